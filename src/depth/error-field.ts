@@ -1,0 +1,73 @@
+import type { DepthMap, Size } from "./depth-map.ts";
+import { resizeBilinear } from "./resample.ts";
+
+/**
+ * What the detector believes: at each cell of its grid, a logistic distribution over ln(truth / prediction).
+ * It covers the whole photo, holds no NaN, and gives the three classes for any threshold.
+ */
+export interface ErrorField extends Size {
+  readonly centre: Float32Array;
+  readonly scale: Float32Array;
+}
+
+/** In metres, or in percent of the prediction where only its shape is judged. */
+export interface Threshold {
+  readonly value: number;
+  readonly unit: "metres" | "percent";
+}
+
+/** A pixel is flagged when its class's probability passes this. */
+export const FLAG_PROBABILITY = 0.5;
+
+/** NaN where the prediction is missing. */
+export interface PredictedErrors extends Size {
+  /** The probability of too near. */
+  readonly under: Float32Array;
+  /** The probability of too far. */
+  readonly over: Float32Array;
+  /** The median of prediction − truth, in the threshold's unit. */
+  readonly error: Float32Array;
+}
+
+/** The threshold as a share of the predicted depth. */
+export function relativeThreshold({ value, unit }: Threshold, prediction: number): number {
+  return unit === "metres" ? value / prediction : value / 100;
+}
+
+export function probabilityUnder(centre: number, scale: number, relative: number): number {
+  return 1 / (1 + Math.exp((Math.log1p(relative) - centre) / scale));
+}
+
+export function probabilityOver(centre: number, scale: number, relative: number): number {
+  return relative >= 1 ? 0 : 1 / (1 + Math.exp((centre - Math.log1p(-relative)) / scale));
+}
+
+export function resizeField(field: ErrorField, size: Size): ErrorField {
+  const resize = (data: Float32Array) => resizeBilinear({ width: field.width, height: field.height, data }, size).data;
+  return { width: size.width, height: size.height, centre: resize(field.centre), scale: resize(field.scale) };
+}
+
+/** An output map has the prediction's size or the network's grid, whichever is larger. */
+export function outputSize(prediction: Size, grid: Size): Size {
+  const { width, height } = prediction.width * prediction.height >= grid.width * grid.height ? prediction : grid;
+  return { width, height };
+}
+
+export function predictedErrors(
+  field: ErrorField,
+  prediction: DepthMap,
+  threshold: Threshold,
+  size: Size = outputSize(prediction, field),
+): PredictedErrors {
+  const depth = resizeBilinear(prediction, size).data;
+  const { centre, scale } = resizeField(field, size);
+  const [under, over, error] = [0, 1, 2].map(() => new Float32Array(depth.length).fill(Number.NaN));
+  for (let i = 0; i < depth.length; i++) {
+    if (!(depth[i] > 0)) continue;
+    const relative = relativeThreshold(threshold, depth[i]);
+    under[i] = probabilityUnder(centre[i], scale[i], relative);
+    over[i] = probabilityOver(centre[i], scale[i], relative);
+    error[i] = -Math.expm1(centre[i]) * (threshold.unit === "metres" ? depth[i] : 100);
+  }
+  return { width: size.width, height: size.height, under, over, error };
+}

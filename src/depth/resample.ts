@@ -1,0 +1,113 @@
+import { type Photo, type Plane, type Size, sameSize } from "./depth-map.ts";
+
+/**
+ * Bilinear with half-pixel centres, as scoring demands. A pixel is missing where its nearest source is;
+ * otherwise only its valid sources are mixed, so a hole neither grows nor drags its border toward zero.
+ */
+export function resizeBilinear(source: Plane, size: Size): Plane {
+  if (sameSize(source, size)) return source;
+  const { width, height } = size;
+  const from = source.data;
+  const data = new Float32Array(width * height);
+  const columns = neighbours(source.width, width);
+  const rows = neighbours(source.height, height);
+  for (let y = 0; y < height; y++) {
+    const top = rows.low[y] * source.width;
+    const bottom = rows.high[y] * source.width;
+    const v = rows.fraction[y];
+    for (let x = 0; x < width; x++) {
+      const u = columns.fraction[x];
+      const a = from[top + columns.low[x]];
+      const b = from[top + columns.high[x]];
+      const c = from[bottom + columns.low[x]];
+      const d = from[bottom + columns.high[x]];
+      const value = (a + (b - a) * u) * (1 - v) + (c + (d - c) * u) * v;
+      data[y * width + x] = Number.isNaN(value) ? mixBesideHole(a, b, c, d, u, v) : value;
+    }
+  }
+  return { width, height, data };
+}
+
+function mixBesideHole(a: number, b: number, c: number, d: number, u: number, v: number): number {
+  const nearest = v < 0.5 ? (u < 0.5 ? a : b) : u < 0.5 ? c : d;
+  if (Number.isNaN(nearest)) return Number.NaN;
+  const wa = Number.isNaN(a) ? 0 : (1 - u) * (1 - v);
+  const wb = Number.isNaN(b) ? 0 : u * (1 - v);
+  const wc = Number.isNaN(c) ? 0 : (1 - u) * v;
+  const wd = Number.isNaN(d) ? 0 : u * v;
+  return ((a || 0) * wa + (b || 0) * wb + (c || 0) * wc + (d || 0) * wd) / (wa + wb + wc + wd);
+}
+
+function neighbours(from: number, to: number) {
+  const low = new Int32Array(to);
+  const high = new Int32Array(to);
+  const fraction = new Float64Array(to);
+  for (let i = 0; i < to; i++) {
+    const position = Math.min(Math.max(((i + 0.5) * from) / to - 0.5, 0), from - 1);
+    low[i] = Math.floor(position);
+    high[i] = Math.min(low[i] + 1, from - 1);
+    fraction[i] = position - low[i];
+  }
+  return { low, high, fraction };
+}
+
+/**
+ * A triangle filter that widens when it shrinks (PyTorch's `antialias=True`), for the network's inputs.
+ * A pixel is missing only where all of its sources are.
+ */
+export function resizeSmooth(source: Plane, size: Size): Plane {
+  if (sameSize(source, size)) return source;
+  const valid = Uint8Array.from(source.data, (value) => (Number.isNaN(value) ? 0 : 1));
+  const data = filter(
+    source.data.map((value) => value || 0),
+    source,
+    size,
+    1,
+  );
+  const weight = filter(valid, source, size, 1);
+  for (let i = 0; i < data.length; i++) data[i] = weight[i] > 0 ? data[i] / weight[i] : Number.NaN;
+  return { width: size.width, height: size.height, data };
+}
+
+/** The same filter for a photo: interleaved RGB from 0 to 255, not rounded. */
+export function resizePhoto(photo: Photo, size: Size): Float32Array {
+  return filter(photo.rgb, photo, size, 3);
+}
+
+function filter(values: Float32Array | Uint8Array, from: Size, to: Size, channels: number): Float32Array {
+  const columns = triangleTaps(from.width, to.width);
+  const stride = from.width * channels;
+  const row = new Float32Array(stride);
+  const result = new Float32Array(to.width * to.height * channels);
+  let out = 0;
+  for (const rows of triangleTaps(from.height, to.height)) {
+    row.fill(0);
+    for (let k = 0; k < rows.weights.length; k++) {
+      const weight = rows.weights[k];
+      const start = (rows.first + k) * stride;
+      for (let i = 0; i < stride; i++) row[i] += weight * values[start + i];
+    }
+    for (const { first, weights } of columns) {
+      for (let channel = 0; channel < channels; channel++) {
+        let sum = 0;
+        for (let k = 0; k < weights.length; k++) sum += weights[k] * row[(first + k) * channels + channel];
+        result[out++] = sum;
+      }
+    }
+  }
+  return result;
+}
+
+function triangleTaps(from: number, to: number): { first: number; weights: Float64Array }[] {
+  const radius = Math.max(from / to, 1);
+  return Array.from({ length: to }, (_, i) => {
+    const centre = ((i + 0.5) * from) / to;
+    const first = Math.max(Math.floor(centre - radius + 0.5), 0);
+    const end = Math.min(Math.floor(centre + radius + 0.5), from);
+    const weights = Float64Array.from({ length: end - first }, (_, k) =>
+      Math.max(1 - Math.abs(first + k + 0.5 - centre) / radius, 0),
+    );
+    const total = weights.reduce((sum, weight) => sum + weight, 0);
+    return { first, weights: weights.map((weight) => weight / total) };
+  });
+}

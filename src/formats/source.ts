@@ -1,0 +1,12 @@
+/** A file that is read lazily. A dropped file, a ZIP's entry, the local server and the disk each provide one. */
+export interface Source {
+  /** With forward slashes. */
+  readonly path: string;
+  readonly size: number;
+  /** The bytes from `start` up to `end`, or up to the file's end if that comes first. */
+  read(start: number, end: number): Promise<Uint8Array>;
+}
+
+export function sourceFromBytes(path: string, bytes: Uint8Array): Source {
+  return { path, size: bytes.length, read: async (start, end) => bytes.subarray(start, end) };
+}

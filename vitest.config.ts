@@ -1,0 +1,6 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  // No test is timed: the limit only stops a hang, and is wide enough for a busy two-core machine.
+  test: { include: ["src/**/*.test.{ts,tsx}"], testTimeout: 180_000, hookTimeout: 180_000 },
+});
