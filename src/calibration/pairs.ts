@@ -1,0 +1,53 @@
+import type { DepthMap, Plane } from "../depth/depth-map.ts";
+import { resizeBilinear } from "../depth/resample.ts";
+import { type Calibration, reciprocal } from "./calibration.ts";
+
+/** The pixels that both maps cover: the prediction's own values, and the reference in metres. No NaN. */
+export interface Pairs {
+  readonly prediction: Float32Array;
+  readonly reference: Float32Array;
+}
+
+/** Pairs as a line sees them: y ≈ α · x + β. */
+export interface Points {
+  readonly x: Float32Array;
+  readonly y: Float32Array;
+}
+
+/** The prediction is resized to the reference, never the reverse. For a crop or a range, pass `scoredTruth`. */
+export function pairPixels(prediction: Plane, reference: DepthMap): Pairs {
+  const predicted = resizeBilinear(prediction, reference).data;
+  const known = reference.data;
+  const p = new Float32Array(known.length);
+  const g = new Float32Array(known.length);
+  let count = 0;
+  for (let i = 0; i < known.length; i++) {
+    if (!(known[i] > 0) || Number.isNaN(predicted[i])) continue;
+    p[count] = predicted[i];
+    g[count++] = known[i];
+  }
+  return { prediction: p.slice(0, count), reference: g.slice(0, count) };
+}
+
+/** A prediction that inverts to infinity is left out, since no line passes near it. */
+export function toPoints(pairs: Pairs, { space, holds }: Pick<Calibration, "space" | "holds">): Points {
+  const y = space === "depth" ? pairs.reference : pairs.reference.map(reciprocal);
+  if (holds === space) return { x: pairs.prediction, y };
+  const x = pairs.prediction.map(reciprocal);
+  if (!x.includes(Number.POSITIVE_INFINITY)) return { x, y };
+  return { x: x.filter(Number.isFinite), y: y.filter((_, i) => Number.isFinite(x[i])) };
+}
+
+export function joinPoints(parts: readonly Points[]): Points {
+  if (parts.length === 1) return parts[0];
+  const count = parts.reduce((sum, part) => sum + part.x.length, 0);
+  const x = new Float32Array(count);
+  const y = new Float32Array(count);
+  let offset = 0;
+  for (const part of parts) {
+    x.set(part.x, offset);
+    y.set(part.y, offset);
+    offset += part.x.length;
+  }
+  return { x, y };
+}
