@@ -36,11 +36,11 @@ export function usableFit(fit: Fit, subject: string): Calibration {
 
 export function tryFit(frames: readonly Pairs[], spec: FitSpec): Fit {
   const points = frames.map((pairs) => toPoints(pairs, spec));
-  return fitPoints(poolSums(points.map(sumPoints)), () => joinPoints(points), spec);
+  return fitPoints(poolSums(points.map(sumPoints)), joinPoints(points), spec);
 }
 
-/** Least squares needs the sums alone, and never asks for the points. */
-export function fitPoints(sums: Sums, points: () => Points, { method, space, holds }: FitSpec): Fit {
+/** Least squares needs the sums alone, and does not look at the points. */
+export function fitPoints(sums: Sums, points: Points, { method, space, holds }: FitSpec): Fit {
   // A scale alone follows from one point, and a scale with a shift from two that differ.
   if (sums.count < (method === "median" ? 1 : 2)) return refuse("too few points", sums, holds);
   if (method !== "median" && isConstant(sums, "x")) return refuse("constant prediction", sums, holds);
@@ -54,13 +54,10 @@ export function fitPoints(sums: Sums, points: () => Points, { method, space, hol
 /** A weak model's poorest frames correlate slightly below 0; inverse depth lies far below. */
 const REVERSED = -0.5;
 
-function fitLine(sums: Sums, points: () => Points, method: FitMethod): Line {
-  if (method === "median") {
-    const { x, y } = points();
-    return { alpha: median(y) / median(x), beta: 0 };
-  }
+function fitLine(sums: Sums, points: Points, method: FitMethod): Line {
+  if (method === "median") return { alpha: median(points.y) / median(points.x), beta: 0 };
   const alpha = sums.xy / sums.xx;
-  return method === "robust" ? robustLine(points(), alpha) : { alpha, beta: sums.meanY - alpha * sums.meanX };
+  return method === "robust" ? robustLine(points, alpha) : { alpha, beta: sums.meanY - alpha * sums.meanX };
 }
 
 function refuse(problem: FitProblem, { count }: Sums, holds: Calibration["holds"]) {

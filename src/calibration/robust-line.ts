@@ -28,7 +28,7 @@ export function robustLine(points: Points, startAlpha: number): Line {
   let line = robustLine(sample, startAlpha);
   const misses = sample.x.map((x, i) => Math.abs((line.alpha * x + line.beta) / sample.y[i] - 1)).sort();
   for (let share = 5 / Math.sqrt(misses.length); ; share *= 2) {
-    const band = share < 1 ? misses[Math.floor(share * misses.length)] : Number.POSITIVE_INFINITY;
+    const band = share < 1 ? Math.max(misses[Math.floor(share * misses.length)], PRECISION) : Number.POSITIVE_INFINITY;
     const shrunken = shrink(points, line, band);
     const best = solve(shrunken, line.alpha);
     if (share >= 1) return best;
@@ -51,38 +51,28 @@ export function spreadSample({ x, y }: Points, count: number): Points {
 
 /** Keeps the points within `band` of the line, as a share of y, and merges the rest into one point on each side. */
 function shrink({ x, y }: Points, { alpha, beta }: Line, band: number): Weighted {
-  const kept: number[] = [];
-  // Σ 1/y, Σ x/y and the count, for each side.
-  const sides = new Float64Array(6);
+  const kept = { x: [] as number[], y: [] as number[], weight: [] as number[] };
+  const [above, below, inside] = [0, 1, 2].map(() => ({ weight: 0, moment: 0, count: 0 }));
+  const keep = (group: typeof inside) => {
+    if (group.count === 0) return;
+    kept.x.push(group.moment / group.weight);
+    kept.y.push(group.count / group.weight);
+    kept.weight.push(group.weight);
+    group.weight = group.moment = group.count = 0;
+  };
+  // With no width, the band holds the points exactly on the line, which may be millions: neighbours then merge too.
+  const run = band > PRECISION ? 1 : Math.ceil(Math.cbrt(x.length));
   for (let i = 0; i < x.length; i++) {
     const weight = 1 / y[i];
-    const miss = (alpha * x[i] + beta) * weight - 1;
-    if (Math.abs(miss) <= band) {
-      kept.push(i);
-      continue;
-    }
-    const side = miss > 0 ? 0 : 3;
-    sides[side] += weight;
-    sides[side + 1] += x[i] * weight;
-    sides[side + 2]++;
+    const miss = (alpha * x[i] + beta - y[i]) * weight;
+    const group = miss > band ? above : miss < -band ? below : inside;
+    group.weight += weight;
+    group.moment += x[i] * weight;
+    group.count++;
+    if (inside.count === run) keep(inside);
   }
-  const merged = [0, 3].filter((side) => sides[side] > 0);
-  const column = (ofPoint: (i: number) => number, ofSide: (side: number) => number) =>
-    new Float64Array(kept.map(ofPoint).concat(merged.map(ofSide)));
-  return {
-    x: column(
-      (i) => x[i],
-      (side) => sides[side + 1] / sides[side],
-    ),
-    y: column(
-      (i) => y[i],
-      (side) => sides[side + 2] / sides[side],
-    ),
-    weight: column(
-      (i) => 1 / y[i],
-      (side) => sides[side],
-    ),
-  };
+  for (const group of [above, below, inside]) keep(group);
+  return { x: new Float64Array(kept.x), y: new Float64Array(kept.y), weight: new Float64Array(kept.weight) };
 }
 
 function totalCost({ x, y }: Points, { alpha, beta }: Line): number {

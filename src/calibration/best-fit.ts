@@ -1,0 +1,58 @@
+// Least squares favours far pixels, and can make a model that is already metric worse. So a fit that is going to be
+// saved has to earn its place on frames that it has not seen.
+import { type Calibration, type DepthLimits, IDENTITY } from "./calibration.ts";
+import { FIT_METHODS, type FitMethod } from "./fit.ts";
+import { type FramePool, fitPool, step, type Watch } from "./frame-pool.ts";
+import { createScorer } from "./scores.ts";
+import { spreadOf } from "./spread.ts";
+import { evenlySpaced } from "./study/splits.ts";
+import { fitWholeSet } from "./study/study.ts";
+
+const FOLDS = 5;
+const COMPARED_FRAMES = 100;
+
+export interface BestFit {
+  readonly calibration: Calibration;
+  readonly fit: FitMethod | "none";
+  /** The held-out AbsRel of each candidate that could be fitted in every fold. */
+  readonly heldOut: Partial<Record<FitMethod | "none", number>>;
+}
+
+/** With `metric`, leaving the prediction as it is competes too, and wins unless a fit is clearly better. */
+export async function bestFit(
+  pool: FramePool,
+  { subject, metric, limits }: { subject: string; metric: boolean; limits: DepthLimits },
+  watch: Watch = {},
+): Promise<BestFit> {
+  const frames = evenlySpaced(pool.frames, COMPARED_FRAMES);
+  const folds = Math.min(FOLDS, frames.length);
+  const errors: Record<FitMethod | "none", number[]> = { none: [], "least-squares": [], median: [], robust: [] };
+  for (let fold = 0; fold < folds; fold++) {
+    step(watch, "Comparing fits", fold, folds);
+    // Unbroken stretches keep neighbouring frames, and frames of one room, on one side.
+    const held = frames.filter((_, i) => Math.floor((i * folds) / frames.length) === fold);
+    const rest = folds === 1 ? frames : frames.filter((frame) => !held.includes(frame));
+    const candidates = new Map<FitMethod | "none", Calibration | undefined>(metric ? [["none", IDENTITY]] : []);
+    for (const method of FIT_METHODS) candidates.set(method, (await fitPool(pool, rest, method)).calibration);
+    for (const frame of held) {
+      const score = createScorer(await frame.pairs(), limits);
+      for (const [name, calibration] of candidates) if (calibration) errors[name].push(score(calibration).absRel);
+    }
+  }
+  const complete = (["none", ...FIT_METHODS] as const).filter((name) => errors[name].length === frames.length);
+  const mean = (name: FitMethod | "none") => spreadOf(errors[name]).mean;
+  const heldOut = Object.fromEntries(complete.map((name) => [name, mean(name)]));
+  const [method] = complete.filter((name) => name !== "none").sort((a, b) => mean(a) - mean(b));
+  if (metric && !(method && clearlyBetter(errors[method], errors.none))) {
+    return { calibration: IDENTITY, fit: "none", heldOut };
+  }
+  const fit = method ?? "robust";
+  return { calibration: await fitWholeSet(pool, { method: fit, subject }), fit, heldOut };
+}
+
+/** The gain passes its 95 % interval or, as a few frames cannot show that, halves a real error. */
+function clearlyBetter(fitted: readonly number[], original: readonly number[]): boolean {
+  const gain = spreadOf(original.map((error, i) => error - fitted[i]));
+  const needed = Math.min(gain.margin ?? Number.POSITIVE_INFINITY, spreadOf(original).mean / 2);
+  return gain.mean > Math.max(needed, 1e-4);
+}

@@ -1,0 +1,117 @@
+// Many frames as one source of fits, in bounded memory.
+import { InputError, isInputError } from "../depth/input-error.ts";
+import type { Calibration } from "./calibration.ts";
+import { type Fit, type FitMethod, fitPoints } from "./fit.ts";
+import { type Pairs, type Points, toPoints } from "./pairs.ts";
+import { spreadSample } from "./robust-line.ts";
+import { poolSums, type Sums, sumPoints } from "./sums.ts";
+
+export interface FramePairs extends Pairs {
+  /** The least and greatest values of the whole prediction. */
+  readonly extent: readonly [number, number];
+}
+
+export interface PairSource extends Pick<Calibration, "space" | "holds"> {
+  readonly names: readonly string[];
+  /** An `InputError` costs only that frame. It may be called more than once for a frame. */
+  load(index: number): Promise<FramePairs>;
+}
+
+export interface Watch {
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (stage: string, done: number, total: number) => void;
+}
+
+export interface PooledFrame {
+  readonly name: string;
+  readonly sums: Sums;
+  readonly extent: FramePairs["extent"];
+  pairs(): Promise<Pairs>;
+}
+
+export interface SkippedFrame {
+  readonly name: string;
+  readonly reason: string;
+}
+
+export interface FramePool extends Pick<Calibration, "space" | "holds"> {
+  /** At least one. */
+  readonly frames: readonly PooledFrame[];
+  readonly skipped: readonly SkippedFrame[];
+}
+
+/** At 8 bytes a pixel. Frames past this are decoded again when they are needed. */
+const KEPT_PIXELS = 20e6;
+
+/** The median and robust fits need their pixels together. Past this many, they take an even sample of each frame. */
+export const FITTED_PIXELS = 32e6;
+
+/** Reads every frame once, for its sums. */
+export async function openPool(source: PairSource, watch: Watch = {}, keptPixels = KEPT_PIXELS): Promise<FramePool> {
+  const frames: PooledFrame[] = [];
+  const skipped: SkippedFrame[] = [];
+  let room = keptPixels;
+  for (const [index, name] of source.names.entries()) {
+    step(watch, "Reading frames", index, source.names.length);
+    try {
+      const pairs = await source.load(index);
+      const sums = sumPoints(toPoints(pairs, source));
+      if (sums.count === 0) throw new InputError(`${name}: No valid pixels have both a prediction and a reference.`);
+      room -= pairs.reference.length;
+      frames.push({ name, sums, extent: pairs.extent, pairs: reader(source, index, room >= 0 ? pairs : undefined) });
+    } catch (error) {
+      if (!isInputError(error)) throw error;
+      skipped.push({ name, reason: error.message });
+    }
+  }
+  if (frames.length === 0) throw new InputError(skipped[0]?.reason ?? "No frame has a prediction and a reference.");
+  return { space: source.space, holds: source.holds, frames, skipped };
+}
+
+function reader(source: PairSource, index: number, kept: Pairs | undefined): PooledFrame["pairs"] {
+  return async () => kept ?? source.load(index);
+}
+
+export function step({ signal, onProgress }: Watch, stage: string, done: number, total: number): void {
+  signal?.throwIfAborted();
+  onProgress?.(stage, done, total);
+}
+
+/** One fit to all the pixels of these frames. */
+export async function fitPool(pool: FramePool, frames: readonly PooledFrame[], method: FitMethod): Promise<Fit> {
+  const points = await gather(pool, method === "least-squares" ? [] : frames);
+  const { space, holds } = pool;
+  return fitPoints(poolSums(frames.map(({ sums }) => sums)), points, { method, space, holds });
+}
+
+export function countPixels(frames: readonly PooledFrame[]): number {
+  return frames.reduce((count, { sums }) => count + sums.count, 0);
+}
+
+async function gather(pool: FramePool, frames: readonly PooledFrame[]): Promise<Points> {
+  const share = Math.min(FITTED_PIXELS / countPixels(frames), 1);
+  const counts = frames.map(({ sums }) => Math.ceil(sums.count * share));
+  const total = counts.reduce((sum, count) => sum + count, 0);
+  const all = { x: new Float32Array(total), y: new Float32Array(total) };
+  let offset = 0;
+  for (const [i, frame] of frames.entries()) {
+    const points = toPoints(await frame.pairs(), pool);
+    const { x, y } = share < 1 ? spreadSample(points, counts[i]) : points;
+    all.x.set(x, offset);
+    all.y.set(y, offset);
+    offset += counts[i];
+  }
+  return all;
+}
+
+/** Maps that were each stretched to one range, such as 0 to 1, have lost their common scale. */
+export function looksStretched({ frames }: FramePool): boolean {
+  const [low, high] = frames[0].extent;
+  const near = (a: number, b: number) => Math.abs(a - b) <= 1e-4 * (high - low);
+  const distinct = frames.some(({ sums }) => sums.meanX !== frames[0].sums.meanX);
+  return distinct && low === 0 && frames.every(({ extent }) => near(extent[0], low) && near(extent[1], high));
+}
+
+export const STRETCHED =
+  "Every prediction spans the same range, so each was stretched to its own minimum and maximum. " +
+  "One α and β for the set then have no meaning: use the model's raw output, or fit each frame.";

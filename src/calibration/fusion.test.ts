@@ -1,0 +1,43 @@
+import { expect, it } from "vitest";
+import { DEFAULT_PROTOCOL } from "../depth/protocol.ts";
+import { IDENTITY } from "./calibration.ts";
+import { confidentDepth, fuse } from "./fusion.ts";
+import { row } from "./testing/frames.ts";
+
+const GAP = Number.NaN;
+const plain = { limits: DEFAULT_PROTOCOL, blend: false };
+
+it("keeps the sensor exactly, fills its gaps, and says which pixel came from where", () => {
+  const fusion = fuse(row([1, 2, GAP, 0.1]), row([1.25, GAP, GAP, GAP]), { ...IDENTITY, alpha: 2, beta: -1 }, plain);
+  expect([...fusion.depth.data]).toEqual([1.25, 3, GAP, GAP]);
+  expect([...fusion.source.data]).toEqual([1, 0, GAP, GAP]);
+  expect(fusion).toMatchObject({ kept: 1, filled: 1, outOfRange: 1 });
+});
+
+it("keeps a pixel whose confidence is exactly the minimum, and never mixes levels", () => {
+  const kept = confidentDepth(row([1, 2, 3, 4, 5, 6]), row([0.7, 0.2, GAP]), 0.7);
+  expect([...kept.data]).toEqual([1, 2, GAP, GAP, GAP, GAP]);
+});
+
+it("blends away a smooth error, and keeps an object that only the prediction sees", () => {
+  const [width, height] = [40, 30];
+  const map = (value: (x: number, y: number) => number) => ({
+    width,
+    height,
+    data: Float32Array.from({ length: width * height }, (_, i) => value(i % width, Math.floor(i / width))),
+  });
+  const truth = (x: number, y: number) => (Math.hypot(x - 20, y - 15) < 4 ? 1 : 3 + y / 30);
+  const sensor = map((x, y) => (Math.hypot(x - 20, y - 15) < 9 ? GAP : truth(x, y)));
+  const prediction = map((x, y) => truth(x, y) * Math.exp(x / 100));
+  const worstError = (blend: boolean) => {
+    const { depth } = fuse(prediction, sensor, IDENTITY, { ...plain, blend });
+    return Math.max(...map(truth).data.map((value, i) => Math.abs(depth.data[i] / value - 1)));
+  };
+  expect(worstError(false)).toBeGreaterThan(0.3);
+  expect(worstError(true)).toBeLessThan(0.01);
+});
+
+it("falls back on the calibrated prediction where the sensor saw nothing at all", () => {
+  const { depth } = fuse(row([1, 2, 3]), row([GAP, GAP, GAP]), { ...IDENTITY, alpha: 2 }, { ...plain, blend: true });
+  expect([...depth.data]).toEqual([2, 4, 6]);
+});

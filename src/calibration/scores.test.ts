@@ -1,0 +1,30 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { computeMetrics } from "../depth/metrics.ts";
+import { applyCalibration, SPACES } from "./calibration.ts";
+import { createScorer } from "./scores.ts";
+import { noisyFrame, row } from "./testing/frames.ts";
+
+it("gives what the metrics give for the calibrated map, clamped or not", () => {
+  const limits = { minDepth: 0.2, maxDepth: 6 };
+  const calibrations = fc.record({
+    alpha: fc.integer({ min: 1, max: 40 }).map((tenths) => tenths / 10),
+    beta: fc.integer({ min: -10, max: 10 }).map((tenths) => tenths / 10),
+    space: fc.constantFrom(...SPACES),
+    holds: fc.constantFrom(...SPACES),
+  });
+  const property = fc.property(
+    fc.nat(),
+    fc.integer({ min: 1, max: 300 }),
+    calibrations,
+    (seed, pixels, calibration) => {
+      const pairs = noisyFrame(seed, { pixels });
+      const { depth } = applyCalibration(row([...pairs.prediction]), calibration, limits);
+      const expected = computeMetrics(depth.data, pairs.reference);
+      const score = createScorer(pairs, limits)(calibration);
+      expect(score.absRel).toBeCloseTo(expected?.absRel ?? Number.NaN, 5);
+      expect(score.rmse).toBeCloseTo(expected?.rmse ?? Number.NaN, 5);
+    },
+  );
+  fc.assert(property, { seed: 1, numRuns: 400 });
+});

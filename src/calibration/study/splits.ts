@@ -1,0 +1,43 @@
+import { seededRandom } from "../../depth/random.ts";
+
+/** "time" fits on one unbroken stretch of frames, so that the scored frames are not their near copies. */
+export const SPLITS = ["random", "time"] as const;
+export type Split = (typeof SPLITS)[number];
+
+const SIZES = [1, 5, 10, 25, 50, 100];
+const SEEDS = 10;
+
+export interface Draw {
+  readonly n: number;
+  readonly seed: number;
+  /** Ascending. */
+  readonly indices: readonly number[];
+}
+
+/** Every size that leaves a frame to score, with every seed. */
+export function studyDraws(count: number, split: Split): Draw[] {
+  return SIZES.filter((n) => n < count).flatMap((n) =>
+    Array.from({ length: SEEDS }, (_, seed) => ({ n, seed, indices: drawFrames(count, n, seed, split) })),
+  );
+}
+
+export function drawFrames(count: number, n: number, seed: number, split: Split): number[] {
+  const random = seededRandom(Math.imul(seed + 1, 0x9e3779b1) + n);
+  if (split === "time") {
+    const start = Math.floor(random() * (count - n + 1));
+    return Array.from({ length: n }, (_, i) => start + i);
+  }
+  // Floyd's sampling without replacement.
+  const chosen = new Set<number>();
+  for (let last = count - n; last < count; last++) {
+    const index = Math.floor(random() * (last + 1));
+    chosen.add(chosen.has(index) ? last : index);
+  }
+  return [...chosen].sort((a, b) => a - b);
+}
+
+/** At most `limit` of the items, evenly spaced. */
+export function evenlySpaced<T>(items: readonly T[], limit: number): readonly T[] {
+  if (items.length <= limit) return items;
+  return Array.from({ length: limit }, (_, k) => items[Math.floor(((k + 0.5) * items.length) / limit)]);
+}
