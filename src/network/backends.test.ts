@@ -1,0 +1,54 @@
+import * as tf from "@tensorflow/tfjs-core";
+import { afterEach, describe, expect, it, vi } from "vitest";
+import { startBackend } from "./backends.ts";
+
+// Stands in for a driver that reports no error and computes nothing. Real devices are tested in e2e/network.spec.ts.
+vi.mock("@tensorflow/tfjs-backend-webgpu", async () => {
+  const tf = await import("@tensorflow/tfjs-core");
+  for (const kernel of tf.getKernelsForBackend("wasm")) tf.registerKernel({ ...kernel, backendName: "webgpu" });
+  const WebGPUBackend = function (this: unknown) {
+    const zeros = async () => new Float32Array(1 << 12);
+    return Object.create(tf.findBackend("wasm"), { read: { value: zeros }, dispose: { value() {} } });
+  };
+  return { WebGPUBackend };
+});
+
+function offerAdapter(info: Partial<GPUAdapterInfo> | null) {
+  const device = { addEventListener() {}, destroy: vi.fn(), lost: new Promise(() => {}) };
+  const adapter = info && { info, limits: {}, requestDevice: async () => device };
+  vi.stubGlobal("navigator", { gpu: { requestAdapter: async () => adapter } });
+  return device;
+}
+
+afterEach(() => vi.unstubAllGlobals());
+
+describe("startBackend", () => {
+  it("runs WASM where there is no WebGPU", async () => {
+    expect(await startBackend()).toMatchObject({ name: "wasm", reason: expect.stringContaining("does not offer") });
+    expect(tf.getBackend()).toBe("wasm");
+  });
+
+  it.each([
+    ["a null adapter", null, /no adapter/],
+    ["a fallback adapter", { description: "Slow", isFallbackAdapter: true }, /Slow, is a software one/],
+    ["an unflagged software driver", { vendor: "google", architecture: "swiftshader" }, /software/],
+  ])("passes over %s, and says so", async (_, info, reason) => {
+    offerAdapter(info);
+    expect(await startBackend()).toMatchObject({ name: "wasm", reason: expect.stringMatching(reason) });
+  });
+
+  it("catches a GPU that returns zeros, frees it, and runs WASM", async () => {
+    await startBackend({ force: "wasm" });
+    const device = offerAdapter({ description: "Faulty" });
+    expect(await startBackend()).toMatchObject({ name: "wasm", reason: expect.stringContaining("wrong answer") });
+    expect(device.destroy).toHaveBeenCalled();
+    expect(await tf.add(1, 2).array()).toBe(3);
+  });
+
+  it("tries no other backend than a forced one", async () => {
+    offerAdapter(null);
+    await expect(startBackend({ force: "webgpu" })).rejects.toThrow(/WebGPU was asked for, but it has no adapter/);
+    expect((await startBackend({ force: "wasm" })).reason).toBe("WASM was asked for.");
+    await expect(startBackend({ force: "cuda" })).rejects.toThrow(/"cuda" is not a backend/);
+  });
+});

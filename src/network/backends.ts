@@ -1,0 +1,66 @@
+import { setWasmPaths } from "@tensorflow/tfjs-backend-wasm";
+import * as tf from "@tensorflow/tfjs-core";
+import { InputError } from "../depth/input-error.ts";
+import { checkKnownAnswer } from "./known-answer.ts";
+import { startWebGpu } from "./webgpu-backend.ts";
+
+export type BackendName = "webgpu" | "wasm";
+
+export interface Backend {
+  readonly name: BackendName;
+  /** A sentence that says why this one runs. */
+  readonly reason: string;
+  /** Settles when the device is lost, and with it every tensor. */
+  readonly lost?: Promise<unknown>;
+  stop(): void;
+}
+
+export interface BackendOptions {
+  /** A backend's name, as the user typed it. No other is then tried. */
+  readonly force?: string | null;
+  /** Why WebGPU is not to be tried. */
+  readonly avoidWebGpu?: string;
+  /** Where a browser finds tfjs's SIMD binary. Node finds it beside the package. */
+  readonly wasmUrl?: string;
+}
+
+/** Makes the best backend that passes a known-answer check the current one: WebGPU on hardware, then WASM. */
+export async function startBackend({ force, avoidWebGpu, wasmUrl }: BackendOptions = {}): Promise<Backend> {
+  if (force === "wasm") return runOnWasm("WASM was asked for.", wasmUrl);
+  if (force && force !== "webgpu") throw new InputError(`"${force}" is not a backend. Choose webgpu or wasm.`);
+  const withoutWebGpu = (cause: string) => {
+    if (force) throw new InputError(`WebGPU was asked for, but ${cause}. Leave the backend out, or ask for wasm.`);
+    return runOnWasm(`WebGPU is not used: ${cause}.`, wasmUrl);
+  };
+  if (avoidWebGpu) return withoutWebGpu(avoidWebGpu);
+  return runOnWebGpu(Boolean(force)).catch((error: Error) => withoutWebGpu(error.message));
+}
+
+async function runOnWebGpu(forced: boolean): Promise<Backend> {
+  const { adapter, software, lost, stop } = await startWebGpu(forced);
+  try {
+    await checkKnownAnswer();
+  } catch (error) {
+    stop();
+    throw error;
+  }
+  const reason = software ? `WebGPU was asked for, and runs in software on ${adapter}.` : `WebGPU runs on ${adapter}.`;
+  return { name: "webgpu", reason, lost, stop };
+}
+
+async function runOnWasm(reason: string, wasmUrl?: string): Promise<Backend> {
+  // The threaded build rebuilds its own code from a function's text, which a minifier breaks.
+  tf.env().set("WASM_HAS_MULTITHREAD_SUPPORT", false);
+  if (wasmUrl) {
+    setWasmPaths({
+      "tfjs-backend-wasm.wasm": wasmUrl,
+      "tfjs-backend-wasm-simd.wasm": wasmUrl,
+      "tfjs-backend-wasm-threaded-simd.wasm": wasmUrl,
+    });
+  }
+  if (!(await tf.setBackend("wasm"))) throw new Error("WASM did not start. It needs WebAssembly with SIMD.");
+  await checkKnownAnswer().catch((error: Error) => {
+    throw new Error(`WASM cannot be trusted here: ${error.message}.`);
+  });
+  return { name: "wasm", reason, stop() {} };
+}

@@ -1,0 +1,51 @@
+import { readFileSync } from "node:fs";
+import * as tf from "@tensorflow/tfjs-core";
+import { beforeAll, describe, expect, it } from "vitest";
+import { startBackend } from "./backends.ts";
+import { createPhotoEncoder, photoEncoderSchema } from "./photo-encoder.ts";
+import { readSafetensors } from "./safetensors.ts";
+import { largestDifference } from "./testing/largest-difference.ts";
+
+const load = (name: string) => readSafetensors(readFileSync(new URL(`fixtures/${name}`, import.meta.url)), name);
+const weights = load("model.safetensors");
+const expected = load("expected.safetensors");
+const config = { width: 12, layers: 3, heads: 3, patch: 14, taps: [1, 3] };
+const photo = { width: 61, height: 45, rgb: Uint8Array.from(expected.read("photo")) };
+
+beforeAll(() => startBackend());
+
+describe("the photo encoder", () => {
+  it.each([
+    [3, 4],
+    [4, 3],
+    [2, 7],
+    [5, 5],
+  ])("gives transformers' tokens on a grid of %i × %i", (rows, columns) => {
+    const encoder = createPhotoEncoder(config, weights);
+    const taps = encoder.encode(photo, { rows, columns });
+    expect(taps[0].patches.shape).toEqual([1, rows, columns, 12]);
+    const tokens = taps.flatMap(({ classToken, patches }) => [...classToken.dataSync(), ...patches.dataSync()]);
+    expect(largestDifference(tokens, expected.read(`${rows}x${columns}`))).toBeLessThan(5e-5);
+  });
+
+  it("leaves no tensor behind", () => {
+    const before = tf.memory().numTensors;
+    const encoder = createPhotoEncoder(config, weights);
+    tf.dispose(encoder.encode(photo, { rows: 3, columns: 4 }));
+    encoder.dispose();
+    expect(tf.memory().numTensors).toBe(before);
+  });
+
+  it("names the tensor that another network's weights lack, and frees what it had loaded", () => {
+    const before = tf.memory().numTensors;
+    expect(() => createPhotoEncoder({ ...config, layers: 4, taps: [4] }, weights)).toThrow(/encoder\.layer\.3/);
+    expect(() => createPhotoEncoder({ ...config, width: 24 }, weights)).toThrow(/model\.safetensors.*shape/);
+    expect(tf.memory().numTensors).toBe(before);
+  });
+
+  it("refuses a configuration that cannot be built", () => {
+    expect(photoEncoderSchema.safeParse(config).success).toBe(true);
+    expect(photoEncoderSchema.safeParse({ ...config, heads: 5 }).success).toBe(false);
+    expect(photoEncoderSchema.safeParse({ ...config, taps: [4] }).success).toBe(false);
+  });
+});

@@ -1,0 +1,86 @@
+import { z } from "zod";
+import { InputError } from "../depth/input-error.ts";
+
+/** The tensors of one file. Each is decoded when it is asked for. */
+export interface Weights {
+  readonly names: readonly string[];
+  shape(name: string): number[];
+  /** A copy, in the file's order. */
+  read(name: string, expectedShape?: readonly number[]): Float32Array;
+}
+
+const LENGTH_BYTES = 8;
+const count = z.int().nonnegative();
+const tensorsSchema = z.record(
+  z.string(),
+  z.object({ dtype: z.string(), shape: z.array(count), data_offsets: z.tuple([count, count]) }),
+);
+
+const DECODERS = new Map([
+  ["F32", { bytes: 4, decode: (data: ArrayBuffer) => new Float32Array(data) }],
+  ["F16", { bytes: 2, decode: (data: ArrayBuffer) => Float32Array.from(new Uint16Array(data), fromHalf) }],
+]);
+
+export function readSafetensors(bytes: Uint8Array, fileName: string): Weights {
+  const fault = (cause: string) => new InputError(`${fileName}: ${cause}`);
+  const { tensors, dataStart } = readHeader(bytes, fault);
+  const entry = (name: string) => {
+    const found = tensors.get(name);
+    if (!found) throw fault(`it has no tensor "${name}", so it holds another network's weights.`);
+    return found;
+  };
+  return {
+    names: [...tensors.keys()],
+    shape: (name) => entry(name).shape,
+    read(name, expectedShape) {
+      const { dtype, shape, data_offsets: offsets } = entry(name);
+      if (expectedShape && String(shape) !== String(expectedShape)) {
+        throw fault(`tensor "${name}" has the shape [${shape}], but the network needs [${expectedShape}].`);
+      }
+      const decoder = DECODERS.get(dtype);
+      if (!decoder) throw fault(`tensor "${name}" is ${dtype}, and only F32 and F16 are read.`);
+      if (offsets[1] - offsets[0] !== shape.reduce((size, side) => size * side, decoder.bytes)) {
+        throw fault(`the length of tensor "${name}" does not fit its shape, so the file is damaged.`);
+      }
+      // The copy also aligns the data, which the format does not promise.
+      const values = decoder.decode(
+        new Uint8Array(bytes.subarray(dataStart + offsets[0], dataStart + offsets[1])).buffer,
+      );
+      for (let i = 0; i < values.length; i++) {
+        if (!Number.isFinite(values[i])) throw fault(`tensor "${name}" holds ${values[i]}.`);
+      }
+      return values;
+    },
+  };
+}
+
+function readHeader(bytes: Uint8Array, fault: (cause: string) => InputError) {
+  const cut = (needed: number) => fault(`the file is cut short: it has ${bytes.length} of at least ${needed} bytes.`);
+  if (bytes.length <= LENGTH_BYTES) throw cut(LENGTH_BYTES + 2);
+  if (bytes[LENGTH_BYTES] !== "{".charCodeAt(0)) throw fault("this is not a safetensors file.");
+  const dataStart = LENGTH_BYTES + Number(new DataView(bytes.buffer, bytes.byteOffset).getBigUint64(0, true));
+  if (dataStart > bytes.length) throw cut(dataStart);
+  const tensors = parseTensors(new TextDecoder().decode(bytes.subarray(LENGTH_BYTES, dataStart)));
+  if (!tensors) throw fault("its safetensors header is damaged.");
+  for (const { data_offsets: offsets } of tensors.values()) {
+    if (dataStart + offsets[1] > bytes.length) throw cut(dataStart + offsets[1]);
+  }
+  return { tensors, dataStart };
+}
+
+function parseTensors(header: string) {
+  try {
+    const { __metadata__, ...tensors } = JSON.parse(header);
+    return new Map(Object.entries(tensorsSchema.parse(tensors)));
+  } catch {
+    return undefined;
+  }
+}
+
+function fromHalf(bits: number): number {
+  const exponent = (bits >> 10) & 0x1f;
+  const fraction = bits & 0x3ff;
+  const sign = bits & 0x8000 ? -1 : 1;
+  if (exponent === 0x1f) return fraction ? Number.NaN : sign * Number.POSITIVE_INFINITY;
+  return sign * (exponent ? (1024 + fraction) * 2 ** (exponent - 25) : fraction * 2 ** -24);
+}
