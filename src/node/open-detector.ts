@@ -1,0 +1,45 @@
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { InputError } from "../depth/input-error.ts";
+import type { Detector } from "../diagnosis/types.ts";
+import { parseManifest } from "../jobs/inference-files.ts";
+import { ENCODER_FILE, type EncoderOptions, ensureEncoder } from "./encoder-cache.ts";
+import { PACKAGE_ROOT } from "./package-root.ts";
+
+export const SHIPPED_MODEL = join(PACKAGE_ROOT, "models", "weights");
+
+export interface ModelOptions extends Omit<EncoderOptions, "folder"> {
+  /** A folder with manifest.json and dedn.safetensors. */
+  readonly model?: string;
+  /** A folder with the photo encoder, in place of the download. */
+  readonly encoder?: string;
+}
+
+/** A model that was trained on another photo encoder keeps it in its own folder. */
+export async function findEncoder({ model = SHIPPED_MODEL, encoder, ...options }: ModelOptions = {}): Promise<string> {
+  const own = join(model, ENCODER_FILE);
+  return existsSync(own) ? own : ensureEncoder({ ...options, folder: encoder });
+}
+
+export async function openDetector(options: ModelOptions & { readonly backend?: string } = {}): Promise<Detector> {
+  const { model = SHIPPED_MODEL, backend } = options;
+  if (backend === "webgpu") {
+    throw new InputError("Node has no WebGPU. Leave --backend out to run on WASM, or open the page to use the GPU.");
+  }
+  // tfjs takes a while to load, which commands with no network should not pay.
+  const { startBackend } = await import("../network/backends.ts");
+  const { createDetector } = await import("../diagnosis/detector.ts");
+  await startBackend({ force: backend ?? "wasm" });
+  const manifest = parseManifest(String(await readModelFile(join(model, "manifest.json"))));
+  const weights = await readModelFile(join(model, "dedn.safetensors"));
+  return createDetector({ manifest, weights, encoder: await readModelFile(await findEncoder(options)) });
+}
+
+function readModelFile(path: string): Promise<Buffer> {
+  return readFile(path).catch(({ code }: NodeJS.ErrnoException) => {
+    throw new InputError(
+      `${path}: it cannot be read (${code}). A model is a folder with manifest.json and dedn.safetensors.`,
+    );
+  });
+}
