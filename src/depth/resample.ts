@@ -57,13 +57,14 @@ function neighbours(from: number, to: number) {
  */
 export function resizeSmooth(source: Plane, size: Size): Plane {
   if (sameSize(source, size)) return source;
-  const valid = Uint8Array.from(source.data, (value) => (Number.isNaN(value) ? 0 : 1));
-  const data = filter(
-    source.data.map((value) => value || 0),
-    source,
-    size,
-    1,
-  );
+  const known = new Float32Array(source.data.length);
+  const valid = new Uint8Array(known.length);
+  for (let i = 0; i < known.length; i++) {
+    if (Number.isNaN(source.data[i])) continue;
+    known[i] = source.data[i];
+    valid[i] = 1;
+  }
+  const data = filter(known, source, size, 1);
   const weight = filter(valid, source, size, 1);
   for (let i = 0; i < data.length; i++) data[i] = weight[i] > 0 ? data[i] / weight[i] : Number.NaN;
   return { width: size.width, height: size.height, data };

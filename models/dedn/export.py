@@ -1,0 +1,57 @@
+"""Writes a detector as src/network/dedn reads it: dedn.safetensors and a versioned manifest.json."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+from safetensors.torch import save
+from torch import Tensor, nn
+from torch.nn.utils.fusion import fuse_conv_bn_eval
+
+from dedn.nets.detector import Detector
+from dedn.nets.layers import Block
+from dedn.nets.photo_encoder import PhotoEncoder
+
+FORMAT_VERSION = 1
+
+
+def convolutions(module: nn.Module, prefix: str = "") -> dict[str, nn.Conv2d]:
+    """Every layer by name, with batch normalisation folded in."""
+    if isinstance(module, Block):
+        return {prefix: fuse_conv_bn_eval(module.conv, module.norm)}
+    if isinstance(module, nn.Conv2d):
+        return {prefix: module}
+    found = {}
+    for name, child in module.named_children():
+        found |= convolutions(child, f"{prefix}.{name}" if prefix else name)
+    return found
+
+
+def export(detector: Detector, encoder: PhotoEncoder, tokens: int, folder: Path) -> None:
+    tensors: dict[str, Tensor] = {}
+    layers: dict[str, Any] = {}
+    for name, layer in convolutions(detector.eval()).items():
+        assert layer.bias is not None
+        kernel = layer.weight.detach().permute(2, 3, 1, 0)  # TensorFlow's order: rows, columns, in, out
+        tensors |= {f"{name}.weight": kernel.half().contiguous(), f"{name}.bias": layer.bias.detach().clone()}
+        layers[name] = {"shape": list(kernel.shape), "stride": layer.stride[0]}
+    weights = save(tensors)
+    config = encoder.model.config
+    manifest = {
+        "formatVersion": FORMAT_VERSION,
+        "sha256": hashlib.sha256(weights).hexdigest(),
+        "tokens": tokens,
+        "heads": len(detector.heads),
+        "photoEncoder": {
+            "width": config.hidden_size,
+            "layers": config.num_hidden_layers,
+            "heads": config.num_attention_heads,
+            "patch": config.patch_size,
+            "taps": list(encoder.taps),
+        },
+        "layers": layers,
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "dedn.safetensors").write_bytes(weights)
+    (folder / "manifest.json").write_text(json.dumps(manifest, indent=1) + "\n")

@@ -1,0 +1,84 @@
+"""The U-Net that joins the photo's and the depth's features at each level, and judges the prediction."""
+
+from typing import NamedTuple
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from dedn.grid import enlarge, shape_of
+from dedn.nets.belief import Belief, to_scale
+from dedn.nets.depth_head import TYPICAL_LOG_DEPTH
+from dedn.nets.layers import LEAK, Block, Context, double, local_mean, zero_init
+from dedn.nets.view_features import LEVEL_WIDTHS, DepthEncoder, photo_levels
+
+
+class ViewInput(NamedTuple):
+    photo: Tensor
+    projected: Tensor  # the photo's tokens, after PhotoProjection
+    opinion: Tensor
+    prediction: Tensor  # the original, in log depth, with no holes
+    shift: Tensor  # how far correction has moved it
+
+
+class EncodedView(NamedTuple):
+    disagreement: Tensor  # second opinion − prediction: as it is, smoothed, and its mean
+    fine: Tensor
+    middle: Tensor
+    coarse: Tensor
+
+
+class ViewEncoder(nn.Module):
+    """Runs on every view with the same weights."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        fine, middle, coarse = LEVEL_WIDTHS
+        self.depth = DepthEncoder()
+        self.fine = Block(8 + 2 * fine, 16)
+        self.to_middle = Block(16, 16, stride=2)
+        self.middle = Block(16 + 2 * middle, 32)
+        self.to_coarse = Block(32, 32, stride=2)
+        self.coarse = Block(32 + 2 * coarse, 48)
+
+    def forward(self, view: ViewInput) -> EncodedView:
+        gap = view.opinion - view.prediction
+        disagreement = torch.cat([gap, local_mean(gap, 9), gap.mean((2, 3), keepdim=True).expand_as(gap)], 1)
+        clues = [5 * disagreement, 5 * view.shift, view.opinion - TYPICAL_LOG_DEPTH, 2 * view.photo - 1]
+        photo = photo_levels(F.dropout2d(view.projected, 0.2, self.training))
+        depth = self.depth(view.prediction + view.shift)
+        fine = self.fine(*clues, photo[0], depth[0])
+        middle = self.middle(self.to_middle(fine), photo[1], depth[1])
+        return EncodedView(disagreement, fine, middle, self.coarse(self.to_coarse(middle), photo[2], depth[2]))
+
+
+class ViewFusion(nn.Module):
+    """Merges the partners' mean features into a view's own. It starts from changing nothing."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.merge = nn.Conv2d(96, 16, 3, padding=1)
+        self.change = zero_init(nn.Conv2d(16, 48, 1))
+
+    def forward(self, view: EncodedView, partners: list[EncodedView]) -> EncodedView:
+        others = torch.stack([enlarge(partner.coarse, shape_of(view.coarse)) for partner in partners]).mean(0)
+        merged = F.leaky_relu(self.merge(torch.cat([view.coarse, others], 1)), LEAK)
+        return view._replace(coarse=view.coarse + self.change(merged))
+
+
+class Decoder(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.context = Context(48)
+        self.from_coarse = Block(48, 24)
+        self.middle = Block(24 + 32, 24)
+        self.from_middle = Block(24, 8, size=1)
+        self.fine = Block(8 + 16, 16)
+        self.output = zero_init(nn.Conv2d(16, 5, 1))
+
+    def forward(self, view: EncodedView) -> Belief:
+        """About the original prediction, so that feeding a correction back in cannot make the verdict drift."""
+        middle = self.middle(double(self.from_coarse(self.context(view.coarse))), view.middle)
+        output = self.output(self.fine(double(self.from_middle(middle)), view.fine))
+        trust, offset, raw_scale = output.split([3, 1, 1], 1)
+        return Belief(((trust + 0.2) * view.disagreement).sum(1, keepdim=True) + 0.1 * offset, to_scale(raw_scale))

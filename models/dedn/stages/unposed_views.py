@@ -1,0 +1,57 @@
+"""Trains the Siamese fusion, with the rest frozen so that one view's verdict stays as it is."""
+
+import random
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from dedn.data.examples import Example, jitter_colours, make_example
+from dedn.data.frames import Frame
+from dedn.data.warped_views import nearby_camera, warp_depth, warp_photo
+from dedn.data.wrong_depth import wrong_depth
+from dedn.grid import enlarge, fill_holes, shape_of
+from dedn.nets.detector import Detector
+from dedn.nets.photo_encoder import PhotoEncoder
+from dedn.stages.fitting import fit
+from dedn.stages.single_view import stack, view_input
+
+BATCH = 8
+UNRELATED = 0.25  # of partners show another scene, so that the network learns to pass over those
+
+
+def warped_example(encoder: PhotoEncoder, frame: Frame, example: Example) -> Example:
+    """The frame from a nearby camera. Its real models' errors are carried along with the surfaces."""
+    rng = random.Random(f"{frame.name}/warped")
+    truth = frame.log_depth("truth")
+    camera = nearby_camera(frame.camera, truth.nanmedian().exp().item(), rng)
+    seen = warp_depth(truth, frame.camera, camera)
+    photo = jitter_colours(warp_photo(frame.photo(), frame.camera, camera, seen), rng)
+    predictions = {
+        model: fill_holes(seen) + warp_photo(enlarge(depth, shape_of(truth)) - truth, frame.camera, camera, seen)
+        for model, depth in example.predictions.items()
+    }
+    return make_example(encoder, frame.name, example.fold, photo, seen, predictions)
+
+
+def train_view_fusion(detector: Detector, pairs: list[tuple[Example, Example]], run: Path, steps: int) -> None:
+    def loss(rng: random.Random) -> Tensor:
+        views, partners, truths = [], [], []
+        for example, partner in rng.choices(pairs, k=BATCH):
+            # One model made both predictions, so they go wrong in the same manner, though not in the same places.
+            manner = rng.random()
+            views.append(view_input(example, wrong_depth(example, random.Random(manner))))
+            if rng.random() < UNRELATED:
+                partner, manner = rng.choice(pairs)[1], rng.random()
+            partners.append(view_input(partner, wrong_depth(partner, random.Random(manner))))
+            truths.append(example.truth)
+        view = stack(views)
+        with torch.no_grad():
+            encoded, others = detector.view(view), detector.view(stack(partners))
+        fused = detector.view_fusion(encoded, [others])
+        # The fusion pays for every change, and so makes only those that clearly help.
+        change = (fused.coarse - encoded.coarse).square().mean()
+        return detector.decoder(fused).loss(torch.cat(truths) - view.prediction) + change
+
+    detector.decoder.requires_grad_(False)
+    fit(detector.view_fusion, loss, run / "view-fusion.pt", steps, 1e-3)

@@ -1,0 +1,12 @@
+import * as tf from "@tensorflow/tfjs-core";
+import type { Maps } from "./layers.ts";
+
+/** A logistic distribution over ln(truth / prediction) at each cell. */
+export type Belief = { readonly centre: Maps; readonly scale: Maps };
+
+const LEAST_SCALE = 0.012;
+export const TYPICAL_LOG_SCALE = -2.8;
+
+export function toScale(raw: Maps): Maps {
+  return tf.add(tf.exp(tf.minimum(tf.add(raw, TYPICAL_LOG_SCALE), 1)), LEAST_SCALE);
+}

@@ -1,0 +1,145 @@
+// DEDN as its callers see it: small arrays in and out, so no tensor outlives a call.
+import { sha256 } from "@noble/hashes/sha2";
+import { bytesToHex } from "@noble/hashes/utils";
+import * as tf from "@tensorflow/tfjs-core";
+import type { Photo, Plane, Size } from "../../depth/depth-map.ts";
+import type { ErrorField } from "../../depth/error-field.ts";
+import { InputError } from "../../depth/input-error.ts";
+import { resizePhoto } from "../../depth/resample.ts";
+import { createPhotoEncoder, type PhotoEncoder } from "../photo-encoder.ts";
+import { readSafetensors } from "../safetensors.ts";
+import type { Belief } from "./belief.ts";
+import { CELLS_PER_TOKEN, tokenGrid } from "./grid.ts";
+import { Layers, type Maps } from "./layers.ts";
+import { type Manifest, parseManifest } from "./manifest.ts";
+import { secondOpinion } from "./second-opinion.ts";
+import { fuseSweeps } from "./sweep-fusion.ts";
+import { judgeView, type ViewInput } from "./u-net.ts";
+
+export interface ModelFiles {
+  /** manifest.json, parsed. */
+  readonly manifest: unknown;
+  /** dedn.safetensors. */
+  readonly weights: Uint8Array;
+  /** The photo encoder's model.safetensors. */
+  readonly encoder: Uint8Array;
+}
+
+/** All that the network needs of a photo. It takes about 160 kB. */
+export interface PhotoFeatures {
+  readonly colours: Float32Array;
+  readonly projected: Float32Array;
+  /** The second opinion, in log depth. Its size is the grid's. */
+  readonly opinion: Plane;
+}
+
+export interface GridView {
+  readonly features: PhotoFeatures;
+  /** The original prediction, in log depth on the grid, with no holes. */
+  readonly prediction: Plane;
+  /** How far correction has moved it. */
+  readonly shift?: Float32Array;
+}
+
+export interface Sweeps {
+  readonly aroundPrediction: Float32Array;
+  readonly aroundOpinion: Float32Array;
+}
+
+export interface Dedn {
+  readonly id: string;
+  describePhoto(photo: Photo): Promise<PhotoFeatures>;
+  /** The errors of the original prediction, whatever its shift. */
+  judge(view: GridView, partners: readonly GridView[]): Promise<ErrorField>;
+  addSweeps(view: GridView, prior: ErrorField, sweeps: Sweeps): Promise<ErrorField>;
+  dispose(): void;
+}
+
+export async function loadDedn(files: ModelFiles): Promise<Dedn> {
+  const manifest = parseManifest(files.manifest);
+  const weights = readSafetensors(files.weights, "dedn.safetensors");
+  if (bytesToHex(sha256(files.weights)) !== manifest.sha256) {
+    throw new InputError(
+      "dedn.safetensors: its SHA-256 is not the one in manifest.json. It is damaged, or another model's.",
+    );
+  }
+  const layers = new Layers(manifest, weights);
+  try {
+    const encoder = createPhotoEncoder(manifest.photoEncoder, readSafetensors(files.encoder, "model.safetensors"));
+    return assemble(manifest, layers, encoder);
+  } catch (error) {
+    layers.dispose();
+    throw error;
+  }
+}
+
+function assemble(manifest: Manifest, layers: Layers, encoder: PhotoEncoder): Dedn {
+  return {
+    id: manifest.sha256,
+
+    async describePhoto(photo) {
+      const tokens = tokenGrid(photo, manifest.tokens);
+      const grid = { width: tokens.columns * CELLS_PER_TOKEN, height: tokens.rows * CELLS_PER_TOKEN };
+      const [opinion, projected] = await compute(() => {
+        const taps = encoder.encode(photo, tokens);
+        const patches = tf.concat(
+          taps.map((tap) => tap.patches),
+          3,
+        );
+        const summary = tf.reshape<tf.Rank.R4>(tf.concat(taps.map((tap) => tap.classToken)), [1, 1, 1, -1]);
+        return [
+          secondOpinion(layers, manifest.heads, patches, summary),
+          layers.linear("projection.components", patches),
+        ];
+      });
+      return { colours: resizePhoto(photo, grid), projected, opinion: { ...grid, data: opinion } };
+    },
+
+    judge: (view, partners) =>
+      computeField(view.prediction, () => judgeView(layers, upload(view), partners.map(upload))),
+
+    addSweeps: ({ features, prediction: grid }, prior, { aroundPrediction, aroundOpinion }) =>
+      computeField(grid, () => {
+        const belief = { centre: toMaps(prior.centre, grid), scale: toMaps(prior.scale, grid) };
+        const gap = tf.sub<Maps>(toMaps(features.opinion.data, grid), toMaps(grid.data, grid));
+        return fuseSweeps(layers, belief, gap, toMaps(aroundPrediction, grid), toMaps(aroundOpinion, grid));
+      }),
+
+    dispose() {
+      layers.dispose();
+      encoder.dispose();
+    },
+  };
+}
+
+function upload({ features, prediction: grid, shift }: GridView): ViewInput {
+  const tokens = { width: grid.width / CELLS_PER_TOKEN, height: grid.height / CELLS_PER_TOKEN };
+  return {
+    photo: toMaps(features.colours, grid),
+    projected: toMaps(features.projected, tokens),
+    opinion: toMaps(features.opinion.data, grid),
+    prediction: toMaps(grid.data, grid),
+    shift: toMaps(shift ?? new Float32Array(grid.data.length), grid),
+  };
+}
+
+function toMaps(values: Float32Array, { width, height }: Size): Maps {
+  return tf.tensor4d(values, [1, height, width, values.length / (width * height)]);
+}
+
+async function computeField({ width, height }: Size, run: () => Belief): Promise<ErrorField> {
+  const [centre, scale] = await compute(() => {
+    const belief = run();
+    return [belief.centre, belief.scale];
+  });
+  return { width, height, centre, scale };
+}
+
+async function compute(run: () => Maps[]): Promise<Float32Array[]> {
+  const outputs = tf.tidy(run);
+  try {
+    return await Promise.all(outputs.map((output) => output.data<"float32">()));
+  } finally {
+    tf.dispose(outputs);
+  }
+}

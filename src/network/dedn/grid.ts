@@ -1,0 +1,27 @@
+// The network's grid, and getting maps onto it. models/dedn/grid.py does the same in training.
+import type { DepthMap, Plane, Size } from "../../depth/depth-map.ts";
+import { resizeBilinear, resizeSmooth } from "../../depth/resample.ts";
+
+export const CELLS_PER_TOKEN = 4;
+
+/** About `tokens` patches in the photo's own proportions, so that nothing is squashed. */
+export function tokenGrid({ width, height }: Size, tokens: number): { rows: number; columns: number } {
+  const rows = Math.min(Math.max(Math.round(Math.sqrt((tokens * height) / width)), 2), Math.floor(tokens / 2));
+  return { rows, columns: Math.round(tokens / rows) };
+}
+
+/** NaN where no valid pixel is near. */
+export function logDepthOnGrid(depth: DepthMap, grid: Size): Plane {
+  const data = new Float32Array(depth.data.length);
+  for (let i = 0; i < data.length; i++) data[i] = depth.data[i] > 0 ? Math.log(depth.data[i]) : Number.NaN;
+  return resizeSmooth({ width: depth.width, height: depth.height, data }, grid);
+}
+
+/** Fills NaN from ever coarser copies of the map, since the network needs a value everywhere. */
+export function fillHoles(plane: Plane): Plane {
+  if (!plane.data.includes(Number.NaN)) return plane;
+  if (plane.data.length === 1) return { ...plane, data: Float32Array.of(0) };
+  const half = { width: Math.ceil(plane.width / 2), height: Math.ceil(plane.height / 2) };
+  const coarse = resizeBilinear(fillHoles(resizeSmooth(plane, half)), plane).data;
+  return { ...plane, data: plane.data.map((value, i) => (Number.isNaN(value) ? coarse[i] : value)) };
+}

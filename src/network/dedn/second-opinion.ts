@@ -1,0 +1,28 @@
+import * as tf from "@tensorflow/tfjs-core";
+import { CELLS_PER_TOKEN } from "./grid.ts";
+import { enlarge, type Layers, LEAK, type Maps, TYPICAL_LOG_DEPTH } from "./layers.ts";
+
+/** Log depth on the grid from the photo's tokens alone: the mean of several small heads. */
+export function secondOpinion(layers: Layers, heads: number, patches: Maps, summary: Maps): Maps {
+  const [, rows, columns] = patches.shape;
+  const place = coordinates(rows, columns);
+  const opinions = Array.from({ length: heads }, (_, index) => {
+    const head = `heads.${index}`;
+    const located = tf.add(layers.linear(`${head}.patches`, patches), layers.linear(`${head}.place`, place));
+    let hidden = tf.leakyRelu(tf.add<Maps>(located, layers.linear(`${head}.summary`, summary)), LEAK);
+    hidden = layers.context(`${head}.context`, tf.add(hidden, layers.block(`${head}.near`, hidden)));
+    hidden = tf.add(hidden, layers.block(`${head}.merge`, hidden));
+    const coarse = enlarge(layers.linear(`${head}.coarse`, hidden), rows * CELLS_PER_TOKEN, columns * CELLS_PER_TOKEN);
+    return tf.add(coarse, tf.depthToSpace(layers.linear(`${head}.detail`, hidden), CELLS_PER_TOKEN));
+  });
+  return tf.add(tf.div(tf.addN(opinions), heads), TYPICAL_LOG_DEPTH);
+}
+
+/** x and y of each patch's centre, from −1 to 1. */
+function coordinates(rows: number, columns: number): Maps {
+  const values = Array.from({ length: rows * columns }, (_, i) => [
+    (2 * (i % columns) + 1) / columns - 1,
+    (2 * Math.floor(i / columns) + 1) / rows - 1,
+  ]);
+  return tf.tensor4d(values.flat(), [1, rows, columns, 2]);
+}

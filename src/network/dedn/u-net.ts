@@ -1,0 +1,70 @@
+// DEDN's view encoder, Siamese fusion and decoder, as models/dedn/nets/decoder.py trains them.
+import * as tf from "@tensorflow/tfjs-core";
+import { type Belief, toScale } from "./belief.ts";
+import { double, enlarge, type Layers, localMean, type Maps, TYPICAL_LOG_DEPTH } from "./layers.ts";
+
+export interface ViewInput {
+  /** From 0 to 255. */
+  readonly photo: Maps;
+  readonly projected: Maps;
+  readonly opinion: Maps;
+  readonly prediction: Maps;
+  readonly shift: Maps;
+}
+
+interface Levels {
+  readonly fine: Maps;
+  readonly middle: Maps;
+  readonly coarse: Maps;
+}
+
+interface EncodedView extends Levels {
+  /** Second opinion − prediction: as it is, smoothed, and its mean. */
+  readonly disagreement: Maps;
+}
+
+const LEVEL_WIDTHS = [8, 16, 32];
+
+/** The belief about the original prediction, whatever its shift. */
+export function judgeView(layers: Layers, view: ViewInput, partners: readonly ViewInput[]): Belief {
+  const encoded = encodeView(layers, view);
+  if (partners.length === 0) return decode(layers, encoded);
+  const [, height, width] = encoded.coarse.shape;
+  const others = partners.map((partner) => enlarge(encodeView(layers, partner).coarse, height, width));
+  const merged = layers.block("view_fusion.merge", encoded.coarse, tf.div(tf.addN(others), others.length));
+  return decode(layers, { ...encoded, coarse: tf.add(encoded.coarse, layers.linear("view_fusion.change", merged)) });
+}
+
+function encodeDepth(layers: Layers, logDepth: Maps): Levels {
+  const relief = tf.tanh(tf.mul<Maps>(tf.sub(logDepth, localMean(logDepth, 5)), 10));
+  const fine = layers.block("view.depth.fine", tf.sub(logDepth, TYPICAL_LOG_DEPTH), relief);
+  const middle = layers.block("view.depth.middle", fine);
+  return { fine, middle, coarse: layers.context("view.depth.context", layers.block("view.depth.coarse", middle)) };
+}
+
+function encodeView(layers: Layers, view: ViewInput): EncodedView {
+  const gap = tf.sub<Maps>(view.opinion, view.prediction);
+  const meanGap = tf.add<Maps>(tf.zerosLike(gap), tf.mean(gap));
+  const disagreement = tf.concat([gap, localMean(gap, 9), meanGap], 3);
+  const clues: Maps[] = [
+    tf.mul(disagreement, 5),
+    tf.mul(view.shift, 5),
+    tf.sub(view.opinion, TYPICAL_LOG_DEPTH),
+    tf.sub(tf.div(view.photo, 127.5), 1),
+  ];
+  const photo = tf.split<Maps>(view.projected, LEVEL_WIDTHS, 3);
+  const depth = encodeDepth(layers, tf.add(view.prediction, view.shift));
+  const fine = layers.block("view.fine", ...clues, double(photo[0], 4), depth.fine);
+  const middle = layers.block("view.middle", layers.block("view.to_middle", fine), double(photo[1]), depth.middle);
+  const coarse = layers.block("view.coarse", layers.block("view.to_coarse", middle), photo[2], depth.coarse);
+  return { disagreement, fine, middle, coarse };
+}
+
+function decode(layers: Layers, view: EncodedView): Belief {
+  const coarse = layers.block("decoder.from_coarse", layers.context("decoder.context", view.coarse));
+  const middle = layers.block("decoder.from_middle", layers.block("decoder.middle", double(coarse), view.middle));
+  const output = layers.linear("decoder.output", layers.block("decoder.fine", double(middle), view.fine));
+  const [trust, offset, rawScale] = tf.split<Maps>(output, [3, 1, 1], 3);
+  const followed = tf.sum(tf.mul(tf.add(trust, 0.2), view.disagreement), 3, true);
+  return { centre: tf.add(followed, tf.mul(offset, 0.1)), scale: toScale(rawScale) };
+}
