@@ -1,0 +1,23 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+
+export const TINY_MODEL = "src/network/dedn/fixtures/tiny";
+
+export interface Server {
+  readonly url: string;
+  stop(): void;
+}
+
+/** Runs `depth-inspector ARGS…` on a free port. */
+export async function startServer(args: readonly string[]): Promise<Server> {
+  const command = ["--import", "tsx", "src/cli/main.ts", "--no-open", "--port", "0", ...args];
+  const child = spawn(process.execPath, command, { stdio: ["ignore", "pipe", "pipe"] });
+  let messages = "";
+  child.stderr.on("data", (text) => {
+    messages += text;
+  });
+  const [url] = await Promise.race([once(createInterface(child.stdout), "line"), once(child, "close")]);
+  if (typeof url !== "string") throw new Error(`The server did not start: ${messages}`);
+  return { url, stop: () => child.kill() };
+}

@@ -1,0 +1,25 @@
+import { defineConfig } from "@playwright/test";
+
+export default defineConfig({
+  testDir: "e2e",
+  snapshotPathTemplate: "{testDir}/snapshots/{arg}{ext}",
+  // No test is timed: the limits only stop a hang, and are wide enough for a busy two-core machine.
+  timeout: 180_000,
+  expect: { timeout: 60_000, toHaveScreenshot: { maxDiffPixelRatio: 0.01 } },
+  workers: 1,
+  forbidOnly: process.env.CI !== undefined,
+  reporter: "list",
+  use: {
+    viewport: { width: 1280, height: 800 },
+    launchOptions: {
+      executablePath: process.env.CHROMIUM_PATH,
+      // Software drawing and plain text rendering, so that pictures are alike with or without a GPU.
+      args: [
+        "--use-angle=swiftshader",
+        "--enable-unsafe-swiftshader",
+        "--font-render-hinting=none",
+        "--disable-lcd-text",
+      ],
+    },
+  },
+});

@@ -1,0 +1,143 @@
+import { type ReactNode, useId, useState } from "react";
+
+interface FieldProps<T> {
+  label: string;
+  /** The label is then for screen readers only. */
+  hideLabel?: boolean;
+  disabled?: boolean;
+  value: T;
+  onChange(value: T): void;
+}
+
+function Field(props: { label: string; hideLabel?: boolean; children(id: string): ReactNode }) {
+  const id = useId();
+  return (
+    <div className="field">
+      <label htmlFor={id} className={props.hideLabel ? "visually-hidden" : undefined}>
+        {props.label}
+      </label>
+      {props.children(id)}
+    </div>
+  );
+}
+
+export interface Option<T> {
+  readonly value: T;
+  readonly label: string;
+}
+
+export function optionsFrom<T extends string>(labels: Readonly<Record<T, string>>): Option<T>[] {
+  return (Object.entries(labels) as [T, string][]).map(([value, label]) => ({ value, label }));
+}
+
+/** Values may be of any type; they are compared by identity. */
+export function Select<T>({ value, options, onChange, ...field }: FieldProps<T> & { options: readonly Option<T>[] }) {
+  return (
+    <Field {...field}>
+      {(id) => (
+        <select
+          id={id}
+          className="input"
+          disabled={field.disabled}
+          value={options.findIndex((option) => option.value === value)}
+          onChange={(event) => onChange(options[event.currentTarget.selectedIndex].value)}
+        >
+          {options.map((option, index) => (
+            <option key={String(option.value)} value={index}>
+              {option.label}
+            </option>
+          ))}
+        </select>
+      )}
+    </Field>
+  );
+}
+
+interface Range {
+  min?: number;
+  max?: number;
+  step?: number;
+}
+
+interface SliderProps extends FieldProps<number>, Required<Range> {
+  /** Shows the value beside the slider. */
+  format?(value: number): string;
+  /** The value as a screen reader says it, where it is not shown. */
+  valueText?: string;
+}
+
+export function Slider({ value, onChange, format, valueText, min, max, step, ...field }: SliderProps) {
+  return (
+    <Field {...field}>
+      {(id) => (
+        <>
+          <input
+            id={id}
+            type="range"
+            {...{ min, max, step, value }}
+            disabled={field.disabled}
+            aria-valuetext={valueText ?? format?.(value)}
+            onChange={(event) => onChange(event.currentTarget.valueAsNumber)}
+          />
+          {format && <output aria-hidden="true">{format(value)}</output>}
+        </>
+      )}
+    </Field>
+  );
+}
+
+interface NumberFieldProps extends Omit<FieldProps<number>, "value">, Range {
+  value: number | undefined;
+  unit?: string;
+  placeholder?: string;
+  /** Allows an empty field. */
+  onClear?(): void;
+}
+
+/** Reports only numbers within range, and keeps what was typed until the field is left. */
+export function NumberField(props: NumberFieldProps) {
+  const { value, onChange, onClear, unit, placeholder, min, max, step, ...field } = props;
+  const [draft, setDraft] = useState<{ text: string; valid: boolean }>();
+  const edit = ({ value: text, valueAsNumber, validity }: HTMLInputElement) => {
+    const cleared = text === "" && !validity.badInput && onClear !== undefined;
+    const inRange = Number.isFinite(valueAsNumber) && !validity.rangeUnderflow && !validity.rangeOverflow;
+    setDraft({ text, valid: cleared || inRange });
+    if (cleared) onClear();
+    else if (inRange) onChange(valueAsNumber);
+  };
+  return (
+    <Field {...field}>
+      {(id) => (
+        <span className="row">
+          <input
+            id={id}
+            type="number"
+            className="input"
+            {...{ min, max, placeholder }}
+            step={step ?? "any"}
+            disabled={field.disabled}
+            value={draft?.text ?? (value === undefined ? "" : Number(value.toPrecision(6)))}
+            aria-invalid={draft?.valid === false}
+            onChange={(event) => edit(event.currentTarget)}
+            onBlur={() => setDraft(undefined)}
+          />
+          {unit && <span className="muted">{unit}</span>}
+        </span>
+      )}
+    </Field>
+  );
+}
+
+export function Checkbox({ label, value, onChange, disabled }: Omit<FieldProps<boolean>, "hideLabel">) {
+  return (
+    <label className="checkbox">
+      <input
+        type="checkbox"
+        checked={value}
+        disabled={disabled}
+        onChange={(event) => onChange(event.currentTarget.checked)}
+      />
+      {label}
+    </label>
+  );
+}

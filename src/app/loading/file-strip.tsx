@@ -1,0 +1,70 @@
+import "./loading.css";
+import { ArrowLeftRight, Plus, X } from "lucide-react";
+import { FileButton, IconButton } from "../controls/buttons.tsx";
+import { Select } from "../controls/fields.tsx";
+import { assignFiles } from "../store/actions.ts";
+import { useApp } from "../store/state.ts";
+import { pickedFiles } from "./file-lists.ts";
+import { closeFiles, openFiles } from "./open.ts";
+import { ReadingMenu } from "./reading-menu.tsx";
+import { UnusedFiles } from "./unused-files.tsx";
+import { filesOf, reassign, USE_OPTIONS, USES, type Use, type UsedFile } from "./uses.ts";
+
+function changeUse(from: UsedFile, to: Use): void {
+  assignFiles(reassign(useApp.getState().set.frames, from, to));
+}
+
+/** The frame's files, each with its role and with how it was read. */
+export function FileStrip() {
+  const frame = useApp((state) => state.origin?.frame);
+  const model = useApp((state) => state.model);
+  // Other models' files show when their model does.
+  const files = frame ? filesOf(frame).filter((file) => (file.model ?? model) === model) : [];
+  const prediction = files.find(({ use }) => use === "prediction");
+  return (
+    <section className="file-strip" aria-label="Files">
+      <ul className="grow">
+        {files.map((used) => (
+          <li key={used.use} className="row file-entry">
+            {used.use === "truth" && prediction && (
+              <IconButton
+                label="Swap prediction and truth"
+                icon={ArrowLeftRight}
+                onClick={() => changeUse(prediction, "truth")}
+              />
+            )}
+            <FileChip {...used} />
+          </li>
+        ))}
+      </ul>
+      <UnusedFiles />
+      <FileButton pick="files" look="quiet" onFiles={(added) => openFiles(pickedFiles(added), { keep: true })}>
+        <Plus /> Add
+      </FileButton>
+      <IconButton label="Close all" icon={X} onClick={closeFiles} />
+    </section>
+  );
+}
+
+function FileChip(used: UsedFile) {
+  const { use, model, file } = used;
+  const { role } = USES[use];
+  const name = file.path.split("/").slice(-2).join("/");
+  return (
+    <div className="file-chip">
+      <Select
+        label={`Role of ${name}`}
+        hideLabel
+        value={use}
+        options={USE_OPTIONS}
+        onChange={(to) => changeUse(used, to)}
+      />
+      <span className="truncate" title={file.path}>
+        <bdi>{name}</bdi>
+      </span>
+      {role !== "photo" && role !== "ignored" && use !== "secondPrediction" && (
+        <ReadingMenu role={role} model={model} />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,92 @@
+// Decides what newly opened files do to the ones that are open.
+import type { Source } from "../../formats/source.ts";
+import type { Frame, FrameSet } from "../../frames/frame.ts";
+import type { FrameOptions } from "../../frames/options.ts";
+import { type Assignments, pathsOf, Shelf } from "./shelf.ts";
+
+/** Up to this many files are read in full before they are taken. In a larger set, a bad file costs one row. */
+const VETTED_FILES = 5;
+
+export interface Opened {
+  readonly shelf: Shelf;
+  readonly set: FrameSet;
+  /** The last files that belonged to nothing, such as a photo whose depth is yet to come. */
+  readonly waiting: readonly Source[];
+}
+
+export interface IntakeSettings {
+  readonly assignments: Assignments;
+  readonly options: FrameOptions;
+  /** Adds even files that would make a set of their own. */
+  readonly keep: boolean;
+}
+
+export interface Intake {
+  readonly outcome: "replaced" | "added" | "unchanged";
+  readonly next: Opened;
+  /** Each names a file that was not taken, and the cause. */
+  readonly refusals: readonly string[];
+}
+
+const hasPair = ({ frames }: FrameSet) => frames.some((frame) => frame.photo && frame.predictions.length > 0);
+const isUsable = ({ frames }: FrameSet) =>
+  frames.some((frame) => (frame.photo || frame.truth) && frame.predictions.length > 0);
+
+/** Files that complete the open frames are added, and a new photo with its depth takes their place. */
+export async function takeIn(open: Opened, files: readonly Source[], settings: IntakeSettings): Promise<Intake> {
+  const { sources, refusals, ...vetted } = await vet(files);
+  if (sources.length === 0) return { outcome: "unchanged", next: open, refusals };
+  const alone = hasPair(vetted.set) || open.waiting.length === 0 ? vetted : await shelve([...open.waiting, ...sources]);
+  const replaced: Intake = { outcome: "replaced", next: { ...alone, waiting: [] }, refusals };
+  if (open.shelf.sources.size === 0) return replaced;
+  const hasPhotos = open.set.frames.some((frame) => frame.photo);
+  if (!settings.keep && hasPair(alone.set) && (hasPhotos || isUsable(open.set))) return replaced;
+
+  const shelf = open.shelf.with(sources);
+  const set = await shelf.pair(settings.assignments, settings.options);
+  if (settings.keep || !isUsable(open.set) || extendsFrames(open, set, vetted.set)) {
+    return { outcome: "added", next: { shelf, set, waiting: [] }, refusals };
+  }
+  if (isUsable(alone.set)) return replaced;
+  const reasons = vetted.set.problems.map(({ message }) => message);
+  if (reasons.length === 0) reasons.push(`${sources[0].path}: It matches no open frame. Drop its photo next.`);
+  return { outcome: "unchanged", next: { ...open, waiting: sources }, refusals: [...refusals, ...reasons] };
+}
+
+/** Whether the new files join the open frames, and push none of the open files out of them. */
+function extendsFrames(open: Opened, merged: FrameSet, added: FrameSet): boolean {
+  // Cameras and split lists are in no frame themselves.
+  if (added.files.length === 0) return true;
+  const before = new Set(open.set.frames.flatMap(pathsOf));
+  const after = new Set(merged.frames.flatMap(pathsOf));
+  if ([...before].some((path) => !after.has(path))) return false;
+  const isNew = (path: string) => !before.has(path);
+  const joins = (frame: Frame) => pathsOf(frame).some(isNew) && !pathsOf(frame).every(isNew);
+  return added.files.some(({ path }) => before.has(path)) || merged.frames.some(joins);
+}
+
+async function shelve(sources: readonly Source[]) {
+  const shelf = new Shelf(sources);
+  return { shelf, set: await shelf.pair() };
+}
+
+/** Leaves out the files that cannot be read, so that they never displace what is open. */
+async function vet(files: readonly Source[]) {
+  const all = await shelve(files);
+  const bad = new Map<string, string>();
+  if (files.length <= VETTED_FILES || all.set.frames.length === 0) {
+    const refused = all.set.problems.filter(({ kind, path }) => kind === "refused" && all.shelf.sources.has(path));
+    for (const { path, message } of refused) bad.set(path, message);
+    if (all.set.frames.length === 1) await findUnreadable(all.shelf, all.set.frames[0], bad);
+  }
+  const sources = files.filter(({ path }) => !bad.has(path));
+  return { ...(bad.size > 0 ? await shelve(sources) : all), sources, refusals: [...bad.values()] };
+}
+
+async function findUnreadable(shelf: Shelf, frame: Frame, bad: Map<string, string>): Promise<void> {
+  const { failures } = await shelf.loader.load(frame);
+  for (const { role, model, message, question } of failures) {
+    const file = role === "prediction" ? frame.predictions.find((ref) => ref.model === model)?.file : frame[role];
+    if (file && !question) bad.set(file.archive ?? file.path, message);
+  }
+}
