@@ -1,0 +1,64 @@
+// The one definition of colour for shaders, charts and files. All of it is 8-bit sRGB.
+import { rgb } from "d3-color";
+import { interpolateRgb, piecewise } from "d3-interpolate";
+import { interpolateGreys, interpolateInferno, interpolatePRGn, interpolateViridis } from "d3-scale-chromatic";
+
+export type Rgb = readonly [red: number, green: number, blue: number];
+
+export const TOO_NEAR: Rgb = [240, 128, 16];
+export const TOO_FAR: Rgb = [32, 124, 232];
+export const CORRECT: Rgb = [246, 246, 244];
+
+/** Missing pixels are diagonal stripes of these two greys. */
+export const MISSING: readonly [Rgb, Rgb] = [
+  [122, 122, 122],
+  [148, 148, 148],
+];
+
+export function cssColour([red, green, blue]: Rgb): string {
+  return `rgb(${red}, ${green}, ${blue})`;
+}
+
+const COLOUR_MAPS = {
+  /** For signed errors, from −range to +range: too near is orange and too far is blue. */
+  error: piecewise(interpolateRgb, ["#9a4500", ...[TOO_NEAR, CORRECT, TOO_FAR].map(cssColour), "#0a3a82"]),
+  /** Near is bright. */
+  depth: (position: number) => interpolateViridis(1 - position),
+  /** For sizes without a sign: an absolute error, a probability, a density. */
+  magnitude: interpolateInferno,
+  /** For which of two models is closer. Purple and green, so it is never taken for an error. */
+  comparison: interpolatePRGn,
+  grey: (position: number) => interpolateGreys(1 - position),
+} satisfies Record<string, (position: number) => string>;
+
+export type ColourMap = keyof typeof COLOUR_MAPS;
+
+/** `min` takes the map's first colour and `max` its last. */
+export interface ColourScale {
+  readonly map: ColourMap;
+  readonly min: number;
+  readonly max: number;
+}
+
+export const COLOUR_STEPS = 256;
+
+/** `COLOUR_STEPS` opaque RGBA entries: a texture for a shader, and the lookup for files. */
+export function colourTable(map: ColourMap): Uint8Array {
+  const table = new Uint8Array(COLOUR_STEPS * 4);
+  for (let i = 0; i < COLOUR_STEPS; i++) {
+    const { r, g, b } = rgb(COLOUR_MAPS[map](i / (COLOUR_STEPS - 1)));
+    table.set([r, g, b, 255], i * 4);
+  }
+  return table;
+}
+
+export function cssGradient(map: ColourMap, direction = "to right"): string {
+  const stops = Array.from({ length: 17 }, (_, i) => COLOUR_MAPS[map](i / 16));
+  return `linear-gradient(${direction}, ${stops.join(", ")})`;
+}
+
+/** A mask is absent up to a probability of 0.5, appears at this share of its opacity, and is whole at 1. */
+export const FAINTEST_MASK = 0.35;
+
+/** The masks' opacity over a photo, unless the user changes it. */
+export const MASK_OPACITY = 0.7;

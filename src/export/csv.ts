@@ -1,0 +1,70 @@
+import Papa from "papaparse";
+import { detectorScores } from "../depth/confusion.ts";
+import { METRIC_KEYS, type Metrics } from "../depth/metrics.ts";
+import { type Alignment, describeProtocol } from "../depth/protocol.ts";
+import type { DetectedFrame, Results, Row } from "../sets/results.ts";
+
+type Cells = Record<string, string | number | null | undefined>;
+
+/** A row for each frame and model. A skipped frame has a row too, with the cause under `skipped`. */
+export function resultsCsv(results: Results): string {
+  const skipped = results.skipped.map(({ name, index, reason }) => ({ index, cells: { name, skipped: reason } }));
+  const rows = [...frameRows(results), ...skipped].sort((a, b) => a.index - b.index).map(({ cells }): Cells => cells);
+  const fields = new Set(["name", ...rows.flatMap((cells) => Object.keys(cells))]);
+  fields.delete("skipped");
+  // A spreadsheet would run a name that starts like a formula. Papa's own pattern misses one with a line break.
+  const options = { escapeFormulae: /^[=+\-@\t\r]/, newline: "\n" };
+  return `${Papa.unparse({ fields: [...fields, "skipped"], data: rows }, options)}\n`;
+}
+
+function frameRows(results: Results): { index: number; cells: Cells }[] {
+  const row = ({ name, index }: Row, cells: Cells, align: Alignment) => ({
+    index,
+    cells: { name, ...cells, protocol: describeProtocol(results.protocol, align) },
+  });
+  switch (results.command) {
+    case "evaluate":
+      return results.models.flatMap(({ model, align, frames }) =>
+        frames.map((frame) => {
+          const { pixels, clamped, fit } = frame;
+          return row(
+            frame,
+            { model, ...metricCells(frame), pixels, clamped, alpha: fit?.alpha, beta: fit?.beta },
+            align,
+          );
+        }),
+      );
+    case "detect":
+      return results.frames.map((frame) => {
+        const { value, unit } = results.threshold;
+        return row(frame, { threshold: value, unit, ...detectionCells(frame) }, results.align);
+      });
+    case "correct":
+      return results.frames.map((frame) => {
+        const { iterations, scores } = frame;
+        const cells = { iterations, ...metricCells(scores?.before, "Before"), ...metricCells(scores?.after, "After") };
+        return row(frame, cells, results.align);
+      });
+  }
+}
+
+function metricCells(metrics: Metrics | undefined, suffix = ""): Cells {
+  return Object.fromEntries(METRIC_KEYS.map((key) => [key + suffix, metrics?.[key]]));
+}
+
+function detectionCells({ flagged, evidence, scores }: DetectedFrame): Cells {
+  const detector = scores && detectorScores(scores.confusion);
+  return {
+    evidence: evidence.views,
+    flaggedUnder: flagged.under,
+    flaggedOver: flagged.over,
+    precisionUnder: detector?.under.precision,
+    precisionOver: detector?.over.precision,
+    recallUnder: detector?.under.recall,
+    recallOver: detector?.over.recall,
+    f1: detector?.f1,
+    ause: scores?.ause,
+    aurg: scores?.aurg,
+    ...metricCells(scores?.metrics),
+  };
+}

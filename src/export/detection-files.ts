@@ -1,0 +1,31 @@
+import type { Photo } from "../depth/depth-map.ts";
+import type { PredictedErrors, Threshold } from "../depth/error-field.ts";
+import { encodeNpz } from "../formats/npz.ts";
+import { fitWithin, paintOverlay, picturePng } from "./pictures.ts";
+
+const LONGEST_OVERLAY = 2048;
+
+export interface DetectionExport {
+  readonly photo: Photo;
+  readonly errors: PredictedErrors;
+  readonly threshold: Threshold;
+  /** Further scalars for the NPZ, such as the mode, α and β. */
+  readonly record?: Readonly<Record<string, number | string>>;
+}
+
+/** A frame's detection as files, by extension. */
+export function detectionFiles({ photo, errors, threshold, record }: DetectionExport) {
+  const plane = (data: Float32Array) => ({ width: errors.width, height: errors.height, data });
+  return {
+    ".npz": encodeNpz({
+      under: plane(errors.under),
+      over: plane(errors.over),
+      error: plane(errors.error),
+      threshold: threshold.value,
+      unit: threshold.unit,
+      ...record,
+      formatVersion: 1,
+    }),
+    ".png": picturePng(paintOverlay(photo, errors, fitWithin(photo, LONGEST_OVERLAY))),
+  };
+}

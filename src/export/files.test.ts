@@ -1,0 +1,46 @@
+import { decode } from "fast-png";
+import { unzipSync } from "fflate";
+import { expect, test } from "vitest";
+import { row } from "../sets/testing/maps.ts";
+import { CORRECT, colourTable, MISSING, TOO_FAR, TOO_NEAR } from "./colour-maps.ts";
+import { masksPng, paintOverlay, paintPlane } from "./pictures.ts";
+import { pointCloudPly } from "./ply.ts";
+import { zipFiles } from "./zip.ts";
+
+test("too near is orange and too far is blue, and missing is neither", () => {
+  const { rgb } = paintPlane(row(Number.NaN, -1, 0, 1, 99), { map: "error", min: -2, max: 2 });
+  [...MISSING[0], ...TOO_NEAR, ...CORRECT, ...TOO_FAR].forEach((channel, i) => {
+    expect(Math.abs(rgb[i] - channel)).toBeLessThanOrEqual(2);
+  });
+  expect(rgb.subarray(12)).toEqual(colourTable("error").subarray(-4, -1));
+});
+
+test("the overlay tints only flagged pixels, more where it is surer, and leaves the photo alone", () => {
+  const photo = { width: 4, height: 1, rgb: new Uint8Array(12).fill(100) };
+  const [under, over] = [row(0.5, 0.6, 1, 0), row(0, 0, 0, 1)];
+  const { rgb } = paintOverlay(photo, { ...under, under: under.data, over: over.data, error: under.data });
+  expect([0, 3, 6, 9].map((at) => rgb[at])).toEqual([100, 147, 198, 52]);
+  expect(photo.rgb.every((value) => value === 100)).toBe(true);
+});
+
+test("the masks' PNG stores the classes themselves", () => {
+  const { data, palette } = decode(masksPng({ width: 2, height: 2, classes: Uint8Array.of(0, 1, 2, 3) }));
+  expect([...data]).toEqual([0, 1, 2, 3]);
+  expect(palette?.slice(1, 3)).toEqual([TOO_NEAR, TOO_FAR]);
+});
+
+test("a PLY has one unprojected, coloured point for each valid pixel", () => {
+  // At the map's half size, the focal length is 2 and the centre is (0.5, 0).
+  const camera = { width: 4, height: 2, fx: 4, fy: 4, cx: 1.5, cy: 0.5 };
+  const bytes = pointCloudPly(row(Number.NaN, 8), camera, { ...camera, rgb: new Uint8Array(24).fill(7) });
+  expect(new TextDecoder().decode(bytes.subarray(0, -15))).toMatch(/^ply\n.*element vertex 1\n.*end_header\n$/s);
+  expect([...new Float32Array(bytes.slice(-15, -3).buffer), ...bytes.slice(-3)]).toEqual([2, 0, 8, 7, 7, 7]);
+});
+
+test("a ZIP gives back its files", async () => {
+  const files = { "a/é.png": Uint8Array.of(1, 2), "b.csv": new Uint8Array(5000).fill(65) };
+  const chunks = [];
+  for await (const chunk of zipFiles(Object.entries(files).map(([path, bytes]) => ({ path, bytes }))))
+    chunks.push(chunk);
+  expect(unzipSync(new Uint8Array(Buffer.concat(chunks)))).toEqual(files);
+});

@@ -1,0 +1,56 @@
+import type { Photo, Plane, Size } from "../../depth/depth-map.ts";
+import { trueError } from "../../depth/error-classes.ts";
+import type { ScoredFrame } from "../../sets/score-frame.ts";
+import type { ColourScale } from "../colour-maps.ts";
+import { fitWithin, paintPlane, photoAt, picturePng } from "../pictures.ts";
+
+const LONGEST_SIDE = 320;
+
+/** One frame as small PNGs. All of its models share both scales. */
+export interface FramePictures {
+  readonly name: string;
+  readonly depthScale: ColourScale;
+  readonly errorScale: ColourScale;
+  readonly photo?: Uint8Array;
+  readonly truth: Uint8Array;
+  readonly models: readonly { readonly absRel: number; readonly prediction: Uint8Array; readonly error: Uint8Array }[];
+}
+
+export function framePictures(name: string, scored: readonly ScoredFrame[], photo?: Photo): FramePictures {
+  const size = fitWithin(scored[0].truth, LONGEST_SIDE);
+  const truth = shrink(scored[0].truth, size);
+  const predictions = scored.map(({ prediction }) => shrink(prediction, size));
+  const errors = predictions.map((prediction) => trueError(prediction, truth, "metres"));
+  const depths = [truth, ...predictions];
+  const depthScale: ColourScale = { map: "depth", min: quantile(depths, 0.02), max: quantile(depths, 0.98) };
+  const reach = Math.max(-quantile(errors, 0.02), quantile(errors, 0.98), 0.001);
+  const errorScale: ColourScale = { map: "error", min: -reach, max: reach };
+  return {
+    name,
+    depthScale,
+    errorScale,
+    photo: photo && picturePng(photoAt(photo, size)),
+    truth: picturePng(paintPlane(truth, depthScale)),
+    models: scored.map(({ score }, i) => ({
+      absRel: score.absRel,
+      prediction: picturePng(paintPlane(predictions[i], depthScale)),
+      error: picturePng(paintPlane(errors[i], errorScale)),
+    })),
+  };
+}
+
+/** Each cell takes one of its valid pixels, so sparse truth stays visible and no depth is made up. */
+function shrink({ width, height, data }: Plane, size: Size): Plane {
+  const cells = new Float32Array(size.width * size.height).fill(Number.NaN);
+  for (let i = 0; i < data.length; i++) {
+    if (Number.isNaN(data[i])) continue;
+    const row = Math.floor((Math.floor(i / width) * size.height) / height);
+    cells[row * size.width + Math.floor(((i % width) * size.width) / width)] = data[i];
+  }
+  return { ...size, data: cells };
+}
+
+function quantile(planes: readonly Plane[], share: number): number {
+  const values = Float32Array.from(planes.flatMap(({ data }) => [...data.filter(Number.isFinite)])).sort();
+  return values[Math.floor(share * (values.length - 1))];
+}
