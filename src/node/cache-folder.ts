@@ -1,0 +1,5 @@
+import envPaths from "env-paths";
+
+export function cacheFolder(): string {
+  return process.env.DEPTH_INSPECTOR_CACHE || envPaths("depth-inspector", { suffix: "" }).cache;
+}

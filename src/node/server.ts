@@ -1,0 +1,88 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { basename, dirname, resolve } from "node:path";
+import send from "send";
+import type { DiskInput } from "./disk.ts";
+
+export interface Site {
+  /** Folders: the built page, and the detector's weights. */
+  readonly page: string;
+  readonly weights: string;
+  /** The encoder's file, once it is there; undefined if it cannot be had. */
+  readonly encoder: () => Promise<string | undefined>;
+  readonly inputs: readonly DiskInput[];
+}
+
+/** What the page reads from a model's folder. The rest of that folder is the user's own. */
+export const MODEL_FILES = ["manifest.json", "dedn.safetensors"];
+
+const HEADERS = {
+  // Cross-origin isolation, which WASM threads need.
+  "Cross-Origin-Opener-Policy": "same-origin",
+  "Cross-Origin-Embedder-Policy": "require-corp",
+  "Cross-Origin-Resource-Policy": "same-origin",
+  "X-Content-Type-Options": "nosniff",
+};
+
+/** Any other name could be a web site's, pointed at this machine. Any port will do, since SSH may forward one. */
+const OWN_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
+
+/** The routes, apart from the socket, so that Vite's development server can use them too. */
+export function siteHandler({ page, weights, encoder, inputs }: Site) {
+  const files = listFiles(inputs);
+  const listing = JSON.stringify({
+    formatVersion: 1,
+    files: files.map(({ path, size }, i) => ({ path, size, url: `files/${i}` })),
+  });
+  return async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
+    for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
+    if (!OWN_HOST.test(request.headers.host ?? "")) return refuse(response, 403, "This server answers at 127.0.0.1.");
+    if (request.method !== "GET" && request.method !== "HEAD") return refuse(response, 405, "This server only reads.");
+    const [route] = (request.url ?? "/").split("?");
+    const [, folder, name] = /^\/(files|weights|encoder)\/(.*)$/.exec(route) ?? [];
+    if (!folder) return void send(request, route, { root: page }).pipe(response);
+    if (route === "/files/index.json") {
+      return void response
+        .writeHead(200, { "Content-Type": "application/json", "Cache-Control": "no-store" })
+        .end(listing);
+    }
+    let file: string | undefined;
+    if (folder === "files" && /^\d+$/.test(name)) file = files[Number(name)]?.onDisk;
+    if (folder === "weights" && MODEL_FILES.includes(name)) file = resolve(weights, name);
+    if (route === "/encoder/model.safetensors") file = await encoder();
+    if (!file) return refuse(response, 404, "Not found.");
+    // The user's files stay out of the browser's cache, and one that holds HTML is never run as a page of this origin.
+    if (folder === "files") response.setHeader("Cache-Control", "no-store");
+    response.setHeader("Content-Type", "application/octet-stream");
+    send(request, encodeURIComponent(basename(file)), { root: dirname(file), dotfiles: "allow" }).pipe(response);
+  };
+}
+
+function refuse(response: ServerResponse, status: number, message: string): void {
+  response.writeHead(status, { "Content-Type": "text/plain; charset=utf-8" }).end(message);
+}
+
+/** Each input is named as if it had been dropped on the page, with as many parent folders as tell them all apart. */
+function listFiles(inputs: readonly DiskInput[]) {
+  const unique = [...new Map(inputs.map((input) => [resolve(input.root), input]))];
+  const parts = unique.map(([root]) => root.split(/[\\/]/).filter(Boolean));
+  const namesAt = (depth: number) => parts.map((part) => part.slice(-depth).join("/"));
+  let depth = 1;
+  while (new Set(namesAt(depth)).size < parts.length && parts.some(({ length }) => length > depth)) depth++;
+  const names = namesAt(depth);
+  return unique.flatMap(([, { root, files }], i) =>
+    files
+      .map(({ path, size }) => ({ within: path.slice(root.length), size, onDisk: resolve(path) }))
+      // Hidden files are no frames, and may be secrets that happen to lie in a data folder.
+      .filter(({ within }) => !within.includes("/."))
+      .map(({ within, ...file }) => ({ path: names[i] + within, ...file })),
+  );
+}
+
+/** Listens on 127.0.0.1 alone. Port 0 takes any free one. */
+export async function startServer(site: Site, port: number): Promise<{ server: Server; url: string }> {
+  const server = createServer(siteHandler(site)).listen(port, "127.0.0.1");
+  await once(server, "listening");
+  return { server, url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/` };
+}
