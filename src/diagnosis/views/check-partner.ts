@@ -86,9 +86,10 @@ function findPoseFault(view: PosedCamera, partner: PosedCamera, matches: readonl
   const fit = fitAfter((pose) => pose);
 
   if (fit.miss > CLOSE_MISS) {
-    const readings = MISREADINGS.map((reading) => ({ ...reading, miss: fitAfter(reading.repair).miss }));
-    const [best] = readings.sort((a, b) => a.miss - b.miss);
-    if (best.miss < Math.min(fit.miss / 2, WIDEST_MISS)) return best;
+    const [best] = MISREADINGS.map((reading) => ({ ...reading, ...fitAfter(reading.repair) }))
+      .filter(({ miss, parallax }) => miss < Math.min(fit.miss / 2, WIDEST_MISS) && parallax >= LEAST_PARALLAX)
+      .sort((a, b) => a.miss - b.miss);
+    if (best) return best;
   }
   if (fit.parallax < LEAST_PARALLAX) {
     const apart = `${(baselineBetween(view.pose, partner.pose) * 100).toFixed(1)} cm`;

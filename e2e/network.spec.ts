@@ -1,0 +1,73 @@
+import { fileURLToPath } from "node:url";
+import { expect, type Page, test } from "@playwright/test";
+import { largestDifference } from "../src/network/testing/largest-difference.ts";
+import { serveNetwork, WITH_WEBGPU } from "./network/serve.ts";
+
+const TINY_MODEL = fileURLToPath(new URL("../src/network/dedn/fixtures/tiny", import.meta.url));
+const TOLERANCE = 1e-3;
+
+let site: Awaited<ReturnType<typeof serveNetwork>>;
+
+test.use({ launchOptions: WITH_WEBGPU });
+test.beforeAll(async () => {
+  site = await serveNetwork(TINY_MODEL);
+});
+test.afterAll(() => site.close());
+
+/** A software adapter takes seconds for the tiny model's own grid, which tests that repeat it cannot afford. */
+async function openOnSmallestGrid(page: Page, backend: string) {
+  await page.route("**/manifest.json", async (route) => {
+    const manifest = await (await route.fetch()).json();
+    await route.fulfill({ json: { ...manifest, tokens: 4 } });
+  });
+  return site.open(page, backend);
+}
+
+test("a software adapter loses to WASM, and the status says why", async ({ page }) => {
+  const { status } = await site.open(page);
+  expect(status).toMatchObject({ state: "ready", backend: "wasm", reason: expect.stringContaining("software") });
+});
+
+test("WebGPU gives WASM's numbers, and PyTorch's for the sweep", async ({ page, context }) => {
+  const wasmPage = await context.newPage();
+  await site.open(wasmPage, "wasm");
+  const { status, worker } = await site.open(page, "webgpu");
+  expect(status).toMatchObject({ state: "ready", backend: "webgpu" });
+
+  const sweep = await worker.evaluate(() => inWorker.sweepAgainstPyTorch());
+  expect(sweep.kernelRan).toBe(true);
+  expect(sweep.difference).toBeLessThan(2 * TOLERANCE);
+
+  for (const views of ["one photo", "unposed views", "posed views"] as const) {
+    const [gpu, wasm] = await Promise.all([page, wasmPage].map((on) => on.evaluate((v) => inPage.detect(v), views)));
+    expect(gpu.views).toBe(views);
+    expect(Math.max(...wasm.centre) - Math.min(...wasm.centre)).toBeGreaterThan(20 * TOLERANCE);
+    expect(largestDifference(gpu.centre, wasm.centre)).toBeLessThan(TOLERANCE);
+    expect(largestDifference(gpu.scale, wasm.scale)).toBeLessThan(TOLERANCE);
+  }
+});
+
+test("a device that is lost during a run is rebuilt, and the run finishes", async ({ page }) => {
+  const { worker } = await openOnSmallestGrid(page, "webgpu");
+  const before = await page.evaluate(() => inPage.detect("one photo"));
+  await worker.evaluate(() => inWorker.loseDeviceAtNextRead());
+  expect(await page.evaluate(() => inPage.detect("one photo"))).toEqual(before);
+  expect(await page.evaluate(() => inPage.statuses)).toMatchObject([{ backend: "webgpu" }, { backend: "webgpu" }]);
+});
+
+for (const backend of ["wasm", "webgpu"]) {
+  test(`100 inferences on ${backend} leave no tensor and no buffer behind`, async ({ page }) => {
+    const { worker } = await openOnSmallestGrid(page, backend);
+    const infer = (count: number) =>
+      page.evaluate(async (count) => {
+        await inPage.correct("posed views", 1);
+        for (let i = 1; i < count; i++) await inPage.detect("one photo");
+      }, count);
+    // tfjs pools its buffers, and the pool takes two rounds to fill.
+    await infer(3);
+    await infer(3);
+    const before = await worker.evaluate(() => inWorker.usage());
+    await infer(100);
+    expect(await worker.evaluate(() => inWorker.usage())).toEqual(before);
+  });
+}

@@ -1,0 +1,46 @@
+import type { DetectRequest } from "../../src/diagnosis/types.ts";
+import { poseAt, viewOfWalls } from "../../src/diagnosis/views/testing/two-walls.ts";
+import { connectInference } from "../../src/jobs/inference-client.ts";
+import type { InferenceStatus } from "../../src/jobs/inference-types.ts";
+
+const statuses: InferenceStatus[] = [];
+const inference = connectInference(new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }), {
+  baseUrl: document.baseURI,
+  backend: new URLSearchParams(location.search).get("backend"),
+  onStatus: (status) => void (status.state === "loading" || statuses.push(status)),
+});
+
+const view = viewOfWalls("left", poseAt([0.3, 0, 0]));
+const partner = viewOfWalls("right", poseAt([0.48, 0.02, 0], -5));
+const tooFar = { ...view, prediction: { ...view.prediction, data: view.prediction.data.map((depth) => 1.2 * depth) } };
+
+const REQUESTS = {
+  "one photo": { view: tooFar },
+  "unposed views": { view: tooFar, partners: [{ ...partner, camera: undefined }] },
+  "posed views": { view: tooFar, partners: [partner] },
+} satisfies Record<string, DetectRequest>;
+
+export type Views = keyof typeof REQUESTS;
+
+const network = {
+  statuses,
+
+  async detect(views: Views, request: DetectRequest = REQUESTS[views]) {
+    const { field, evidence } = await inference.detect(request);
+    return { views: evidence.views, centre: [...field.centre], scale: [...field.scale] };
+  },
+
+  async correct(views: Views, iterations: number) {
+    const steps: { iteration: number; shift: number[] }[] = [];
+    await inference.correct(REQUESTS[views], iterations, ({ iteration, shift }) => {
+      steps.push({ iteration, shift: [...shift] });
+    });
+    return steps;
+  },
+};
+
+declare global {
+  var inPage: typeof network;
+}
+
+globalThis.inPage = network;
