@@ -1,0 +1,144 @@
+// The colour of each kind of paint. Colours stay in sRGB from the tables to the screen.
+import { float, ivec2, max, mix, screenCoordinate, select, vec3 } from "three/tsl";
+import { FLAG_PROBABILITY } from "../../depth/error-field.ts";
+import {
+  COLOUR_STEPS,
+  CORRECT,
+  type ColourScale,
+  FAINTEST_MASK,
+  MISSING,
+  type Rgb,
+  TOO_FAR,
+  TOO_NEAR,
+} from "../../export/colour-maps.ts";
+import type { Sent } from "../messages.ts";
+import { type ErrorUnit, FROM_PREDICTION, FROM_SENSOR, OUT_OF_RANGE, type Paint, type PaintOf } from "../paint.ts";
+import { depthGrid } from "../sample.ts";
+import type { Bool, Float, Inputs, Vec2, Vec3 } from "./inputs.ts";
+import { beliefOf, depthOf, pixelCentre, planeOf, truthOf } from "./values.ts";
+
+/** What every kind of paint is given. */
+export interface Surface {
+  readonly uv: Vec2;
+  readonly photo: Vec3;
+  readonly pixelRatio: Float;
+}
+
+const colour = ([red, green, blue]: Rgb): Vec3 => vec3(red / 255, green / 255, blue / 255);
+const grey = (photo: Vec3): Vec3 => vec3(photo.dot(vec3(0.299, 0.587, 0.114)));
+
+/** Drawn on the screen's pixels, so that they never pass for detail in the map. */
+const stripes = ({ pixelRatio }: Surface): Bool =>
+  screenCoordinate.x.add(screenCoordinate.y).div(pixelRatio.mul(10)).fract().lessThan(0.5);
+
+const missing = (surface: Surface): Vec3 => select(stripes(surface), colour(MISSING[0]), colour(MISSING[1]));
+
+/** Stripes would drown the samples of a sparse map, so those lie on a dim photo. */
+const gap = (surface: Surface, sparse: Bool): Vec3 => select(sparse, grey(surface.photo).mul(0.45), missing(surface));
+
+function onScale(inputs: Inputs<{ scale: ColourScale }>, value: Float): Vec3 {
+  const table = inputs.texture(({ scale }, textures) => textures.table(scale.map));
+  const position = value
+    .sub(inputs.number(({ scale }) => scale.min))
+    .div(inputs.number(({ scale }) => scale.max - scale.min));
+  const step = position.clamp(0, 1).mul(COLOUR_STEPS - 1);
+  return table.load(ivec2(step.round().toInt(), 0)).rgb;
+}
+
+function inUnit(unit: Inputs<ErrorUnit>, metres: Float, whole: Float): Float {
+  const asPercent = unit.flag((name) => name === "percent");
+  return select(asPercent, metres.mul(100).div(whole), metres);
+}
+
+function trueErrorOf(inputs: Inputs<Sent<PaintOf<"true-error" | "true-classes">>>, surface: Surface) {
+  const truth = truthOf(
+    inputs.of((paint) => paint.truth),
+    surface.uv,
+  );
+  const depth = depthOf(inputs.of((paint) => paint.depth)).at(truth.point);
+  const unit = inputs.of((paint) => (paint.kind === "true-error" ? paint.unit : paint.threshold.unit));
+  return {
+    error: inUnit(unit, depth.value.sub(truth.value), depth.value).toVar(),
+    orGap: (shown: Vec3) => select(truth.valid.and(depth.valid), shown, gap(surface, truth.sparse)),
+  };
+}
+
+type Colours = { [Kind in Paint["kind"]]: (inputs: Inputs<Sent<PaintOf<Kind>>>, surface: Surface) => Vec3 };
+
+const COLOURS: Colours = {
+  photo: (_, { photo }) => photo,
+
+  masks(inputs, surface) {
+    const belief = beliefOf(
+      inputs.of((paint) => paint.belief),
+      surface.uv,
+    );
+    const { under, over } = belief.probabilities(inputs.of((paint) => paint.threshold));
+    const opacity = inputs.number((paint) => paint.opacity);
+    const certainty = max(under, over)
+      .sub(FLAG_PROBABILITY)
+      .div(1 - FLAG_PROBABILITY);
+    const cover = mix(FAINTEST_MASK, 1, certainty).mul(float(certainty.greaterThan(0)));
+    // The photo pales as the masks grow, or an orange chair would pass for one.
+    const photo = mix(surface.photo, grey(surface.photo), opacity);
+    const mask = select(under.greaterThan(over), colour(TOO_NEAR), colour(TOO_FAR));
+    return select(belief.valid, mix(photo, mask, cover.mul(opacity)), mix(photo, missing(surface), opacity));
+  },
+
+  "predicted-error"(inputs, surface) {
+    const { depth, valid, relativeError } = beliefOf(
+      inputs.of((paint) => paint.belief),
+      surface.uv,
+    );
+    const unit = inputs.of((paint) => paint.unit);
+    return select(valid, onScale(inputs, inUnit(unit, relativeError.mul(depth), depth)), missing(surface));
+  },
+
+  "true-error"(inputs, surface) {
+    const { error, orGap } = trueErrorOf(inputs, surface);
+    return orGap(onScale(inputs, error));
+  },
+
+  "true-classes"(inputs, surface) {
+    const { error, orGap } = trueErrorOf(inputs, surface);
+    const wrong = error.abs().greaterThan(inputs.number((paint) => paint.threshold.value));
+    return orGap(select(wrong, select(error.lessThan(0), colour(TOO_NEAR), colour(TOO_FAR)), colour(CORRECT)));
+  },
+
+  depth(inputs, surface) {
+    const depth = depthOf(inputs.of((paint) => paint.depth));
+    const resized = inputs.flag((paint) => depthGrid(paint.depth) !== paint.depth.values);
+    const grid = inputs.size((paint) => depthGrid(paint.depth));
+    const point = select(resized, pixelCentre(grid, surface.uv), depth.values.shownPoint(surface.uv)).toVar();
+    const { value, valid, clamped } = depth.at(point);
+    const shown = select(clamped.and(stripes(surface)), colour(OUT_OF_RANGE), onScale(inputs, value));
+    return select(valid, shown, gap(surface, depth.values.sparse));
+  },
+
+  closer(inputs, surface) {
+    const truth = truthOf(
+      inputs.of((paint) => paint.truth),
+      surface.uv,
+    );
+    const [own, other] = (["depth", "other"] as const).map((name) =>
+      depthOf(inputs.of((paint) => paint[name])).at(truth.point),
+    );
+    const gain = other.value.sub(truth.value).abs().sub(own.value.sub(truth.value).abs());
+    const unit = inputs.of((paint) => paint.unit);
+    const shown = onScale(inputs, inUnit(unit, gain, truth.value));
+    return select(truth.valid.and(own.valid).and(other.valid), shown, gap(surface, truth.sparse));
+  },
+
+  source(inputs, surface) {
+    const { value, valid } = planeOf(inputs.of((paint) => paint.source)).nearest(surface.uv);
+    return select(valid, mix(colour(FROM_PREDICTION), colour(FROM_SENSOR), value), missing(surface));
+  },
+};
+
+export function colourOf<Kind extends Paint["kind"]>(
+  kind: Kind,
+  inputs: Inputs<Sent<PaintOf<Kind>>>,
+  on: Surface,
+): Vec3 {
+  return COLOURS[kind](inputs, on);
+}

@@ -1,0 +1,93 @@
+// What a picture shows, as plain data. Maps cover the whole photo, each at its own size, and are found by (u, v):
+// from 0 to 1 across and down the photo. `sample.ts` reads a paint on the CPU, and `gpu/` draws it.
+import type { Calibration, DepthLimits } from "../calibration/calibration.ts";
+import type { Camera } from "../depth/camera.ts";
+import type { Rectangle } from "../depth/crops.ts";
+import type { Photo, Plane, Size } from "../depth/depth-map.ts";
+import type { Threshold } from "../depth/error-field.ts";
+import type { ColourScale, Rgb } from "../export/colour-maps.ts";
+import type { Orbit } from "./orbit.ts";
+
+export interface Point {
+  readonly u: number;
+  readonly v: number;
+}
+
+/** The calibration is applied as the picture is drawn, so a new α or β moves no map to the GPU. */
+export interface Depth {
+  readonly values: Plane;
+  readonly calibration: Calibration;
+  /** Without them, the values are shown as they are. */
+  readonly limits?: DepthLimits;
+  /** A correction: ln(corrected / original). */
+  readonly shift?: Plane;
+}
+
+/** Only the pixels inside the crop and the limits are scored. */
+export interface Truth {
+  readonly values: Plane;
+  readonly limits: DepthLimits;
+  readonly crop: Rectangle;
+}
+
+/** The detector's field, read at the centres of `grid`'s pixels. */
+export interface Belief {
+  readonly depth: Depth;
+  readonly centre: Plane;
+  readonly scale: Plane;
+  readonly grid: Size;
+}
+
+export type ErrorUnit = Threshold["unit"];
+
+/** The photo shows under masks, and between the samples of a sparse map. */
+export type Paint = { readonly photo?: Photo } & (
+  | { readonly kind: "photo" }
+  | { readonly kind: "masks"; readonly belief: Belief; readonly threshold: Threshold; readonly opacity: number }
+  | { readonly kind: "predicted-error"; readonly belief: Belief; readonly unit: ErrorUnit; readonly scale: ColourScale }
+  | {
+      readonly kind: "true-error";
+      readonly depth: Depth;
+      readonly truth: Truth;
+      readonly unit: ErrorUnit;
+      readonly scale: ColourScale;
+    }
+  | { readonly kind: "true-classes"; readonly depth: Depth; readonly truth: Truth; readonly threshold: Threshold }
+  | { readonly kind: "depth"; readonly depth: Depth; readonly scale: ColourScale }
+  | {
+      /** |other's error| − |depth's error|: above 0 where `depth` is closer. */
+      readonly kind: "closer";
+      readonly depth: Depth;
+      readonly other: Depth;
+      readonly truth: Truth;
+      readonly unit: ErrorUnit;
+      readonly scale: ColourScale;
+    }
+  | { readonly kind: "source"; readonly source: Plane }
+);
+
+export type PaintOf<Kind extends Paint["kind"]> = Extract<Paint, { kind: Kind }>;
+
+/** Where the whole photo lies in a pane, in the pane's pixels. */
+export interface Placement extends Size {
+  readonly left: number;
+  readonly top: number;
+}
+
+export interface Cloud {
+  readonly depth: Depth;
+  readonly camera: Camera;
+  /** The depth of the point that the orbit turns about. */
+  readonly pivot: number;
+  readonly orbit: Orbit;
+}
+
+/** Sizes are in CSS pixels. */
+export type Picture = { readonly paint: Paint; readonly size: Size; readonly pixelRatio: number } & (
+  | { readonly placement: Placement }
+  | { readonly cloud: Cloud }
+);
+
+export const OUT_OF_RANGE: Rgb = [226, 44, 190];
+export const FROM_SENSOR: Rgb = [27, 120, 104];
+export const FROM_PREDICTION: Rgb = [204, 178, 232];

@@ -1,0 +1,55 @@
+// Which points the cloud keeps, so that nothing floats between a near surface and a far one. `gpu/cloud.ts` draws by
+// the same rule; this side finds the point under the pointer.
+import type { Camera } from "../depth/camera.ts";
+import type { Size } from "../depth/depth-map.ts";
+import { projector, unproject } from "./orbit.ts";
+import type { Cloud, Point } from "./paint.ts";
+import { centreOf, depthAt, nearest, pixelAt } from "./sample.ts";
+import { spreadIndices } from "./sparse.ts";
+import { clamp, type Position } from "./view.ts";
+
+/** A surface turned 85° from the camera changes its depth this many times as fast as it crosses the view. */
+const STEEPEST_SLOPE = 11.4;
+
+/** The change of depth between neighbouring pixels, as a share of the depth, past which they are on two surfaces. */
+export function largestStep(camera: Camera, map: Size): number {
+  return clamp((STEEPEST_SLOPE * camera.width) / (camera.fx * map.width), 0.03, 0.12);
+}
+
+/** The depth of a point's pixel, or NaN where it lies between its neighbours and on the surface of neither. */
+export function surfaceDepth({ depth, camera }: Pick<Cloud, "depth" | "camera">, point: Point): number {
+  const { values } = depth;
+  const { x, y } = pixelAt(values, point);
+  const unshifted = { ...depth, shift: undefined };
+  const at = (dx: number, dy: number) => depthAt(unshifted, centreOf(values, { x: x + dx, y: y + dy }), nearest);
+  const z = at(0, 0);
+  const step = largestStep(camera, values) * z;
+  const between = (a: number, b: number) => Math.min(a, b) < z - step && Math.max(a, b) > z + step;
+  return !(z > 0) || between(at(-1, 0), at(1, 0)) || between(at(0, -1), at(0, 1))
+    ? Number.NaN
+    : depthAt(depth, point, nearest);
+}
+
+const MOST_CANDIDATES = 12_000;
+const PICK_RADIUS = 8;
+
+/** Gives the point of the photo that the cloud shows at a position: the nearest to the eye of those around it. */
+export function cloudPicker(cloud: Cloud, pane: Size): (position: Position) => Point | undefined {
+  const { values } = cloud.depth;
+  const project = projector(cloud, pane);
+  const candidates = [...spreadIndices(values.data.length, MOST_CANDIDATES)].flatMap((index) => {
+    const point = centreOf(values, { x: index % values.width, y: Math.floor(index / values.width) });
+    const seen = project(unproject(cloud.camera, point, surfaceDepth(cloud, point)));
+    return seen ? [{ point, ...seen }] : [];
+  });
+  return ({ x, y }) => {
+    let [best, least] = [undefined as Point | undefined, Number.POSITIVE_INFINITY];
+    for (const candidate of candidates) {
+      const off = Math.hypot(candidate.x - x, candidate.y - y) / PICK_RADIUS;
+      // Among points on one surface, the one nearest the pointer wins.
+      const cost = candidate.far * (1 + 0.1 * off);
+      if (off <= 1 && cost < least) [best, least] = [candidate.point, cost];
+    }
+    return best;
+  };
+}

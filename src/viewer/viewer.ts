@@ -1,0 +1,89 @@
+// Pictures are drawn in a worker, which alone loads three.js. So neither compiling a shader nor filling a texture
+// holds up the page, and a lost GPU context costs only a new worker.
+import { proxy, type Remote, wrap } from "comlink";
+import type { RendererName, RenderWorker } from "./messages.ts";
+import type { Picture } from "./paint.ts";
+import { Uploads } from "./uploads.ts";
+
+interface Connection {
+  readonly remote: Remote<RenderWorker>;
+  readonly uploads: Promise<Uploads>;
+  /** Aborts when the worker has ended, since calls to it then never settle. */
+  readonly ended: AbortSignal;
+}
+
+class ContextLost extends Error {}
+
+/** A context that is lost this many times running, for one picture, is not coming back. */
+const ATTEMPTS = 3;
+
+export class Viewer {
+  readonly #force: RendererName | undefined;
+  readonly #lossListeners = new Set<() => void>();
+  #connection: Connection | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+  /** Keeps a context that is lost at every start from asking for pictures without end. */
+  #drawnSinceLoss = false;
+
+  constructor(force?: RendererName) {
+    this.#force = force;
+  }
+
+  /** The picture is asked for when its turn comes, so a waiting pane draws its newest state. The caller owns the bitmap. */
+  draw(picture: () => Picture): Promise<ImageBitmap> {
+    const drawn = this.#queue.then(() => this.#drawNow(picture()));
+    this.#queue = drawn.then(
+      () => {
+        this.#drawnSinceLoss = true;
+      },
+      () => undefined,
+    );
+    return drawn;
+  }
+
+  /** Bitmaps that live on the GPU go blank with it, so their owners must draw again. Gives the way to stop listening. */
+  onLoss(listener: () => void): () => void {
+    this.#lossListeners.add(listener);
+    return () => this.#lossListeners.delete(listener);
+  }
+
+  async #drawNow(picture: Picture): Promise<ImageBitmap> {
+    for (let attempt = 1; ; attempt++) {
+      this.#connection ??= this.#connect();
+      const { remote, uploads, ended } = this.#connection;
+      try {
+        return await new Promise((resolve, reject) => {
+          const fail = () => reject(ended.reason);
+          ended.addEventListener("abort", fail);
+          uploads
+            .then(async (maps) => remote.draw(await maps.send(picture)))
+            .then(resolve, reject)
+            .finally(() => ended.removeEventListener("abort", fail));
+        });
+      } catch (error) {
+        if (!(error instanceof ContextLost) || attempt === ATTEMPTS) throw error;
+      }
+    }
+  }
+
+  #connect(): Connection {
+    const worker = new Worker(new URL("./render.worker.ts", import.meta.url), { type: "module", name: "viewer" });
+    const remote = wrap<RenderWorker>(worker);
+    const life = new AbortController();
+    const end = (reason: Error) => {
+      if (life.signal.aborted) return;
+      worker.terminate();
+      this.#connection = undefined;
+      life.abort(reason);
+    };
+    const lose = () => {
+      end(new ContextLost("The graphics context was lost."));
+      if (!this.#drawnSinceLoss) return;
+      this.#drawnSinceLoss = false;
+      for (const listener of this.#lossListeners) listener();
+    };
+    worker.addEventListener("error", ({ message }) => end(new Error(message || "The drawing code did not load.")));
+    const uploads = remote.start(this.#force, proxy(lose)).then((longestSide) => new Uploads(remote, longestSide));
+    return { remote, uploads, ended: life.signal };
+  }
+}
