@@ -1,0 +1,59 @@
+import type uPlot from "uplot";
+import { type Axis, Chart, type Mark } from "./chart.tsx";
+import { type ChartColour, colourOf, useChartTheme } from "./theme.ts";
+
+/** Null and NaN are gaps. */
+type Values = ArrayLike<number | null>;
+
+export interface Line {
+  readonly label: string;
+  readonly values: Values;
+  /** With `high`, a band around the line. */
+  readonly low?: Values;
+  readonly high?: Values;
+  readonly colour?: ChartColour;
+  readonly dashed?: boolean;
+  readonly points?: boolean;
+}
+
+interface LineChartProps {
+  readonly label: string;
+  /** Its values rise. */
+  readonly x: Axis & { readonly values: ArrayLike<number> };
+  readonly y: Axis;
+  readonly lines: readonly Line[];
+  readonly marks?: readonly Mark[];
+  readonly height?: number;
+}
+
+const MOST_TICKS = 8;
+const withGaps = (values: Values) => Array.from(values, (value) => (Number.isFinite(value) ? value : null));
+
+export function LineChart({ lines, ...frame }: LineChartProps) {
+  const theme = useChartTheme();
+  const xs = Array.from(frame.x.values);
+  const data: [number[], ...(number | null)[][]] = [xs];
+  const series: uPlot.Series[] = [];
+  const bands: uPlot.Band[] = [];
+  const legend = lines.map((line, index) => ({
+    label: line.label,
+    dashed: line.dashed,
+    colour: colourOf(theme, line.colour ?? index),
+  }));
+  for (const [index, { values, low, high, dashed, points }] of lines.entries()) {
+    const { colour } = legend[index];
+    data.push(withGaps(values));
+    series.push({
+      stroke: colour,
+      width: 1.75,
+      dash: dashed ? [5, 4] : undefined,
+      points: { show: (chart) => points === true || chart.data[0].length === 1, size: 5, fill: colour },
+    });
+    if (!low || !high) continue;
+    data.push(withGaps(high), withGaps(low));
+    series.push(...[high, low].map(() => ({ stroke: "transparent", points: { show: false } })));
+    bands.push({ series: [series.length - 1, series.length], fill: `${colour}33` });
+  }
+  const ticks = frame.x.log && xs.length <= MOST_TICKS ? xs : undefined;
+  return <Chart {...frame} data={data} series={series} bands={bands} legend={legend} ticks={ticks} />;
+}

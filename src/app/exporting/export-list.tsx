@@ -1,0 +1,34 @@
+import { formatCount } from "../controls/format.ts";
+import { useShown } from "../panes/shown.ts";
+import { useApp } from "../store/state.ts";
+import "./export-list.css";
+import { type Export, frameExports, save, setExports } from "./exports.ts";
+
+export function ExportList({ menu }: { menu: string }) {
+  const state = useApp();
+  const shown = useShown();
+  const frames = state.set.frames.length;
+  const group = (title: string, entries: readonly Export[]) =>
+    entries.length > 0 && (
+      <section aria-label={title}>
+        <h2 className="hint">{title}</h2>
+        {entries.map((entry) => (
+          <button
+            key={entry.file}
+            type="button"
+            popoverTarget={menu}
+            popoverTargetAction="hide"
+            onClick={() => save(entry)}
+          >
+            <span>{entry.label}</span> <span className="hint">{entry.file.split(".").at(-1)?.toUpperCase()}</span>
+          </button>
+        ))}
+      </section>
+    );
+  return (
+    <div className="export-list stack">
+      {shown && group("This frame", frameExports(state, shown))}
+      {group(frames > 1 ? `All ${formatCount(frames, "frame")}` : "Its figures", setExports(state))}
+    </div>
+  );
+}

@@ -1,0 +1,4 @@
+import { expose } from "comlink";
+import { ExportWork } from "./export-work.ts";
+
+expose(new ExportWork());

@@ -1,0 +1,24 @@
+/** A name as a relative path that stays inside its archive, and that every system can unpack. */
+export function safePath(name: string): string {
+  return name
+    .split("/")
+    .filter((part) => part !== "")
+    .map((part) => (/^\.+$/.test(part) ? part.replaceAll(".", "_") : part.replace(/[\\:*?"<>|\p{Cc}]/gu, "_")))
+    .join("/");
+}
+
+/** A name as one part of a path. */
+export function safeName(name: string): string {
+  return safePath(name).replaceAll("/", "-");
+}
+
+/** Gives a safe name back, with a number after it if it has been given before, in any letter case. */
+export function distinctNames(): (name: string) => string {
+  const taken = new Set<string>();
+  return (name) => {
+    let candidate = name;
+    for (let count = 2; taken.has(candidate.toLowerCase()); count++) candidate = `${name} (${count})`;
+    taken.add(candidate.toLowerCase());
+    return candidate;
+  };
+}

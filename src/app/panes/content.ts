@@ -1,0 +1,55 @@
+import type { ColourScale, Rgb } from "../../export/colour-maps.ts";
+import type { Cloud, Paint } from "../../viewer/paint.ts";
+import type { Ranges } from "./ranges.ts";
+import type { Scene } from "./scene.ts";
+import type { PaneSettings, RangeId } from "./settings.ts";
+
+/** A scene, with the settings that say how to show it. Locked ranges have replaced the frame's own. */
+export interface Look extends Omit<PaneSettings, "layers" | "locked"> {
+  readonly scene: Scene;
+  readonly ranges: Ranges;
+}
+
+export interface Bar {
+  readonly range: RangeId;
+  readonly scale: ColourScale;
+  readonly unit: string;
+  /** What its two ends mean. */
+  readonly ends?: readonly [low: string, high: string];
+}
+
+export interface Key {
+  readonly colour: Rgb;
+  readonly label: string;
+}
+
+/** What one pane shows, on the screen or in a figure. */
+export interface Content {
+  /** Two make a wipe, the first on the left. */
+  readonly sides: readonly { readonly paint: Paint; readonly label?: string }[];
+  readonly cloud?: Omit<Cloud, "orbit">;
+  /** What the colours rest on. It is always shown, so that predicted and true error never pass for each other. */
+  readonly basis?: "detector" | "truth";
+  /** Such as the model's name. */
+  readonly subject?: string;
+  readonly bar?: Bar;
+  readonly keys?: readonly Key[];
+  /** The detector has not answered yet. */
+  readonly waiting?: boolean;
+}
+
+export const BASIS_LABELS = { detector: "Detector’s estimate", truth: "Against truth" } as const;
+
+export const UNIT_SIGNS = { metres: "m", percent: "%" } as const;
+
+/** Three significant digits or more, and a true minus sign. */
+export function formatValue(value: number): string {
+  const size = Math.abs(value);
+  const text = size === 0 || size >= 0.1 ? value.toFixed(size >= 100 ? 0 : size >= 10 ? 1 : 2) : value.toPrecision(2);
+  return text.replace("-", "−");
+}
+
+/** As short as the number allows. */
+export function formatTick(value: number): string {
+  return String(Number(value.toPrecision(5))).replace("-", "−");
+}

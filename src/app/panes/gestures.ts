@@ -1,0 +1,83 @@
+// What the pointer and the keys do in a pane. `surface.tsx` turns the browser's events into these.
+import type { Size } from "../../depth/depth-map.ts";
+import { approach, slide, turn } from "../../viewer/orbit.ts";
+import type { Cloud, Point } from "../../viewer/paint.ts";
+import { centreOf, pixelAt } from "../../viewer/sample.ts";
+import { cloudPicker } from "../../viewer/surfaces.ts";
+import { isInside, type Position, pan, place, reveal, toPoint, toPosition, zoomAbout } from "../../viewer/view.ts";
+import { usePanes } from "./pane-store.ts";
+
+export interface Gestures {
+  hover(at: Position): void;
+  /** `other` is a drag with Shift or with another button than the first. */
+  drag(move: { from: Position; to: Position; by: Position; other: boolean }): void;
+  release(moved: boolean): void;
+  zoom(factor: number, at?: Position): void;
+  /** An arrow key. */
+  nudge(direction: Position): void;
+  enter(): void;
+}
+
+/** In screen pixels. */
+const NUDGE = 8;
+
+export function flatGestures(image: Size, pane: Size): Gestures {
+  const { getState, setState } = usePanes;
+  const placement = () => place(getState().view, image, pane);
+  const middle = { x: pane.width / 2, y: pane.height / 2 };
+  const onPhoto = (point: Point) => centreOf(image, pixelAt(image, point));
+  const moveCursor = (cursor: Point | undefined) =>
+    setState(({ span }) => ({ cursor, span: span?.open && cursor ? { ...span, to: cursor } : span }));
+  const enter = () => {
+    const { cursor, tool, span, onPick } = getState();
+    if (!cursor) return;
+    if (tool === "pan") onPick?.(cursor);
+    else setState({ span: { from: span?.open ? span.from : cursor, to: cursor, open: !span?.open } });
+  };
+  return {
+    enter,
+    hover(at) {
+      const point = toPoint(placement(), at);
+      moveCursor(isInside(point) ? point : undefined);
+    },
+    drag({ from, to, by, other }) {
+      if (other || getState().tool === "pan") return setState(({ view }) => ({ view: pan(view, image, pane, by) }));
+      const [start, end] = [from, to].map((position) => onPhoto(toPoint(placement(), position)));
+      setState({ cursor: end, span: { from: start, to: end, open: true } });
+    },
+    release(moved) {
+      if (moved) setState(({ span }) => ({ span: span && { ...span, open: false } }));
+      else enter();
+    },
+    zoom(factor, at) {
+      const { view, cursor } = getState();
+      setState({
+        view: zoomAbout(view, image, pane, factor, at ?? (cursor ? toPosition(placement(), cursor) : middle)),
+      });
+    },
+    nudge({ x, y }) {
+      const { cursor = toPoint(placement(), middle), view } = getState();
+      const pixels = Math.max(Math.round((NUDGE * image.width) / placement().width), 1);
+      const next = onPhoto({ u: cursor.u + (x * pixels) / image.width, v: cursor.v + (y * pixels) / image.height });
+      moveCursor(next);
+      setState({ view: reveal(view, image, pane, next) });
+    },
+  };
+}
+
+export function cloudGestures(cloud: Cloud, pane: Size): Gestures {
+  const { setState } = usePanes;
+  let pick: ReturnType<typeof cloudPicker> | undefined;
+  const hover = (at: Position) => {
+    pick ??= cloudPicker(cloud, pane);
+    setState({ cursor: pick(at) });
+  };
+  return {
+    hover,
+    drag: ({ by, other }) => setState(({ orbit }) => ({ orbit: (other ? slide : turn)(orbit, by) })),
+    release() {},
+    zoom: (factor) => setState(({ orbit }) => ({ orbit: approach(orbit, factor) })),
+    nudge: ({ x, y }) => setState(({ orbit }) => ({ orbit: turn(orbit, { x: 2 * NUDGE * x, y: 2 * NUDGE * y }) })),
+    enter: () => hover({ x: pane.width / 2, y: pane.height / 2 }),
+  };
+}

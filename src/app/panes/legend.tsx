@@ -1,0 +1,59 @@
+import { Lock } from "lucide-react";
+import { cssColour, cssGradient } from "../../export/colour-maps.ts";
+import { Checkbox, NumberField } from "../controls/fields.tsx";
+import { Popover } from "../controls/overlays.tsx";
+import { type Bar, type Content, formatTick } from "./content.ts";
+import { lockRange, usePaneSettings } from "./settings.ts";
+
+export function Legend({ content: { bar, keys = [] } }: { content: Content }) {
+  return (
+    <>
+      {bar && <ColourBar bar={bar} />}
+      {keys.map(({ colour, label }) => (
+        <span key={label} className="legend-key">
+          <span className="swatch" style={{ background: cssColour(colour) }} />
+          <span className="truncate">{label}</span>
+        </span>
+      ))}
+    </>
+  );
+}
+
+/** A click on it opens its range. */
+function ColourBar({ bar }: { bar: Bar }) {
+  const { scale, unit, ends } = bar;
+  const locked = usePaneSettings((settings) => settings.locked[bar.range] !== undefined);
+  const signed = scale.map !== "depth";
+  const [low, high] = [formatTick(scale.min), `${signed ? "+" : ""}${formatTick(scale.max)} ${unit}`];
+  const trigger = (
+    <>
+      {ends && <span className="truncate muted">{ends[0]}</span>}
+      <span>{low}</span>
+      <span className="gradient" style={{ background: cssGradient(scale.map) }} />
+      <span>{high}</span>
+      {ends && <span className="truncate muted">{ends[1]}</span>}
+      {locked && <Lock />}
+    </>
+  );
+  const range = { min: Math.min(scale.min, scale.max), max: Math.max(scale.min, scale.max) };
+  const edit = (min: number, max: number) => min < max && lockRange(bar.range, { min, max });
+  return (
+    <div className="colour-bar">
+      <Popover trigger={trigger} label={`Colour range: ${low} to ${high}${locked ? ", locked" : ""}`}>
+        {signed ? (
+          <NumberField label="Up to ±" unit={unit} min={0} value={range.max} onChange={(max) => edit(-max, max)} />
+        ) : (
+          <>
+            <NumberField label="From" unit={unit} value={range.min} onChange={(min) => edit(min, range.max)} />
+            <NumberField label="To" unit={unit} value={range.max} onChange={(max) => edit(range.min, max)} />
+          </>
+        )}
+        <Checkbox
+          label="Keep for every frame and model"
+          value={locked}
+          onChange={(lock) => lockRange(bar.range, lock ? range : undefined)}
+        />
+      </Popover>
+    </div>
+  );
+}

@@ -1,0 +1,86 @@
+// What is drawn over a picture. These follow the pointer without a new picture.
+import type { Size } from "../../depth/depth-map.ts";
+import { projector, unproject } from "../../viewer/orbit.ts";
+import type { Cloud, Paint, Placement } from "../../viewer/paint.ts";
+import { centreOf, depthAt, nearest, numbersOf, pixelAt } from "../../viewer/sample.ts";
+import { type Position, toPoint, toPosition } from "../../viewer/view.ts";
+import { formatValue } from "./content.ts";
+import { usePanes } from "./pane-store.ts";
+
+/** Light on dark, so that it shows on any picture. */
+function Outlined({ d }: { d: string }) {
+  return (
+    <>
+      <path d={d} className="halo" />
+      <path d={d} className="line" />
+    </>
+  );
+}
+
+function Cross({ x, y }: Position) {
+  return <Outlined d={`M${x - 10} ${y}h7m6 0h7M${x} ${y - 10}v7m0 6v7`} />;
+}
+
+const ring = ({ x, y }: Position, r: number) => `M${x - r} ${y}a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`;
+
+export function FlatOverlay({ placement }: { placement: Placement }) {
+  const { cursor, markers, span, tool } = usePanes();
+  const [from, to] = span ? [toPosition(placement, span.from), toPosition(placement, span.to)] : [];
+  return (
+    <svg className="pane-overlay" aria-hidden="true">
+      {from && to && tool === "line" && <Outlined d={`${ring(from, 3)}M${from.x} ${from.y}L${to.x} ${to.y}`} />}
+      {from && to && tool === "rectangle" && <Outlined d={`M${from.x} ${from.y}H${to.x}V${to.y}H${from.x}Z`} />}
+      {markers.map((marker) => {
+        const at = toPosition(placement, marker);
+        return (
+          <g key={`${marker.u} ${marker.v} ${marker.label}`}>
+            <Outlined d={ring(at, 5)} />
+            <text x={at.x} y={at.y - 15}>
+              {marker.label}
+            </text>
+          </g>
+        );
+      })}
+      {cursor && <Cross {...toPosition(placement, cursor)} />}
+    </svg>
+  );
+}
+
+export function CloudOverlay({ cloud, size }: { cloud: Cloud; size: Size }) {
+  const cursor = usePanes((state) => state.cursor);
+  const at = cursor && projector(cloud, size)(unproject(cloud.camera, cursor, depthAt(cloud.depth, cursor, nearest)));
+  return (
+    <svg className="pane-overlay" aria-hidden="true">
+      {at && <Cross x={at.x} y={at.y} />}
+    </svg>
+  );
+}
+
+/** A pixel must be this wide on the screen to hold its value. */
+const ROOM_FOR_A_VALUE = 44;
+
+export function PixelValues({ paint, placement, size }: { paint: Paint; placement: Placement; size: Size }) {
+  const numbers = numbersOf(paint);
+  if (!numbers || placement.width / numbers.grid.width < ROOM_FOR_A_VALUE) return null;
+  const { grid } = numbers;
+  const first = pixelAt(grid, toPoint(placement, { x: 0, y: 0 }));
+  const last = pixelAt(grid, toPoint(placement, { x: size.width, y: size.height }));
+  const texts = [];
+  for (let y = first.y; y <= last.y; y++) {
+    for (let x = first.x; x <= last.x; x++) {
+      const point = centreOf(grid, { x, y });
+      const value = numbers.at(point);
+      if (!Number.isFinite(value)) continue;
+      texts.push(
+        <text key={`${x} ${y}`} {...toPosition(placement, point)}>
+          {formatValue(value)}
+        </text>,
+      );
+    }
+  }
+  return (
+    <svg className="pane-overlay pixel-values" aria-hidden="true">
+      {texts}
+    </svg>
+  );
+}

@@ -1,0 +1,97 @@
+import { useLayoutEffect, useMemo, useRef, useState } from "react";
+import type { Size } from "../../depth/depth-map.ts";
+import { place } from "../../viewer/view.ts";
+import { useJobs } from "../store/jobs.ts";
+import type { Content } from "./content.ts";
+import { cloudGestures, flatGestures } from "./gestures.ts";
+import { CloudOverlay, FlatOverlay, PixelValues } from "./overlays.tsx";
+import "./pane-body.css";
+import { usePanes } from "./pane-store.ts";
+import { PictureCanvas } from "./picture-canvas.tsx";
+import { Surface } from "./surface.tsx";
+
+interface PaneBodyProps {
+  readonly pane: number;
+  readonly title: string;
+  readonly content: Content;
+  readonly image: Size;
+}
+
+export function PaneBody(props: PaneBodyProps) {
+  const element = useRef<HTMLDivElement>(null);
+  const [size, setSize] = useState<Size>();
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([{ contentRect }]) => {
+      const [width, height] = [Math.floor(contentRect.width), Math.floor(contentRect.height)];
+      setSize(width > 0 && height > 0 ? { width, height } : undefined);
+    });
+    if (element.current) observer.observe(element.current);
+    return () => observer.disconnect();
+  }, []);
+  const { sides, waiting } = props.content;
+  return (
+    <div ref={element} className="pane-body">
+      {size && <Pictures {...props} size={size} />}
+      {sides.length > 1 && <WipeHandle labels={sides.map(({ label }) => label)} />}
+      {waiting && <Waiting />}
+    </div>
+  );
+}
+
+/** Says nothing once the detection has failed or been cancelled: the side panel then does. */
+function Waiting() {
+  const running = useJobs((jobs) => jobs.detect !== undefined);
+  return running && <p className="pane-label pane-status">Detecting…</p>;
+}
+
+function Pictures({ pane, title, content, image, size }: PaneBodyProps & { size: Size }) {
+  const view = usePanes((state) => (content.cloud ? undefined : state.view));
+  const orbit = usePanes((state) => content.cloud && state.orbit);
+  const wipe = usePanes((state) => (content.sides.length > 1 ? state.wipe : 1));
+  const cloud = useMemo(() => content.cloud && orbit && { ...content.cloud, orbit }, [content.cloud, orbit]);
+  const gestures = useMemo(
+    () => (cloud ? cloudGestures(cloud, size) : flatGestures(image, size)),
+    [cloud, image, size],
+  );
+  const placement = view && place(view, image, size);
+  const where = cloud ? { cloud } : placement && { placement };
+  if (!where) return null;
+  const clips = [`inset(0 ${100 * (1 - wipe)}% 0 0)`, `inset(0 0 0 ${100 * wipe}%)`];
+  return (
+    <Surface label={`Pane ${pane + 1}`} gestures={gestures}>
+      {content.sides.map(({ paint, label }, side) => (
+        <div key={side === 0 ? "left" : "right"} className="pane-side" style={{ clipPath: clips[side] }}>
+          <PictureCanvas
+            label={label ? `${title}: ${label}` : title}
+            picture={{ paint, size, pixelRatio: devicePixelRatio, ...where }}
+            style={size}
+          />
+          {placement && <PixelValues paint={paint} placement={placement} size={size} />}
+        </div>
+      ))}
+      {placement && <FlatOverlay placement={placement} />}
+      {cloud && <CloudOverlay cloud={cloud} size={size} />}
+    </Surface>
+  );
+}
+
+function WipeHandle({ labels: [left, right] }: { labels: readonly (string | undefined)[] }) {
+  const wipe = usePanes((state) => state.wipe);
+  return (
+    <>
+      <input
+        type="range"
+        className="wipe"
+        aria-label="Wipe"
+        min={0}
+        max={1}
+        step={0.005}
+        value={wipe}
+        onChange={(event) => usePanes.setState({ wipe: event.currentTarget.valueAsNumber })}
+      />
+      <div className="wipe-line" style={{ left: `${100 * wipe}%` }} />
+      <p className="pane-label truncate wipe-left">{left}</p>
+      <p className="pane-label truncate wipe-right">{right}</p>
+    </>
+  );
+}

@@ -1,0 +1,81 @@
+import { Maximize2, Minimize2 } from "lucide-react";
+import { IconButton } from "../controls/buttons.tsx";
+import { NumberField, Select } from "../controls/fields.tsx";
+import { Popover } from "../controls/overlays.tsx";
+import { BASIS_LABELS } from "./content.ts";
+import { Legend } from "./legend.tsx";
+import { PaneBody } from "./pane-body.tsx";
+import { chooseLayer, usePanes } from "./pane-store.ts";
+import {
+  CLOUD_COLOURS,
+  type CloudColour,
+  FIELD_OF_VIEW,
+  LAYER_IDS,
+  LAYER_TITLES,
+  type LayerId,
+  usePaneSettings,
+} from "./settings.ts";
+import type { Shown } from "./shown.ts";
+
+export function Pane({ pane, layer, shown }: { pane: number; layer: LayerId; shown: Shown }) {
+  const enlarged = usePanes((state) => state.enlarged === pane);
+  const content = shown.contents[layer];
+  if (!content) return null;
+  const options = LAYER_IDS.filter((id) => shown.contents[id]).map((id) => ({ value: id, label: LAYER_TITLES[id] }));
+  return (
+    <div className="pane">
+      <div className="pane-head">
+        <Select
+          label={`Layer of pane ${pane + 1}`}
+          hideLabel
+          value={layer}
+          options={options}
+          onChange={(id) => chooseLayer(pane, id)}
+        />
+        <span className="grow truncate hint" title={content.subject}>
+          {content.subject}
+        </span>
+        {content.basis && <span className={`basis ${content.basis}`}>{BASIS_LABELS[content.basis]}</span>}
+        <IconButton
+          label={enlarged ? "Show all panes" : `Enlarge pane ${pane + 1}`}
+          icon={enlarged ? Minimize2 : Maximize2}
+          onClick={() => usePanes.setState({ enlarged: enlarged ? undefined : pane })}
+        />
+      </div>
+      <div className="pane-picture">
+        <PaneBody pane={pane} title={LAYER_TITLES[layer]} content={content} image={shown.look.scene.size} />
+        {content.cloud && <CloudControls shown={shown} />}
+      </div>
+      <div className="pane-foot">
+        <Legend content={content} />
+      </div>
+    </div>
+  );
+}
+
+function CloudControls({ shown: { look, contents } }: { shown: Shown }) {
+  const colours = (Object.keys(CLOUD_COLOURS) as CloudColour[]).filter((id) => contents[id]);
+  return (
+    <div className="cloud-controls">
+      <Select
+        label="Colour of points"
+        hideLabel
+        value={contents[look.cloudColour] ? look.cloudColour : contents.photo ? "photo" : "depth"}
+        options={colours.map((id) => ({ value: id, label: CLOUD_COLOURS[id] }))}
+        onChange={(cloudColour) => usePaneSettings.setState({ cloudColour })}
+      />
+      {!look.scene.camera && (
+        <Popover trigger={`${look.fieldOfView}° view assumed`}>
+          <NumberField
+            label="Field of view"
+            unit="°"
+            {...FIELD_OF_VIEW}
+            value={look.fieldOfView}
+            onChange={(fieldOfView) => usePaneSettings.setState({ fieldOfView })}
+          />
+          <p className="hint">Along the longer side. This frame has no camera; a cameras.json would give it one.</p>
+        </Popover>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,62 @@
+import { type CSSProperties, useEffect, useRef, useState } from "react";
+import type { Picture } from "../../viewer/paint.ts";
+import { samePicture } from "../../viewer/same-picture.ts";
+import { Viewer } from "../../viewer/viewer.ts";
+import { errorText } from "../store/messages.ts";
+
+const forced = new URLSearchParams(location.search).get("renderer");
+export const viewer = new Viewer(forced === "webgpu" || forced === "webgl2" ? forced : undefined);
+
+interface PictureCanvasProps {
+  readonly label: string;
+  readonly picture: Picture;
+  readonly style?: CSSProperties;
+}
+
+/** Draws when the picture differs from the one on show. It is `aria-busy` until it has caught up. */
+export function PictureCanvas({ label, picture, style }: PictureCanvasProps) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const job = useRef<{ wanted: Picture; drawn?: Picture; running: boolean }>({
+    wanted: picture,
+    running: false,
+  }).current;
+  const [failure, setFailure] = useState<string>();
+
+  const catchUp = async () => {
+    const element = canvas.current;
+    if (!element || job.running) return;
+    job.running = true;
+    while (canvas.current && !samePicture(job.drawn, job.wanted)) {
+      element.ariaBusy = "true";
+      try {
+        const bitmap = await viewer.draw(() => {
+          job.drawn = job.wanted;
+          return job.wanted;
+        });
+        Object.assign(element, { width: bitmap.width, height: bitmap.height });
+        element.getContext("bitmaprenderer")?.transferFromImageBitmap(bitmap);
+        setFailure(undefined);
+      } catch (error) {
+        setFailure(errorText(error));
+      }
+    }
+    element.ariaBusy = "false";
+    job.running = false;
+  };
+
+  useEffect(() => {
+    job.wanted = picture;
+    void catchUp();
+    return viewer.onLoss(() => {
+      job.drawn = undefined;
+      void catchUp();
+    });
+  });
+
+  return (
+    <>
+      <canvas ref={canvas} role="img" aria-label={label} style={style} hidden={failure !== undefined} />
+      {failure && <p className="pane-message">The picture could not be drawn. {failure}</p>}
+    </>
+  );
+}

@@ -1,0 +1,87 @@
+// Colour ranges that suit a frame. They come from all of its models, so flipping between those changes no range.
+import type { Plane } from "../../depth/depth-map.ts";
+import type { Depth, ErrorUnit, Point } from "../../viewer/paint.ts";
+import { centreOf, depthAt, nearest, predictedErrorAt, trueErrorAt } from "../../viewer/sample.ts";
+import { spreadIndices } from "../../viewer/sparse.ts";
+import { asStored, type Scene } from "./scene.ts";
+import type { Range, RangeId } from "./settings.ts";
+
+export type Ranges = Readonly<Record<RangeId, Range>>;
+
+const SAMPLES = 1500;
+/** Of the depth. Without a floor, a map that is nearly right would be as loud as one that is not. */
+const SMALLEST_ERROR_RANGE = 0.15;
+
+const samples = new WeakMap<Float32Array, readonly Point[]>();
+
+/** The centres of some valid pixels, spread over the map. */
+function samplePoints(plane: Plane): readonly Point[] {
+  const { data, width } = plane;
+  let points = samples.get(data);
+  if (!points) {
+    const valid = spreadIndices(data.length, 100 * SAMPLES).filter((i) => !Number.isNaN(data[i]));
+    const pixel = (i: number) => ({ x: valid[i] % width, y: Math.floor(valid[i] / width) });
+    points = Array.from(spreadIndices(valid.length, SAMPLES), (i) => centreOf(plane, pixel(i)));
+    samples.set(data, points);
+  }
+  return points;
+}
+
+const sampleDepth = (depth: Depth) => samplePoints(depth.values).map((point) => depthAt(depth, point, nearest));
+
+/** NaN with no finite value. */
+function quantiles(values: readonly number[], ...shares: number[]): number[] {
+  const sorted = Float64Array.from(values.filter(Number.isFinite)).sort();
+  return shares.map((share) => sorted[Math.round(share * (sorted.length - 1))] ?? Number.NaN);
+}
+
+export function medianDepth(depth: Depth): number {
+  return quantiles(
+    sampleDepth(depth).filter((z) => z > 0),
+    0.5,
+  )[0];
+}
+
+/** Whether the depth's limits cut off a visible part of it. */
+export function leavesLimits(depth: Depth): boolean {
+  const { limits } = depth;
+  return limits !== undefined && sampleDepth(depth).some((z) => z <= limits.minDepth || z >= limits.maxDepth);
+}
+
+/** Covers all but the outermost values, and ends on round numbers. */
+export function roundRange(values: readonly number[]): Range {
+  const [low, high] = quantiles(values, 0.01, 0.99);
+  if (Number.isNaN(low)) return { min: 0, max: 1 };
+  const step = 10 ** Math.floor(Math.log10((high - low || Math.abs(high) || 1) / 3));
+  const tidy = (steps: number) => Number((steps * step).toPrecision(12));
+  const first = Math.floor(low / step + 1e-6);
+  return { min: tidy(first), max: tidy(Math.max(Math.ceil(high / step - 1e-6), first + 1)) };
+}
+
+function signedRange(errors: readonly number[], floor: number): Range {
+  const wanted = Math.max(quantiles(errors.map(Math.abs), 0.95)[0] || 0, floor) || 1;
+  const power = 10 ** Math.floor(Math.log10(wanted));
+  const max = Number((([1, 1.5, 2, 3, 5].find((step) => step * power >= wanted) ?? 10) * power).toPrecision(2));
+  return { min: -max, max };
+}
+
+export function autoRanges({ frame, truth, models, model, diagnosis }: Scene): Ranges {
+  const metric = models.filter(({ inMetres }) => inMetres).map(({ depth }) => depth);
+  // A reference sets the range alone, so that the prediction's colours move when α and β do.
+  const reference = frame.truth ?? frame.sensor;
+  const own = metric.length === 0 && diagnosis ? [diagnosis.secondOpinion] : metric;
+  const depths = (reference ? [asStored(reference.depth)] : own).flatMap(sampleDepth);
+  const errors = (unit: ErrorUnit) => {
+    if (truth && metric.length > 0) {
+      return metric.flatMap((depth) => samplePoints(truth.values).map((at) => trueErrorAt(depth, truth, unit, at)));
+    }
+    const belief = diagnosis?.original;
+    return belief ? samplePoints(belief.depth.values).map((at) => predictedErrorAt(belief, unit, at)) : [];
+  };
+  return {
+    depth: roundRange(depths),
+    values: roundRange(model && !model.inMetres ? sampleDepth(model.depth) : []),
+    metres: signedRange(errors("metres"), SMALLEST_ERROR_RANGE * (quantiles(depths, 0.5)[0] || 0)),
+    percent: signedRange(errors("percent"), SMALLEST_ERROR_RANGE * 100),
+  };
+}

@@ -1,0 +1,78 @@
+// What the line under the panes says about one point.
+import type { Plane } from "../../depth/depth-map.ts";
+import { FLAG_PROBABILITY } from "../../depth/error-field.ts";
+import type { LoadedMap } from "../../frames/loaded-frame.ts";
+import type { Point } from "../../viewer/paint.ts";
+import {
+  depthAt,
+  nearest,
+  pixelAt,
+  predictedErrorAt,
+  probabilitiesAt,
+  shownPoint,
+  trueErrorAt,
+} from "../../viewer/sample.ts";
+import { formatShare } from "../controls/format.ts";
+import { formatValue, type Look, UNIT_SIGNS } from "./content.ts";
+import { scoredDepth } from "./scene.ts";
+
+export interface Reading {
+  readonly label: string;
+  readonly value: string;
+  /** In brackets after the value. */
+  readonly note?: string;
+  readonly tone?: "near" | "far";
+}
+
+const metres = (value: number) => (Number.isNaN(value) ? "missing" : `${formatValue(value)} m`);
+
+/** The file's own number: an integer in full, and a float to the digits that it has. */
+function storedAt({ stored }: LoadedMap, point: Point): string {
+  const { x, y } = pixelAt(stored, point);
+  const value = stored.values[y * stored.width + x];
+  if (Number.isNaN(value)) return "no number stored";
+  return `stored ${Number.isInteger(value) ? value : Number(value.toPrecision(7))}`.replace("-", "−");
+}
+
+export function readingsAt({ scene, errorUnit }: Look, point: Point): Reading[] {
+  const { frame, model, truth, diagnosis, fusion } = scene;
+  const { x, y } = pixelAt(scene.size, point);
+  const readings: Reading[] = [
+    { label: "x", value: String(x) },
+    { label: "y", value: String(y) },
+  ];
+  const error = (value: number) => `${value > 0 ? "+" : ""}${formatValue(value)} ${UNIT_SIGNS[errorUnit]}`;
+  const shown = (plane: Plane) => shownPoint(plane, point);
+
+  if (model) {
+    const at = shown(model.map.depth);
+    const depth = depthAt(model.depth, at, nearest);
+    const value = model.inMetres || Number.isNaN(depth) ? metres(depth) : formatValue(depth);
+    readings.push({ label: "prediction", value, note: storedAt(model.map, at) });
+  }
+  if (diagnosis?.correction)
+    readings.push({ label: "corrected", value: metres(depthAt(diagnosis.correction.after, point)) });
+  for (const map of [frame.truth, frame.sensor]) {
+    if (!map) continue;
+    const at = shown(map.depth);
+    readings.push({ label: map.role, value: metres(nearest(map.depth, at)), note: storedAt(map, at) });
+  }
+  if (fusion) readings.push({ label: "fused", value: metres(nearest(fusion.depth, point)) });
+
+  const scored = scoredDepth(scene);
+  const trueError = truth && scored ? trueErrorAt(scored, truth, errorUnit, point) : Number.NaN;
+  if (!Number.isNaN(trueError)) readings.push({ label: "true error", value: error(trueError) });
+
+  const predicted = diagnosis ? predictedErrorAt(diagnosis.belief, errorUnit, point) : Number.NaN;
+  if (diagnosis && !Number.isNaN(predicted)) {
+    const { under, over } = probabilitiesAt(diagnosis.belief, scene.threshold, point);
+    readings.push({ label: "predicted error", value: error(predicted) }, verdict(under, over));
+  }
+  return readings;
+}
+
+function verdict(under: number, over: number): Reading {
+  if (under > FLAG_PROBABILITY) return { label: "", value: "too near", note: formatShare(under), tone: "near" };
+  if (over > FLAG_PROBABILITY) return { label: "", value: "too far", note: formatShare(over), tone: "far" };
+  return { label: "", value: "not flagged" };
+}

@@ -1,0 +1,64 @@
+import * as z from "zod/mini";
+import { MASK_OPACITY } from "../../export/colour-maps.ts";
+import { savedStore } from "../store/saved-store.ts";
+
+export const LAYER_TITLES = {
+  masks: "Photo with masks",
+  "predicted-error": "Predicted error",
+  "second-opinion": "Second opinion",
+  corrected: "Corrected depth",
+  "correction-wipe": "Before | after correction",
+  "true-error": "True error",
+  "true-classes": "True classes",
+  closer: "Which model is closer",
+  "error-wipe": "Model | model: true error",
+  "model-wipe": "Model | model: depth",
+  depth: "Predicted depth",
+  truth: "True depth",
+  sensor: "Sensor depth",
+  fused: "Fused depth",
+  "fusion-source": "Source of fused depth",
+  photo: "Photo",
+  cloud: "3D points",
+} as const;
+
+export type LayerId = keyof typeof LAYER_TITLES;
+export const LAYER_IDS = Object.keys(LAYER_TITLES) as LayerId[];
+
+export const CLOUD_COLOURS = {
+  photo: "Photo",
+  masks: "Predicted classes",
+  "predicted-error": "Predicted error",
+  "true-classes": "True classes",
+  "true-error": "True error",
+  depth: "Depth",
+} as const satisfies Partial<Record<LayerId, string>>;
+
+export type CloudColour = keyof typeof CLOUD_COLOURS;
+
+/** Pictures of one quantity share one colour range. "values" are those of a prediction with no unit. */
+const RANGE_IDS = ["depth", "values", "metres", "percent"] as const;
+export type RangeId = (typeof RANGE_IDS)[number];
+
+const range = z.object({ min: z.number(), max: z.number() }).check(z.refine(({ min, max }) => min < max));
+export type Range = z.infer<typeof range>;
+
+export const FIELD_OF_VIEW = { min: 5, max: 170 };
+
+const layer = z.enum(LAYER_IDS);
+const schema = z.object({
+  layers: z.catch(z.array(layer).check(z.length(4)), ["masks", "predicted-error", "true-error", "cloud"]),
+  opacity: z.catch(z.number().check(z.gte(0), z.lte(1)), MASK_OPACITY),
+  errorUnit: z.catch(z.enum(["metres", "percent"]), "metres"),
+  locked: z.catch(z.partialRecord(z.enum(RANGE_IDS), range), {}),
+  cloudColour: z.catch(z.enum(Object.keys(CLOUD_COLOURS) as CloudColour[]), "photo"),
+  /** In degrees along the longer side, for a frame with no camera. */
+  fieldOfView: z.catch(z.number().check(z.gte(FIELD_OF_VIEW.min), z.lte(FIELD_OF_VIEW.max)), 60),
+});
+
+export type PaneSettings = z.infer<typeof schema>;
+export const usePaneSettings = savedStore("panes", schema);
+
+export function lockRange(id: RangeId, to: Range | undefined): void {
+  usePaneSettings.setState(({ locked: { [id]: _, ...others } }) => ({ locked: to ? { ...others, [id]: to } : others }));
+}

@@ -1,0 +1,78 @@
+import { Hand, Keyboard, Lock, LockOpen, Scan, Slash, SquareDashed } from "lucide-react";
+import { Button, IconButton } from "../controls/buttons.tsx";
+import { Select, Slider } from "../controls/fields.tsx";
+import { formatShare } from "../controls/format.ts";
+import { Popover } from "../controls/overlays.tsx";
+import type { Look } from "./content.ts";
+import { resetView, type Tool, usePanes } from "./pane-store.ts";
+import { usePaneSettings } from "./settings.ts";
+import { KEYS_HELP_ID } from "./surface.tsx";
+
+const ERROR_UNITS = [
+  { value: "metres", label: "Error in metres" },
+  { value: "percent", label: "Error in percent" },
+] as const;
+
+const KEYS = [
+  ["Drag, wheel", "Pan and zoom; in 3D, turn (with Shift, slide)"],
+  ["Shift + arrows", "Move the cursor; in 3D, turn"],
+  ["+  −  0", "Zoom in, zoom out, fit"],
+  ["Enter", "Pick a point, or an end of the line or rectangle"],
+  ["Arrows", "Previous and next frame"],
+  ["1 to 9", "Flip between models"],
+];
+
+export function Toolbar({ look }: { look: Look }) {
+  const tool = usePanes((state) => state.tool);
+  const locked = usePaneSettings((settings) => Object.keys(settings.locked).length > 0);
+  const { scene, ranges } = look;
+  const toolProps = (name: Tool) => ({
+    "aria-pressed": tool === name,
+    onClick: () => usePanes.setState({ tool: tool === name ? "pan" : name, span: undefined }),
+  });
+  const { values, ...inUnits } = ranges;
+  const toggleLock = () =>
+    usePaneSettings.setState({ locked: locked ? {} : scene.model?.inMetres === false ? ranges : inUnits });
+  return (
+    <div className="pane-toolbar">
+      <div className="tools">
+        <IconButton label="Pan" icon={Hand} {...toolProps("pan")} />
+        <IconButton label="Line profile" icon={Slash} {...toolProps("line")} />
+        <IconButton label="Metrics in a rectangle" icon={SquareDashed} {...toolProps("rectangle")} />
+        <IconButton label="Fit to the pane" icon={Scan} onClick={resetView} />
+      </div>
+      <Slider
+        label="Opacity"
+        min={0}
+        max={1}
+        step={0.05}
+        format={formatShare}
+        value={look.opacity}
+        onChange={(opacity) => usePaneSettings.setState({ opacity })}
+      />
+      <span className="grow" />
+      <Select
+        label="Unit of error"
+        hideLabel
+        options={ERROR_UNITS}
+        disabled={scene.threshold.unit === "percent" && !scene.truth}
+        value={look.errorUnit}
+        onChange={(errorUnit) => usePaneSettings.setState({ errorUnit })}
+      />
+      <Button look="quiet" aria-pressed={locked} title="Keep the colour ranges for every frame" onClick={toggleLock}>
+        {locked ? <Lock /> : <LockOpen />}
+        <span className="optional">Lock ranges</span>
+      </Button>
+      <Popover trigger={<Keyboard />} label="Keys">
+        <dl id={KEYS_HELP_ID} className="keys">
+          {KEYS.map(([keys, effect]) => (
+            <div key={keys}>
+              <dt>{keys}</dt>
+              <dd className="muted">{effect}</dd>
+            </div>
+          ))}
+        </dl>
+      </Popover>
+    </div>
+  );
+}

@@ -1,0 +1,89 @@
+import { detectorScores } from "../../../depth/confusion.ts";
+import type { DetectorCurves } from "../../../sets/detector-curves.ts";
+import { SWEEP } from "../../../sets/score-detection.ts";
+import { REMOVED_SHARES, rankingScores } from "../../../sets/sparsification.ts";
+import { type Line, LineChart } from "../../charts/line-chart.tsx";
+import { Note } from "../../controls/blocks.tsx";
+import { formatCount, formatNumber, formatShare } from "../../controls/format.ts";
+import { UNIT_SIGNS } from "../../panes/content.ts";
+import { hasNetwork, useThreshold } from "../../store/selectors.ts";
+import { useApp } from "../../store/state.ts";
+import { useDetected } from "../detecting.ts";
+import { DetectAll } from "../set-jobs.tsx";
+import { Card } from "./card.tsx";
+import { Spread } from "./spread.tsx";
+
+export function DetectorViews() {
+  const model = useApp((state) => state.model) ?? "";
+  const { frames, models } = useApp((state) => state.set);
+  const network = useApp(hasNetwork);
+  const detected = useDetected((all) => all.get(model));
+  if (!frames.some(({ photo }) => photo)) return null;
+  const predicted = detected?.rows.flatMap((row) => (row && "predicted" in row ? row.predicted : [])) ?? [];
+  const mean = predicted.reduce((sum, value) => sum + value, 0) / predicted.length;
+  const part = `${predicted.length.toLocaleString("en")} of ${formatCount(frames.length, "frame")}`;
+  return (
+    <>
+      <Card title={models.length > 1 ? `The detector, on ${model}` : "The detector"} wide>
+        {!network && <Note>The detector is not available. The Detect panel says why.</Note>}
+        {predicted.length > 0 && (
+          <p>
+            From {part}, it predicts an AbsRel of {formatNumber(mean)}.
+          </p>
+        )}
+        <DetectAll />
+      </Card>
+      {detected?.curves ? (
+        <Curves curves={detected.curves} />
+      ) : (
+        predicted.length > 0 && (
+          <Card title="Spread of predicted error">
+            <Spread label="Predicted AbsRel" series={[{ label: model, values: predicted }]} />
+          </Card>
+        )
+      )}
+    </>
+  );
+}
+
+function Curves({ curves: { sweep, sparsification, unit } }: { curves: DetectorCurves }) {
+  const threshold = useThreshold();
+  const scores = sweep.map(detectorScores);
+  const lines = (["under", "over"] as const).flatMap((side) =>
+    (["precision", "recall"] as const).map(
+      (score): Line => ({
+        label: `${side === "under" ? "Too near" : "Too far"}, ${score}`,
+        colour: side === "under" ? "near" : "far",
+        dashed: score === "recall",
+        values: scores.map((at) => at[side][score]),
+      }),
+    ),
+  );
+  const { ause, aurg, oracleShare } = rankingScores(sparsification);
+  const ranking = `AUSE ${formatNumber(ause, 4)}, AURG ${formatNumber(aurg, 4)}: ${formatShare(oracleShare)} of the oracle’s gain.`;
+  return (
+    <>
+      <Card title="Precision and recall" hint="Pooled over pixels. Random flags would score their class’s true share.">
+        <LineChart
+          label="Precision and recall against t"
+          x={{ label: `t (${UNIT_SIGNS[unit]})`, values: SWEEP[unit] }}
+          y={{ label: "Score", range: [0, 1] }}
+          lines={[...lines, { label: "Random", colour: "neutral", values: scores.map(({ randomF1 }) => randomF1) }]}
+          marks={threshold.unit === unit ? [{ x: threshold.value, label: "t" }] : []}
+        />
+      </Card>
+      <Card title="Sparsification" hint={ranking}>
+        <LineChart
+          label="AbsRel of the pixels that are left"
+          x={{ label: "Pixels removed, worst first (%)", values: REMOVED_SHARES.map((share) => 100 * share) }}
+          y={{ label: "AbsRel of the rest" }}
+          lines={[
+            { label: "Detector", values: sparsification.method, colour: 4 },
+            { label: "Oracle", values: sparsification.oracle, colour: 4, dashed: true },
+            { label: "Random", values: REMOVED_SHARES.map(() => sparsification.method[0]), colour: "neutral" },
+          ]}
+        />
+      </Card>
+    </>
+  );
+}

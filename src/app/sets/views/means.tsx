@@ -1,0 +1,75 @@
+import { useMemo } from "react";
+import { METRIC_INFO } from "../../../depth/metrics.ts";
+import { meansCaption, meansTable } from "../../../export/means-table.ts";
+import type { Comparison } from "../../../sets/compare-models.ts";
+import type { Evaluation, SkippedFrame } from "../../../sets/results.ts";
+import { formatCount, formatNumber, formatShare } from "../../controls/format.ts";
+import { Card } from "./card.tsx";
+import { MetricsTable } from "./metrics-table.tsx";
+
+const MOST_LISTED = 8;
+
+export function Means({ evaluation }: { evaluation: Evaluation }) {
+  const rows = useMemo(() => meansTable(evaluation), [evaluation]);
+  return (
+    <Card title="Means" wide hint={meansCaption(evaluation).join(" ")}>
+      <MetricsTable rows={rows} />
+    </Card>
+  );
+}
+
+const signed = (value: number) => `${value > 0 ? "+" : ""}${formatNumber(value, 4)}`;
+
+function conclusion({ interval, model, baseline }: Comparison): string {
+  if (!interval || (interval[0] <= 0 && interval[1] >= 0)) return "Not told apart";
+  return interval[1] < 0 ? model : baseline;
+}
+
+export function Comparisons({ comparisons }: { comparisons: readonly Comparison[] }) {
+  if (comparisons.length === 0) return null;
+  const hint =
+    "The interval is a paired bootstrap over frames. Neighbouring frames of a video are alike, so for them it is too narrow.";
+  return (
+    <Card title={`Against ${comparisons[0].baseline}`} wide hint={hint}>
+      <table className="table">
+        <thead>
+          <tr>
+            {["Model", "Metric", "Difference", "95 % interval", "Frames won", "Better"].map((heading) => (
+              <th key={heading} scope="col">
+                {heading}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {comparisons.map((comparison) => (
+            <tr key={`${comparison.metric} ${comparison.model}`}>
+              <th scope="row">{comparison.model}</th>
+              <td>{METRIC_INFO[comparison.metric].label}</td>
+              <td>{signed(comparison.difference)}</td>
+              <td>{comparison.interval?.map(signed).join(" to ") ?? "–"}</td>
+              <td>{formatShare(comparison.wins)}</td>
+              <td>{conclusion(comparison)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Card>
+  );
+}
+
+export function Skipped({ frames }: { frames: readonly SkippedFrame[] }) {
+  if (frames.length === 0) return null;
+  const more = frames.length > MOST_LISTED ? "The table of frames and the CSV list them all." : undefined;
+  return (
+    <Card title={`${formatCount(frames.length, "frame")} left out`} wide hint={more}>
+      <ul className="skipped">
+        {frames.slice(0, MOST_LISTED).map(({ name, reason }) => (
+          <li key={name}>
+            {name}: <span className="muted">{reason}</span>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}
