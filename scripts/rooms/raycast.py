@@ -32,7 +32,7 @@ class Rendering:
 
 def lattice(u: Array, v: Array) -> Array:
     """One random value for each unit square."""
-    return NOISE[np.floor(u).astype(int) % 64, np.floor(v).astype(int) % 64]
+    return np.asarray(NOISE[np.floor(u).astype(int) % 64, np.floor(v).astype(int) % 64])
 
 
 def noise(u: Array, v: Array) -> Array:

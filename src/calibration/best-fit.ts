@@ -1,12 +1,13 @@
 // Least squares favours far pixels, and can make a model that is already metric worse. So a fit that is going to be
 // saved has to earn its place on frames that it has not seen.
-import { type Calibration, type DepthLimits, IDENTITY } from "./calibration.ts";
+import { InputError } from "../depth/input-error.ts";
+import { type Calibration, describeCalibration, IDENTITY } from "./calibration.ts";
 import { FIT_METHODS, type FitMethod } from "./fit.ts";
-import { type FramePool, fitPool, step, type Watch } from "./frame-pool.ts";
+import { type FramePool, fitPool, looksStretched, STRETCHED, step, type Watch } from "./frame-pool.ts";
 import { createScorer } from "./scores.ts";
 import { spreadOf } from "./spread.ts";
 import { evenlySpaced } from "./study/splits.ts";
-import { fitWholeSet } from "./study/study.ts";
+import { fitWholeSet, type StudyRequest } from "./study/study.ts";
 
 const FOLDS = 5;
 const COMPARED_FRAMES = 100;
@@ -18,12 +19,22 @@ export interface BestFit {
   readonly heldOut: Partial<Record<FitMethod | "none", number>>;
 }
 
-/** With `metric`, leaving the prediction as it is competes too, and wins unless a fit is clearly better. */
+/** A detector is fitted on at most this many frames: more cost a pass of the network each, and teach it little. */
+export const ADAPTED_FRAMES = 50;
+
+export interface BestFitRequest extends Pick<StudyRequest, "subject" | "metric" | "limits"> {
+  /** Settles the choice. */
+  readonly method?: FitMethod;
+}
+
+/** For a metric prediction, leaving it as it is competes too, and wins unless a fit is clearly better. */
 export async function bestFit(
   pool: FramePool,
-  { subject, metric, limits }: { subject: string; metric: boolean; limits: DepthLimits },
+  { subject, metric, limits, method: named }: BestFitRequest,
   watch: Watch = {},
 ): Promise<BestFit> {
+  if (looksStretched(pool)) throw new InputError(`${subject}: ${STRETCHED}`);
+  if (named) return { calibration: await fitWholeSet(pool, { method: named, subject }), fit: named, heldOut: {} };
   const frames = evenlySpaced(pool.frames, COMPARED_FRAMES);
   const folds = Math.min(FOLDS, frames.length);
   const errors: Record<FitMethod | "none", number[]> = { none: [], "least-squares": [], median: [], robust: [] };
@@ -55,4 +66,13 @@ function clearlyBetter(fitted: readonly number[], original: readonly number[]): 
   const gain = spreadOf(original.map((error, i) => error - fitted[i]));
   const needed = Math.min(gain.margin ?? Number.POSITIVE_INFINITY, spreadOf(original).mean / 2);
   return gain.mean > Math.max(needed, 1e-4);
+}
+
+export function describeBestFit({ calibration, fit, heldOut }: BestFit): string {
+  const choice =
+    fit === "none" ? "α = 1 and β = 0, since no fit is clearly better" : `${describeCalibration(calibration)} (${fit})`;
+  const scores = Object.entries(heldOut).map(
+    ([name, absRel]) => `${name === "none" ? "no fit" : name} ${absRel.toFixed(3)}`,
+  );
+  return scores.length > 0 ? `${choice}. Cross-validated AbsRel: ${scores.join(", ")}.` : `${choice}.`;
 }

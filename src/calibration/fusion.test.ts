@@ -19,25 +19,31 @@ it("keeps a pixel whose confidence is exactly the minimum, and never mixes level
   expect([...kept.data]).toEqual([1, 2, GAP, GAP, GAP, GAP]);
 });
 
-it("blends away a smooth error, and keeps an object that only the prediction sees", () => {
+it("blends away an error that the rim shows, and keeps an object that only the prediction sees", () => {
   const [width, height] = [40, 30];
   const map = (value: (x: number, y: number) => number) => ({
     width,
     height,
     data: Float32Array.from({ length: width * height }, (_, i) => value(i % width, Math.floor(i / width))),
   });
-  const truth = (x: number, y: number) => (Math.hypot(x - 20, y - 15) < 4 ? 1 : 3 + y / 30);
-  const sensor = map((x, y) => (Math.hypot(x - 20, y - 15) < 9 ? GAP : truth(x, y)));
-  const prediction = map((x, y) => truth(x, y) * Math.exp(x / 100));
+  const truth = (x: number, y: number) => (Math.hypot(x - 19.5, y - 15) < 4 ? 1 : 3 + y / 30);
+  const sensor = map((x, y) => (Math.hypot(x - 19.5, y - 15) < 9 ? GAP : truth(x, y)));
+  const prediction = map((x, y) => truth(x, y) * (x < 20 ? 1.4 : 0.8));
   const worstError = (blend: boolean) => {
     const { depth } = fuse(prediction, sensor, IDENTITY, { ...plain, blend });
     return Math.max(...map(truth).data.map((value, i) => Math.abs(depth.data[i] / value - 1)));
   };
   expect(worstError(false)).toBeGreaterThan(0.3);
-  expect(worstError(true)).toBeLessThan(0.01);
+  expect(worstError(true)).toBeLessThan(1e-5);
 });
 
 it("falls back on the calibrated prediction where the sensor saw nothing at all", () => {
   const { depth } = fuse(row([1, 2, 3]), row([GAP, GAP, GAP]), { ...IDENTITY, alpha: 2 }, { ...plain, blend: true });
   expect([...depth.data]).toEqual([2, 4, 6]);
+});
+
+it("does not spread a stray pixel of the rim into the gap", () => {
+  const sensor = { width: 3, height: 3, data: Float32Array.of(3, 3, 3, 3, 9, 3, GAP, GAP, GAP) };
+  const { depth } = fuse(row([2]), sensor, IDENTITY, { ...plain, blend: true });
+  expect([depth.data[4], depth.data[7]]).toEqual([9, expect.closeTo(3, 5)]);
 });

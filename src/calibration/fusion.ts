@@ -1,8 +1,9 @@
 // Confidence-gated substitution: the sensor where it is confident, and the calibrated prediction elsewhere.
-import { type DepthMap, type Plane, sameSize } from "../depth/depth-map.ts";
+import type { DepthMap, Plane } from "../depth/depth-map.ts";
 import { resizeBilinear } from "../depth/resample.ts";
 import { applyCalibration, type Calibration, type DepthLimits } from "./calibration.ts";
-import { fillSmoothly } from "./smooth-fill.ts";
+import { centreOf, type Place, valueAt } from "./places.ts";
+import { fillFromRim } from "./rim-fill.ts";
 
 export interface Fusion {
   /** In metres, at the sensor's size. The kept pixels are the sensor's own numbers. */
@@ -17,23 +18,20 @@ export interface Fusion {
 
 /** The sensor with NaN wherever its confidence is missing or below the minimum. */
 export function confidentDepth(sensor: DepthMap, confidence: Plane, minimum: number): DepthMap {
-  const levels = sameSize(confidence, sensor) ? confidence.data : nearest(confidence, sensor);
-  const least = Math.fround(minimum);
-  return { ...sensor, data: sensor.data.map((depth, i) => (levels[i] >= least ? depth : Number.NaN)) };
+  const data = sensor.data.map((depth, i) =>
+    isConfident(confidence, minimum, centreOf(sensor, i)) ? depth : Number.NaN,
+  );
+  return { ...sensor, data };
 }
 
-/** Confidence often comes in a few levels, which must not be mixed. */
-function nearest({ width, height, data }: Plane, size: Plane): Float32Array {
-  return size.data.map((_, i) => {
-    const x = Math.floor((((i % size.width) + 0.5) * width) / size.width);
-    const y = Math.floor(((Math.floor(i / size.width) + 0.5) * height) / size.height);
-    return data[y * width + x];
-  });
+/** Confidence often comes in a few levels, which must not be mixed, so the nearest one counts. */
+export function isConfident(confidence: Plane, minimum: number, place: Place): boolean {
+  return valueAt(confidence, place) >= Math.fround(minimum);
 }
 
 /**
- * `sensor` holds only the pixels to keep. With `blend`, what the calibrated prediction still gets wrong around a gap
- * is carried smoothly across it, so the filling meets the sensor with no step.
+ * `sensor` holds only the pixels to keep. With `blend`, what the calibrated prediction still gets wrong at a gap's rim
+ * is taken out of the filling too, so that it meets the sensor with no step.
  */
 export function fuse(
   prediction: Plane,
@@ -44,7 +42,7 @@ export function fuse(
   const { width, height } = sensor;
   const { depth: calibrated, clamped } = applyCalibration(resizeBilinear(prediction, sensor), calibration, limits);
   const logRatios = sensor.data.map((depth, i) => (clamped[i] ? Number.NaN : Math.log(depth / calibrated.data[i])));
-  const shifts = blend ? fillSmoothly({ width, height, data: logRatios }).data : undefined;
+  const shifts = blend ? fillFromRim({ width, height, data: logRatios }) : undefined;
   const data = sensor.data.slice();
   const source = new Float32Array(data.length).fill(Number.NaN);
   const counts = { kept: 0, filled: 0, outOfRange: 0 };

@@ -18,6 +18,7 @@ const read = (bytes: Uint8Array) => readSavedFit(sourceFromBytes("fit.json", byt
 it.each([
   ["as written", Buffer.from(TEXT)],
   ["with a byte order mark and CRLF", Buffer.from(`\uFEFF${TEXT.replaceAll("\n", "\r\n")}`)],
+  ["as UTF-16", Buffer.from(`\uFEFF${TEXT}`, "utf16le")],
 ])("reads a fit %s", async (_, bytes) => {
   expect(await read(bytes)).toEqual(FIT);
 });

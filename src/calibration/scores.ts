@@ -1,6 +1,6 @@
 // AbsRel and RMSE of one frame under many calibrations, which is where a study spends its time.
 import { type Calibration, calibratedValue, type DepthLimits } from "./calibration.ts";
-import type { Pairs } from "./pairs.ts";
+import { extentOf, type Pairs } from "./pairs.ts";
 import { type Sums, sumPoints } from "./sums.ts";
 
 export interface Score {
@@ -22,7 +22,7 @@ export function createScorer(pairs: Pairs, limits: DepthLimits): (calibration: C
     if (space !== "depth" || holds !== "depth") return scorePixels(pairs, calibration, limits);
     summary ??= summarise(pairs);
     const clamps = alpha * summary.least + beta < limits.minDepth || alpha * summary.greatest + beta > limits.maxDepth;
-    return clamps ? scorePixels(pairs, calibration, limits) : scoreLine(pairs, summary, alpha, beta);
+    return clamps ? scorePixels(pairs, calibration, limits) : scoreLine(summary, alpha, beta);
   };
 }
 
@@ -40,36 +40,41 @@ function scorePixels({ prediction, reference }: Pairs, calibration: Calibration,
 }
 
 /** Neighbouring pixels are alike, so most runs of this many lie wholly on one side of a line, and add up at once. */
-const RUN = 24;
+const RUN = 32;
 const RUN_FIELDS = 6;
 
 interface Summary {
   readonly sums: Sums;
   readonly least: number;
   readonly greatest: number;
-  /** For each run: the least and greatest prediction and reference, Σ prediction / reference, and Σ 1 / reference. */
+  /** For each pixel: prediction / reference, and 1 / reference. Its relative error is α and β times these, less 1. */
+  readonly terms: Float64Array;
+  /** For each run: the least and greatest prediction and reference, and the sums of the two terms. */
   readonly runs: Float64Array;
 }
 
 function summarise({ prediction: x, reference: y }: Pairs): Summary {
-  const runs = new Float64Array(Math.ceil(x.length / RUN) * RUN_FIELDS);
-  let least = x[0];
-  let greatest = x[0];
-  for (let start = 0, at = 0; start < x.length; start += RUN, at += RUN_FIELDS) {
+  const runs = new Float64Array(Math.floor(x.length / RUN) * RUN_FIELDS);
+  const terms = new Float64Array(2 * x.length);
+  for (let i = 0; i < x.length; i++) {
+    const weight = 1 / y[i];
+    terms[2 * i] = x[i] * weight;
+    terms[2 * i + 1] = weight;
+  }
+  for (let start = 0, at = 0; at < runs.length; start += RUN, at += RUN_FIELDS) {
     let xLow = x[start];
     let xHigh = xLow;
     let yLow = y[start];
     let yHigh = yLow;
     let ratios = 0;
     let weights = 0;
-    for (let i = start, end = Math.min(start + RUN, x.length); i < end; i++) {
+    for (let i = start; i < start + RUN; i++) {
       if (x[i] < xLow) xLow = x[i];
       if (x[i] > xHigh) xHigh = x[i];
       if (y[i] < yLow) yLow = y[i];
       if (y[i] > yHigh) yHigh = y[i];
-      const weight = 1 / y[i];
-      ratios += x[i] * weight;
-      weights += weight;
+      ratios += terms[2 * i];
+      weights += terms[2 * i + 1];
     }
     runs[at] = xLow;
     runs[at + 1] = xHigh;
@@ -77,23 +82,26 @@ function summarise({ prediction: x, reference: y }: Pairs): Summary {
     runs[at + 3] = yHigh;
     runs[at + 4] = ratios;
     runs[at + 5] = weights;
-    if (xLow < least) least = xLow;
-    if (xHigh > greatest) greatest = xHigh;
   }
-  return { sums: sumPoints({ x, y }), least, greatest, runs };
+  const [least, greatest] = extentOf(x);
+  return { sums: sumPoints({ x, y }), least, greatest, terms, runs };
 }
 
-function scoreLine({ prediction: x, reference: y }: Pairs, summary: Summary, alpha: number, beta: number): Score {
-  const { runs, sums } = summary;
+function scoreLine({ runs, terms, sums }: Summary, alpha: number, beta: number): Score {
   let absRel = 0;
-  for (let start = 0, at = 0; start < x.length; start += RUN, at += RUN_FIELDS) {
-    const end = Math.min(start + RUN, x.length);
+  let i = 0;
+  for (let at = 0; at < runs.length; at += RUN_FIELDS) {
+    const end = i + 2 * RUN;
     if (alpha * runs[at] + beta >= runs[at + 3] || alpha * runs[at + 1] + beta <= runs[at + 2]) {
-      absRel += Math.abs(alpha * runs[at + 4] + beta * runs[at + 5] - (end - start));
-    } else {
-      for (let i = start; i < end; i++) absRel += Math.abs(alpha * x[i] + beta - y[i]) / y[i];
+      absRel += Math.abs(alpha * runs[at + 4] + beta * runs[at + 5] - RUN);
+      i = end;
+    }
+    for (; i < end; i += 4) {
+      absRel +=
+        Math.abs(alpha * terms[i] + beta * terms[i + 1] - 1) + Math.abs(alpha * terms[i + 2] + beta * terms[i + 3] - 1);
     }
   }
+  for (; i < terms.length; i += 2) absRel += Math.abs(alpha * terms[i] + beta * terms[i + 1] - 1);
   const bias = alpha * sums.meanX + beta - sums.meanY;
   const spread = Math.max(alpha * alpha * sums.xx - 2 * alpha * sums.xy + sums.yy, 0) / sums.count;
   return { absRel: absRel / sums.count, rmse: Math.sqrt(spread + bias * bias) };

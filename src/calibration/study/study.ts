@@ -142,15 +142,18 @@ async function studyFrame(
     if (!calibration) continue;
     ({ absRel: scores[2 * k], rmse: scores[2 * k + 1] } = score(calibration));
   }
-  const row = { width: pairs.prediction.length, height: 1, data: pairs.prediction };
-  const { clampedNear, clampedFar } = applyCalibration(row, pooled, limits);
+  const countClamped = (data: Float32Array) => {
+    const { clampedNear, clampedFar } = applyCalibration({ width: data.length, height: 1, data }, pooled, limits);
+    return clampedNear + clampedFar;
+  };
   return {
     own: { name: frame.name, scene: sceneOf(frame.name), ...lineOf(affine), medianScale: scale?.alpha ?? null },
     affine: affine.calibration ? score(affine.calibration) : median,
     median,
     uncalibrated: metric ? score(IDENTITY) : undefined,
     pooled: score(pooled),
-    clamped: clampedNear + clampedFar,
+    // A calibration keeps the order of values, so if it clamps any, it clamps an extreme one.
+    clamped: countClamped(Float32Array.from(frame.extent)) && countClamped(pairs.prediction),
     scores,
   };
 }

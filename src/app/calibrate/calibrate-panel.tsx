@@ -1,0 +1,28 @@
+import { Section } from "../controls/blocks.tsx";
+import "./calibrate.css";
+import { DetectorSection } from "./detector-section.tsx";
+import { FitSection } from "./fit-section.tsx";
+import { FusionSection } from "./fusion-section.tsx";
+import { LiveSection } from "./live-section.tsx";
+import { useSetup } from "./setup.ts";
+import { StudySection } from "./study-section.tsx";
+
+export function CalibratePanel() {
+  const setup = useSetup();
+  if (!setup) {
+    return (
+      <Section title="Scale and shift">
+        <p className="muted">This frame has no prediction to calibrate.</p>
+      </Section>
+    );
+  }
+  return (
+    <div className="calibrate">
+      <LiveSection setup={setup} />
+      <FitSection setup={setup} />
+      <StudySection setup={setup} />
+      {setup.frame.sensor && <FusionSection setup={setup} />}
+      <DetectorSection setup={setup} />
+    </div>
+  );
+}

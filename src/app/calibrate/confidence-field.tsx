@@ -1,0 +1,20 @@
+import { NumberField } from "../controls/fields.tsx";
+import { useCalibrate } from "./calibrate-store.ts";
+import type { Setup } from "./setup.ts";
+
+export function ConfidenceField({ setup: { confidenceRange, request }, label }: { setup: Setup; label: string }) {
+  if (!confidenceRange) return null;
+  const [least, greatest] = confidenceRange.map((end) => Number(end.toPrecision(3)));
+  return (
+    <>
+      <NumberField
+        label={label}
+        value={request.rule.minConfidence}
+        onChange={(minConfidence) => useCalibrate.setState({ minConfidence })}
+      />
+      <p className="hint">
+        This frame's confidence runs from {least} to {greatest}.
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,65 @@
+// From frames' files to the pairs that a fit reads.
+import type { DepthMap, Plane } from "../depth/depth-map.ts";
+import { InputError } from "../depth/input-error.ts";
+import { type Protocol, scoredTruth } from "../depth/protocol.ts";
+import type { Frame } from "../frames/frame.ts";
+import type { FrameLoader } from "../frames/frame-loader.ts";
+import type { LoadedFrame } from "../frames/loaded-frame.ts";
+import type { FrameOptions } from "../frames/options.ts";
+import type { Calibration } from "./calibration.ts";
+import type { PairSource } from "./frame-pool.ts";
+import { confidentDepth } from "./fusion.ts";
+import { extentOf, pairPixels } from "./pairs.ts";
+
+/** Which of a frame's maps is the reference, and which of its pixels count. */
+export interface ReferenceRule {
+  readonly role: "truth" | "sensor";
+  readonly protocol: Protocol;
+  /** A sensor's pixels below this are left out. With none given, the confidence is not read. */
+  readonly minConfidence?: number;
+}
+
+export interface PairRequest extends Pick<Calibration, "space" | "holds"> {
+  readonly model: string;
+  readonly options: FrameOptions;
+  readonly rule: ReferenceRule;
+}
+
+export function pairSource(loader: FrameLoader, frames: readonly Frame[], request: PairRequest): PairSource {
+  return {
+    names: frames.map(({ name }) => name),
+    space: request.space,
+    holds: request.holds,
+    async load(index) {
+      const { prediction, reference } = await loadMaps(loader, frames[index], request);
+      return {
+        ...pairPixels(prediction, scoredTruth(reference, request.rule.protocol)),
+        extent: extentOf(prediction.data),
+      };
+    },
+  };
+}
+
+export async function loadMaps(
+  loader: FrameLoader,
+  frame: Frame,
+  { model, options, rule }: Omit<PairRequest, "space" | "holds">,
+): Promise<{ prediction: Plane; reference: DepthMap }> {
+  const predictions = frame.predictions.filter((prediction) => prediction.model === model);
+  if (predictions.length === 0) throw new InputError(`${frame.name}: This frame has no prediction from ${model}.`);
+  const gate = isGated(rule) ? (["confidence"] as const) : [];
+  const loaded = await loader.loadWhole({ ...frame, predictions }, options, ["prediction", rule.role, ...gate]);
+  return { prediction: loaded.predictions[0].depth, reference: referenceOf(loaded, rule) };
+}
+
+function isGated(rule: ReferenceRule): rule is Required<ReferenceRule> {
+  return rule.role === "sensor" && rule.minConfidence !== undefined;
+}
+
+function referenceOf(frame: LoadedFrame, rule: ReferenceRule): DepthMap {
+  const reference = frame[rule.role]?.depth;
+  if (!reference) throw new InputError(`${frame.name}: This frame has no ${rule.role}.`);
+  if (!isGated(rule)) return reference;
+  if (!frame.confidence) throw new InputError(`${frame.name}: This frame's sensor has no confidence.`);
+  return confidentDepth(reference, frame.confidence.depth, rule.minConfidence);
+}

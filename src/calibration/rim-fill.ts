@@ -1,0 +1,57 @@
+import type { Plane } from "../depth/depth-map.ts";
+import { median } from "../depth/median.ts";
+
+/** A median over this far from a rim pixel keeps one noisy or flying pixel from spreading into the gap. */
+const REACH = 1;
+
+/**
+ * Gives each missing pixel the value at the nearest part of its gap's rim. Nothing is interpolated, so a gap that
+ * spans an edge keeps the edge. Gaps stay NaN only if no pixel is known.
+ */
+export function fillFromRim(plane: Plane): Float32Array {
+  const nearest = nearestKnown(plane);
+  const rim = new Map<number, number>();
+  return plane.data.map((value, i) => {
+    const source = nearest[i];
+    if (source === i || source < 0) return value;
+    const known = rim.get(source) ?? medianAround(plane, source);
+    rim.set(source, known);
+    return known;
+  });
+}
+
+/** Each pixel takes the nearest of its neighbours' sources, in one sweep down and one up. −1 where there is none. */
+function nearestKnown({ width, height, data }: Plane): Int32Array {
+  const nearest = new Int32Array(data.length).map((_, i) => (Number.isNaN(data[i]) ? -1 : i));
+  const distance = (source: number, x: number, y: number) =>
+    source < 0 ? Number.POSITIVE_INFINITY : ((source % width) - x) ** 2 + (Math.floor(source / width) - y) ** 2;
+  const offer = (x: number, y: number, dx: number, dy: number) => {
+    if (x + dx < 0 || x + dx >= width || y + dy < 0 || y + dy >= height) return;
+    const i = y * width + x;
+    const source = nearest[i + dy * width + dx];
+    if (source !== nearest[i] && distance(source, x, y) < distance(nearest[i], x, y)) nearest[i] = source;
+  };
+  for (const step of [1, -1]) {
+    for (let row = 0; row < height; row++) {
+      const y = step > 0 ? row : height - 1 - row;
+      for (let x = 0; x < width; x++) {
+        if (!Number.isNaN(data[y * width + x])) continue;
+        for (let dx = -1; dx <= 1; dx++) offer(x, y, dx, -step);
+        offer(x, y, -1, 0);
+      }
+      for (let x = width - 1; x >= 0; x--) if (Number.isNaN(data[y * width + x])) offer(x, y, 1, 0);
+    }
+  }
+  return nearest;
+}
+
+function medianAround({ width, height, data }: Plane, index: number): number {
+  const [x, y] = [index % width, Math.floor(index / width)];
+  const values: number[] = [];
+  for (let row = Math.max(y - REACH, 0); row <= Math.min(y + REACH, height - 1); row++) {
+    for (let column = Math.max(x - REACH, 0); column <= Math.min(x + REACH, width - 1); column++) {
+      if (!Number.isNaN(data[row * width + column])) values.push(data[row * width + column]);
+    }
+  }
+  return median(Float32Array.from(values));
+}

@@ -1,0 +1,104 @@
+import { Command, Option } from "commander";
+import { type Calibration, describeCalibration } from "../../calibration/calibration.ts";
+import { type Fit, type FitMethod, tryFit } from "../../calibration/fit.ts";
+import { looksStretched, openPool } from "../../calibration/frame-pool.ts";
+import { fuse } from "../../calibration/fusion.ts";
+import { FUSION_SUFFIXES, fusionFiles } from "../../calibration/fusion-files.ts";
+import { pairPixels } from "../../calibration/pairs.ts";
+import { loadMaps, pairSource } from "../../calibration/reference.ts";
+import { optionsUnder, readSavedFit } from "../../calibration/saved-fit.ts";
+import { evenlySpaced } from "../../calibration/study/splits.ts";
+import { fitWholeSet } from "../../calibration/study/study.ts";
+import { InputError, isInputError } from "../../depth/input-error.ts";
+import { scoredTruth } from "../../depth/protocol.ts";
+import type { Frame } from "../../frames/frame.ts";
+import { diskSource } from "../../node/disk.ts";
+import { Outputs, outputPath } from "../../node/outputs.ts";
+import { eachFrame } from "../each-frame.ts";
+import { withFrameOptions } from "../frame-options.ts";
+import { overwriteOption, repeatable, withProtocolOptions } from "../options.ts";
+import { openWithReference, type ReferenceFlags, type ReferenceSet, withFitOptions } from "../reference-options.ts";
+import { print, printTable, tell } from "../terminal.ts";
+
+interface FuseFlags extends ReferenceFlags {
+  readonly out: string;
+  readonly blend: boolean;
+  readonly adapt?: string;
+  readonly json?: boolean;
+}
+
+const FALLBACK_FRAMES = 25;
+
+export function fuseCommand(): Command {
+  const adapt = "take α and β from a file of `calibrate --save`, in place of a fit to each frame's sensor";
+  const command = new Command("fuse")
+    .description("keep a sensor's depth where it is confident, and fill the rest from the calibrated prediction")
+    .requiredOption("--pred <path>", "the predictions", repeatable(String))
+    .requiredOption("--sensor <path>", "the sensor's depth")
+    .requiredOption("--out <folder>", "gets NAME.npy, in metres, and NAME.source.png");
+  withFitOptions(command, "robust")
+    .addOption(new Option("--adapt <file>", adapt).conflicts(["fit", "space"]))
+    .option("--no-blend", "fill with α · prediction + β as it is, and do not scale it to meet each gap's rim")
+    .option("--rgb <path>", "the photos, which name the frames and show whether the sensor lines up")
+    .option("--json", "print each frame's fit and counts as JSON")
+    .addOption(overwriteOption());
+  return withFrameOptions(withProtocolOptions(command), ["pred", "sensor"]).action(fuseSet);
+}
+
+async function fuseSet(flags: FuseFlags): Promise<void> {
+  const saved = flags.adapt === undefined ? undefined : await readSavedFit(await diskSource(flags.adapt));
+  const opened = await openWithReference(flags, "sensor", saved && ((given) => optionsUnder(saved, given)));
+  const { set, request } = opened;
+  const { protocol } = request.rule;
+  const inputs = [...set.inputs, ...(flags.adapt === undefined ? [] : [flags.adapt])];
+  const outputs = new Outputs({ inputs, overwrite: flags.overwrite, folder: flags.out });
+  const pathsOf = (name: string) => FUSION_SUFFIXES.map((suffix) => outputPath(flags.out, name, suffix));
+  for (const path of set.frames.flatMap(({ name }) => pathsOf(name))) await outputs.check(path);
+
+  const method = flags.fit ?? "robust";
+  let wholeSet: Promise<Calibration | undefined> | undefined;
+  const orWholeSet = async (fit: Fit, { name, predictions }: Frame) => {
+    if (!fit.problem) return fit.calibration;
+    wholeSet ??= fitSpreadFrames(opened, method);
+    const calibration = await wholeSet;
+    if (!calibration) throw new InputError(`${predictions[0].file.path}: ${fit.message}`);
+    tell(`${name}: It cannot be fitted alone, so the set's fit is used: ${describeCalibration(calibration)}.`);
+    return calibration;
+  };
+  const { done, skipped } = await eachFrame(set, {}, async (frame, { name }) => {
+    const { prediction, reference } = await loadMaps(set.loader, frame, request);
+    const ownFit = () => tryFit([pairPixels(prediction, scoredTruth(reference, protocol))], { ...request, method });
+    const calibration = saved ?? (await orWholeSet(ownFit(), frame));
+    const fusion = fuse(prediction, reference, calibration, { limits: protocol, blend: flags.blend });
+    const files = fusionFiles(fusion);
+    for (const suffix of FUSION_SUFFIXES) await outputs.write(outputPath(flags.out, name, suffix), files[suffix]);
+    const { alpha, beta, space, holds } = calibration;
+    const { kept, filled, outOfRange, depth } = fusion;
+    return { name, alpha, beta, space, holds, kept, filled, outOfRange, missing: depth.data.length - kept - filled };
+  });
+  for (const path of skipped.flatMap(({ name }) => pathsOf(name))) await outputs.discard(path);
+
+  if (flags.json)
+    return print(JSON.stringify({ formatVersion: 1, blend: flags.blend, frames: done, skipped }, null, 2));
+  const total = (key: "kept" | "filled" | "missing" | "outOfRange") => done.reduce((sum, row) => sum + row[key], 0);
+  const pixels = total("kept") + total("filled") + total("missing");
+  const line = (label: string, count: number) => [label, `${((100 * count) / pixels).toFixed(1)} %`];
+  printTable([
+    ["Frames", String(done.length)],
+    line("Kept from the sensor", total("kept")),
+    line("Filled from the prediction", total("filled")),
+    line("Left missing: no prediction", total("missing") - total("outOfRange")),
+    line("Left missing: pushed out of range", total("outOfRange")),
+  ]);
+}
+
+/** For a frame that cannot be fitted alone, such as a blank wall, or one where the sensor saw nothing. */
+async function fitSpreadFrames({ set, request }: ReferenceSet, method: FitMethod): Promise<Calibration | undefined> {
+  try {
+    const pool = await openPool(pairSource(set.loader, evenlySpaced(set.frames, FALLBACK_FRAMES), request));
+    return looksStretched(pool) ? undefined : await fitWholeSet(pool, { method, subject: "The set" });
+  } catch (error) {
+    if (isInputError(error)) return undefined;
+    throw error;
+  }
+}
