@@ -1,0 +1,41 @@
+import { checkBytes } from "../limits.ts";
+import type { Source } from "../source.ts";
+import type { StoredArray } from "../stored-array.ts";
+import { pixelBytes } from "./chunks.ts";
+import { decodeChannel } from "./decode.ts";
+import { readParts } from "./header.ts";
+
+/** What renderers call their depth pass, the surest name first. */
+const DEPTH_NAMES = [/^Z$/i, /(^|\.)depth(\.[ZVYR])?$/i, /^[VY]$/, /^RGB$/, /^R$/];
+
+/** Each channel is an array, and so are R, G and B together: depth is often written to all three. */
+export async function openExr(source: Source, head: Uint8Array): Promise<StoredArray[]> {
+  const parts = readParts(source, head);
+  const arrays = parts.flatMap((part): StoredArray[] => {
+    const { width, height, channels } = part;
+    checkBytes(source, width * height * pixelBytes(channels));
+    const qualified = (name: string) => (parts.length > 1 && !name.includes(".") ? `${part.name}.${name}` : name);
+    const single = channels.map((channel) => ({
+      key: qualified(channel.name),
+      shape: [height, width],
+      type: channel.type,
+      read: () => decodeChannel(source, part, channel),
+    }));
+    const colours = ["R", "G", "B"].flatMap((name) => single.filter(({ key }) => key === name));
+    if (colours.length < 3) return single;
+
+    async function read() {
+      const rgb = new Float32Array(width * height * 3);
+      for (const [channel, colour] of colours.entries()) {
+        const plane = await colour.read();
+        for (let i = 0; i < plane.length; i++) rgb[i * 3 + channel] = plane[i];
+      }
+      return rgb;
+    }
+    return [...single, { key: "RGB", shape: [height, width, 3], axes: "hwc", type: colours[0].type, read }];
+  });
+  const depth = DEPTH_NAMES.map((name) => arrays.filter(({ key = "" }) => name.test(key))).find(
+    (found) => found.length > 0,
+  );
+  return arrays.map((array) => (depth?.length === 1 && array === depth[0] ? { ...array, preferred: true } : array));
+}

@@ -1,0 +1,26 @@
+import { InputError, isInputError } from "../depth/input-error.ts";
+
+interface Named {
+  readonly path: string;
+}
+
+export function fileError({ path }: Named, cause: string): InputError {
+  return new InputError(`${path}: ${cause}`);
+}
+
+export function cutShort(file: Named): InputError {
+  return fileError(file, "the file is cut short. Copy or save it again.");
+}
+
+export function damaged(file: Named, detail: string): InputError {
+  return fileError(file, `the file is damaged or cut short (${detail}).`);
+}
+
+/** Whatever a decoding library throws is a fault of the file that it was given. */
+export async function viaLibrary<T>(file: Named, decode: () => T | Promise<T>): Promise<T> {
+  try {
+    return await decode();
+  } catch (error) {
+    throw isInputError(error) ? error : damaged(file, error instanceof Error ? error.message : "it does not decode");
+  }
+}

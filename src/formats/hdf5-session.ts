@@ -1,0 +1,83 @@
+import type { File as Hdf5File } from "h5wasm";
+import { readExactly } from "./bytes.ts";
+import { damaged, viaLibrary } from "./file-error.ts";
+import type { Source } from "./source.ts";
+import { countValues } from "./stored-array.ts";
+
+type ReadRegion = (path: string, start: number[], count: number[], valueBytes: number) => Uint8Array;
+
+const BLOCK = 2 ** 18;
+const NAME = "/source.h5";
+
+/**
+ * Runs `task` on an HDF5 file without reading all of it. The library reads synchronously and a source does not, so a
+ * block that is not here yet reads as zeros; it is then fetched, and the task runs again until it missed nothing.
+ */
+export async function withHdf5<T>(source: Source, task: (file: Hdf5File, readRegion: ReadRegion) => T): Promise<T> {
+  const { default: h5wasm } = await import("h5wasm");
+  const library = await h5wasm.ready;
+  library.activate_throwing_error_handler();
+  const blocks = new Map<number, Uint8Array>();
+  const missed = new Set<number>();
+
+  function readBlocks(_stream: unknown, heap: Int8Array, offset: number, length: number, position: number): number {
+    const end = Math.min(position + length, source.size);
+    for (let at = position; at < end; ) {
+      const index = Math.floor(at / BLOCK);
+      const stop = Math.min((index + 1) * BLOCK, end);
+      const block = blocks.get(index);
+      if (block) heap.set(block.subarray(at - index * BLOCK, stop - index * BLOCK), offset + at - position);
+      else {
+        missed.add(index);
+        heap.fill(0, offset + at - position, offset + stop - position);
+      }
+      at = stop;
+    }
+    return Math.max(end - position, 0);
+  }
+
+  function attempt(): T {
+    library.FS.writeFile(NAME, "");
+    const { node } = library.FS.lookupPath(NAME, {}) as unknown as { node: { stream_ops: object } };
+    Object.assign(node, { usedBytes: source.size, stream_ops: { ...node.stream_ops, read: readBlocks } });
+    let file: Hdf5File | undefined;
+    try {
+      file = new h5wasm.File(NAME, "r");
+      const id = file.file_id;
+      // The library's own `slice` cannot return half floats, which depth data sets often hold.
+      return task(file, (path, start, count, valueBytes) => {
+        const size = countValues(count) * valueBytes;
+        const pointer = library._malloc(size);
+        try {
+          const steps = count.map(() => 1n);
+          library.get_dataset_data(id, path, count.map(BigInt), start.map(BigInt), steps, BigInt(pointer));
+          return library.HEAPU8.slice(pointer, pointer + size);
+        } finally {
+          library._free(pointer);
+        }
+      });
+    } catch (error) {
+      // The library's own message is its whole stack of C functions.
+      throw damaged(source, /minor: (.*)\s*$/.exec(String(error))?.[1] ?? "it is not valid HDF5");
+    } finally {
+      file?.close();
+      library.FS.unlink(NAME);
+    }
+  }
+
+  for (missed.add(0); ; ) {
+    // Chunks mostly follow each other, so reading ahead by as much as has been read keeps the attempts few.
+    const last = Math.max(...missed);
+    const ahead = Array.from({ length: Math.min(blocks.size, 64) }, (_, i) => last + 1 + i);
+    for (const index of [...missed, ...ahead].filter((i) => i * BLOCK < source.size && !blocks.has(i))) {
+      blocks.set(index, await readExactly(source, index * BLOCK, Math.min(BLOCK, source.size - index * BLOCK)));
+    }
+    missed.clear();
+    try {
+      const result = await viaLibrary(source, attempt);
+      if (missed.size === 0) return result;
+    } catch (error) {
+      if (missed.size === 0) throw error;
+    }
+  }
+}

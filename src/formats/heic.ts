@@ -1,0 +1,46 @@
+/// <reference path="./libheif.d.ts" />
+import type { Libheif } from "libheif-js/libheif-wasm/libheif-bundle.mjs";
+import { readAll } from "./bytes.ts";
+import { damaged, viaLibrary } from "./file-error.ts";
+import type { Source } from "./source.ts";
+import type { StoredArray } from "./stored-array.ts";
+
+let library: Promise<Libheif> | undefined;
+
+/** libheif turns the photo upright by the container's own rotation, which an EXIF tag only repeats. */
+export async function openHeic(source: Source): Promise<StoredArray[]> {
+  const [width, height] = await withPrimaryImage(source, async (heif, handle) => [
+    heif.heif_image_handle_get_width(handle),
+    heif.heif_image_handle_get_height(handle),
+  ]);
+
+  async function decode(heif: Libheif, handle: object): Promise<Uint8Array> {
+    const { heif_colorspace: colours, heif_chroma: chroma } = heif;
+    const result = await heif.heif_js_decode_image2(
+      handle,
+      colours.heif_colorspace_RGB,
+      chroma.heif_chroma_interleaved_RGB,
+    );
+    if (result.code) throw damaged(source, result.message ?? "it does not decode");
+    const [{ data, stride }] = result.channels;
+    const rgb = new Uint8Array(width * height * 3);
+    for (let y = 0; y < height; y++) rgb.set(data.subarray(y * stride, y * stride + width * 3), y * width * 3);
+    heif.heif_image_release(result.image);
+    return rgb;
+  }
+
+  return [{ shape: [height, width, 3], axes: "hwc", type: "uint8", read: () => withPrimaryImage(source, decode) }];
+}
+
+async function withPrimaryImage<T>(source: Source, use: (heif: Libheif, handle: object) => Promise<T>): Promise<T> {
+  library ??= import("libheif-js/libheif-wasm/libheif-bundle.mjs").then(({ default: load }) => load());
+  const [heif, bytes] = [await library, await readAll(source)];
+  const context = heif.heif_context_alloc();
+  return viaLibrary(source, async () => {
+    const status = heif.heif_context_read_from_memory(context, bytes);
+    if (status.code !== heif.heif_error_code.heif_error_Ok) throw new Error(status.message);
+    const handle = heif.heif_js_context_get_primary_image_handle(context);
+    if (handle.code) throw new Error(handle.message);
+    return use(heif, handle).finally(() => heif.heif_image_handle_release(handle));
+  }).finally(() => heif.heif_context_free(context));
+}

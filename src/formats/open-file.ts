@@ -1,0 +1,82 @@
+import { ascii, readAll } from "./bytes.ts";
+import { COLMAP_HEADER, openColmap } from "./colmap.ts";
+import { openExr } from "./exr/exr.ts";
+import { fileError } from "./file-error.ts";
+import { openHdf5 } from "./hdf5.ts";
+import { openHeic } from "./heic.ts";
+import { openJpeg } from "./jpeg.ts";
+import { checkBytes } from "./limits.ts";
+import { openMat } from "./mat.ts";
+import { openNetpbm } from "./netpbm.ts";
+import { openNpy } from "./npy.ts";
+import { openNpz } from "./npz.ts";
+import { openPng } from "./png.ts";
+import { openRealSense } from "./realsense.ts";
+import { openSintel } from "./sintel.ts";
+import { type Source, sourceFromBytes } from "./source.ts";
+import type { StoredArray } from "./stored-array.ts";
+import { openTiff } from "./tiff.ts";
+import { openWebp } from "./webp.ts";
+
+interface Format {
+  /** Matches the first bytes, one character each. */
+  readonly magic: RegExp;
+  /** It is read in parts, so the limit on a file's size does not apply. */
+  readonly inParts?: boolean;
+  open(source: Source, head: Uint8Array): Promise<StoredArray[]>;
+}
+
+const FORMATS: readonly Format[] = [
+  { magic: /^\x89PNG\r\n/, open: openPng },
+  { magic: /^\xff\xd8\xff/, open: openJpeg },
+  { magic: /^RIFF.{4}WEBP/s, open: openWebp },
+  { magic: /^.{4}ftyp(hei[cxms]|hev[cxms]|m[is]f1)/s, open: openHeic },
+  { magic: /^\x93NUMPY/, open: openNpy },
+  { magic: /^PK(?![ -~]{2})/, open: openNpz, inParts: true },
+  { magic: /^P[2356fF]\s/, open: openNetpbm },
+  { magic: /^(II[*+]\0|MM\0[*+])/, open: openTiff },
+  { magic: /^v\/1[^ -~]/, open: openExr },
+  { magic: /^MATLAB 7\.3/, open: (source) => openHdf5(source, true), inParts: true },
+  { magic: /^MATLAB 5/, open: openMat },
+  { magic: /^(.{512})?\x89HDF\r\n/s, open: (source) => openHdf5(source, false), inParts: true },
+  { magic: /^PIEH/, open: openSintel },
+  { magic: COLMAP_HEADER, open: openColmap },
+];
+
+/** What people give by mistake. */
+const MISTAKES: readonly [RegExp, string][] = [
+  [/^$/, "the file is empty."],
+  [/^version https:\/\/git-lfs/, "it is a Git LFS pointer, not the file itself. Run git lfs pull."],
+  [/^\s*<(!doctype|html)/i, "it is a web page, perhaps from a download that failed."],
+  [/^ply\s/, "it is a point cloud or a mesh, not a depth map."],
+  [/^\x80[^ -~]/, "it is a Python pickle. Save the array with numpy.save instead."],
+  [/^(.\x8b|7z\xbc|Rar!|.{257}ustar)/s, "it is an archive, and only ZIP can be opened. Unpack it first."],
+  [/^(GIF8|BM|.{4}ftypavi[fs])/s, "it is a GIF, BMP or AVIF picture. Save it as JPEG or PNG."],
+  [/^(.{4}ftyp|RIFF.{4}AVI)/s, "it is a video. Export its frames as JPEG or PNG."],
+  [/^[\s -~]+$/, "it is text, not a photo or a depth map."],
+];
+
+const HEAD_BYTES = 2 ** 18;
+
+/** A file's arrays, from its header. The format is told by content. A headerless file needs its `sidecar`. */
+export async function openFile(file: Source, sidecar?: Source): Promise<StoredArray[]> {
+  // One read of a small file is cheaper than several of its parts.
+  const head = file.size <= HEAD_BYTES ? await readAll(file) : await file.read(0, HEAD_BYTES);
+  const source = file.size <= HEAD_BYTES ? sourceFromBytes(file.path, head) : withHead(file, head);
+  const text = ascii(head, 0, 520);
+  const format = FORMATS.find(({ magic }) => magic.test(text));
+  if (!format?.inParts) checkBytes(source);
+  if (sidecar) return openRealSense(source, sidecar);
+  if (format) return format.open(source, head);
+  if (/\.raw$/i.test(file.path)) {
+    throw fileError(file, "a raw file does not say its size. Give it with its NAME_metadata.csv beside it.");
+  }
+  const mistake = MISTAKES.find(([magic]) => magic.test(text))?.[1];
+  throw fileError(file, mistake ?? "it is not a photo or a depth map in a format that can be read.");
+}
+
+function withHead(file: Source, head: Uint8Array): Source {
+  const read = async (start: number, end: number) =>
+    end <= head.length ? head.subarray(start, end) : file.read(start, end);
+  return { path: file.path, size: file.size, read };
+}

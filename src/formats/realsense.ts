@@ -1,0 +1,51 @@
+import type { Camera } from "../depth/camera.ts";
+import { fileError } from "./file-error.ts";
+import type { Source } from "./source.ts";
+import { packedArray, type StoredArray } from "./stored-array.ts";
+import { readText } from "./text.ts";
+
+export interface RealSenseMetadata {
+  readonly format?: string;
+  readonly width: number;
+  readonly height: number;
+  /** In seconds. NaN where it is not given. */
+  readonly time: number;
+  readonly camera?: Camera;
+}
+
+/** The Viewer's `NAME_metadata.csv`, or the text file that rs-convert writes beside each frame. */
+export async function readRealSenseMetadata(source: Source): Promise<RealSenseMetadata> {
+  const fields = new Map<string, string>();
+  for (const line of (await readText(source)).split(/[\r\n]+/)) {
+    const [, name, value] = /^([^,;:\t]+)[,;:\t]+([^;\t]*)/.exec(line.replaceAll('"', "")) ?? [];
+    // A spreadsheet may have added empty cells, or a decimal comma.
+    if (name)
+      fields.set(
+        name.trim().toLowerCase(),
+        value
+          .replace(/[,\s]+$/, "")
+          .replace(",", ".")
+          .trim(),
+      );
+  }
+  const number = (name: string) => Number(fields.get(name) || Number.NaN);
+  const [width, height, fx, fy, cx, cy] = ["resolution x", "resolution y", "fx", "fy", "ppx", "ppy"].map(number);
+  const clock = ["timestamp (ms)", "timestamp", "time of arrival"].map(number).find(Number.isFinite);
+  const camera = Number.isFinite(width + height + fx + fy + cx + cy) ? { width, height, fx, fy, cx, cy } : undefined;
+  return { format: fields.get("format"), width, height, time: (clock ?? Number.NaN) / 1000, camera };
+}
+
+/** A snapshot has no header: its metadata gives the size. */
+export async function openRealSense(source: Source, sidecar: Source): Promise<StoredArray[]> {
+  const { format, width, height } = await readRealSenseMetadata(sidecar);
+  if (!(Number.isInteger(width) && Number.isInteger(height) && format)) {
+    throw fileError(sidecar, `it gives no Format, Resolution x and Resolution y for ${source.path}.`);
+  }
+  const type = format.toUpperCase() === "Z16" ? "uint16" : format.toUpperCase() === "RGB8" ? "uint8" : undefined;
+  if (!type) throw fileError(source, `its format is ${format}. Only Z16 depth and RGB8 colour can be read.`);
+  const size = width * height * (type === "uint16" ? 2 : 3);
+  if (source.size !== size) {
+    throw fileError(source, `it has ${source.size} bytes, but ${sidecar.path} gives ${width}×${height}, or ${size}.`);
+  }
+  return [packedArray(source, 0, { shape: [height, width, type === "uint16" ? 1 : 3], type, axes: "hwc" })];
+}

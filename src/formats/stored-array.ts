@@ -1,0 +1,58 @@
+import { readExactly } from "./bytes.ts";
+import type { Source } from "./source.ts";
+import type { Values, ValueType } from "./stored-map.ts";
+import { bytesPerValue, valuesFromBytes } from "./values.ts";
+
+/** One step along the slowest axis that is longer than 1. It is contiguous in the file. */
+export interface Slab {
+  readonly axis: number;
+  readonly index: number;
+}
+
+/** An array as a file's header describes it. Every format's reader returns these, and decodes only on `read`. */
+export interface StoredArray {
+  /** Its name in a container. */
+  readonly key?: string;
+  readonly shape: readonly number[];
+  readonly type: ValueType;
+  /** The first axis varies fastest, as in MATLAB and Fortran. */
+  readonly columnMajor?: boolean;
+  /** What the axes are, where the format says: n for frames, then h, w and c for channels. Otherwise it is guessed. */
+  readonly axes?: "hwc" | "nhwc";
+  /** A photo's EXIF orientation, not yet applied. */
+  readonly orientation?: number;
+  /** The format's own convention says that this is the depth. */
+  readonly preferred?: boolean;
+  read(slab?: Slab): Promise<Values>;
+}
+
+export function countValues(shape: readonly number[]): number {
+  return shape.reduce((product, length) => product * length, 1);
+}
+
+/** An array that lies in the source as plain numbers. */
+export function packedArray(
+  source: Source,
+  offset: number,
+  header: Omit<StoredArray, "read">,
+  littleEndian = true,
+): StoredArray {
+  const size = countValues(header.shape) * bytesPerValue(header.type);
+  return {
+    ...header,
+    async read(slab) {
+      const length = slab ? size / header.shape[slab.axis] : size;
+      const bytes = await readExactly(source, offset + (slab?.index ?? 0) * length, length);
+      return valuesFromBytes(bytes, header.type, littleEndian);
+    },
+  };
+}
+
+/** Rows of `length` values, in the opposite order. */
+export function flipRows<T extends Values>(values: T, length: number): T {
+  const flipped = values.slice() as T;
+  for (let start = 0; start < values.length; start += length) {
+    flipped.set(values.subarray(start, start + length), values.length - start - length);
+  }
+  return flipped;
+}

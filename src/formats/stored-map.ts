@@ -1,0 +1,13 @@
+import type { Size } from "../depth/depth-map.ts";
+
+export type Values =
+  Uint8Array | Int8Array | Uint16Array | Int16Array | Uint32Array | Int32Array | Float32Array | Float64Array;
+
+/** What the file held. Half floats are widened to 32 bits in memory, and 64-bit integers to doubles. */
+export type ValueType = `${"uint" | "int"}${8 | 16 | 32 | 64}` | `float${16 | 32 | 64}`;
+
+/** A file's own numbers, top row first, before anything is said about what they mean. */
+export interface StoredMap extends Size {
+  readonly type: ValueType;
+  readonly values: Values;
+}

@@ -1,0 +1,98 @@
+import { LRUCache } from "lru-cache";
+import { readAll } from "../formats/bytes.ts";
+import { chooseMap, mapsIn, readMap } from "../formats/depth-file.ts";
+import { fileError } from "../formats/file-error.ts";
+import { openFile } from "../formats/open-file.ts";
+import { choosePhoto, decodePhoto } from "../formats/photo.ts";
+import type { Source } from "../formats/source.ts";
+import type { StoredArray } from "../formats/stored-array.ts";
+import type { StoredMap } from "../formats/stored-map.ts";
+import { openZip } from "../formats/zip.ts";
+import type { FileRef } from "./frame.ts";
+import type { LoadedPhoto } from "./loaded-frame.ts";
+
+export type FindSource = (path: string) => Source | undefined;
+
+export interface DecodedMap {
+  readonly stored: StoredMap;
+  readonly key?: string;
+  readonly keys?: readonly string[];
+}
+
+/** A frame's own files stay while it is in use, however large. */
+const ALWAYS_KEPT = 4;
+const OPEN_FILES = 8;
+
+/** Decodes files on demand, and keeps the latest ones up to a number of bytes. */
+export class FileCache {
+  readonly #find: FindSource;
+  readonly #decoded: LRUCache<string, DecodedMap | LoadedPhoto>;
+  /** A stack's header and its place in a compressed stream outlive one frame. */
+  readonly #stacks = new LRUCache<Source, StoredArray[]>({ max: OPEN_FILES });
+  readonly #archives = new WeakMap<Source, Map<string, Source>>();
+  /** A file that is dropped again under the same path is another source. */
+  readonly #ids = new WeakMap<Source, number>();
+  #nextId = 0;
+
+  constructor(find: FindSource, bytes: number) {
+    this.#find = find;
+    const sizeCalculation = (item: DecodedMap | LoadedPhoto) =>
+      Math.min(
+        ("photo" in item ? item.photo.rgb : item.stored.values).byteLength + 1024,
+        Math.ceil(bytes / ALWAYS_KEPT),
+      );
+    this.#decoded = new LRUCache({ maxSize: bytes, sizeCalculation });
+  }
+
+  /** `usual` names the array that is taken where no `key` is given. */
+  map(ref: FileRef, key: string | undefined, usual?: RegExp): Promise<DecodedMap> {
+    return this.#cached(ref, `map ${key} ${usual}`, async (source, arrays) => {
+      const image = chooseMap(source, arrays, key, usual);
+      const keys = mapsIn(arrays).flatMap(({ array }) => array.key ?? []);
+      return {
+        stored: await readMap(source, image, ref.index),
+        key: image.array.key,
+        keys: keys.length > 1 ? keys : undefined,
+      };
+    });
+  }
+
+  photo(ref: FileRef): Promise<LoadedPhoto> {
+    return this.#cached(ref, "photo", async (source, arrays) => {
+      const { photo, orientation } = await decodePhoto(source, choosePhoto(source, arrays), ref.index);
+      const isWholeFile = arrays.length === 1 && ref.index === undefined && source.size < photo.rgb.length;
+      const content = isWholeFile ? await readAll(source) : photo.rgb;
+      const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", content as Uint8Array<ArrayBuffer>));
+      const hex = Array.from(digest.subarray(0, 16), (byte) => byte.toString(16).padStart(2, "0")).join("");
+      return { path: ref.path, key: `${photo.width}x${photo.height}-${hex}`, photo, orientation };
+    });
+  }
+
+  async #cached<T extends DecodedMap | LoadedPhoto>(
+    ref: FileRef,
+    what: string,
+    decode: (source: Source, arrays: StoredArray[]) => Promise<T>,
+  ): Promise<T> {
+    const source = await this.#source(ref.path, ref.archive);
+    if (!this.#ids.has(source)) this.#ids.set(source, this.#nextId++);
+    const name = `${this.#ids.get(source)} ${ref.index} ${what}`;
+    const kept = this.#decoded.get(name);
+    if (kept) return kept as T;
+    const sidecar = ref.sidecar === undefined ? undefined : await this.#source(ref.sidecar, ref.archive);
+    const arrays = this.#stacks.get(source) ?? (await openFile(source, sidecar));
+    if (ref.index !== undefined) this.#stacks.set(source, arrays);
+    const item = await decode(source, arrays);
+    this.#decoded.set(name, item);
+    return item;
+  }
+
+  async #source(path: string, archive?: string): Promise<Source> {
+    const holder = this.#find(archive ?? path);
+    if (holder && archive !== undefined && !this.#archives.has(holder)) {
+      this.#archives.set(holder, new Map((await openZip(holder)).map((entry) => [entry.path, entry])));
+    }
+    const source = holder && archive !== undefined ? this.#archives.get(holder)?.get(path) : holder;
+    if (!source) throw fileError({ path }, "the file is no longer there.");
+    return source;
+  }
+}

@@ -1,0 +1,56 @@
+import type { StoredMap } from "../../formats/stored-map.ts";
+import { isFloat } from "../../formats/values.ts";
+
+/** Renderers write 1e10 for the background, or the largest half float. */
+export const FAR_AWAY = 1e9;
+export const LARGEST_HALF = 65_504;
+export const LARGEST_UINT16 = 65_535;
+
+/** How a map's ordinary values lie. */
+export interface Spread {
+  readonly min: number;
+  readonly max: number;
+  readonly leastPositive: number;
+  readonly belowMax: number;
+  readonly zeroShare: number;
+  /** Of negative values other than the least, which may be a code for "missing". */
+  readonly negativeShare: number;
+}
+
+export function spreadOf({ values, type }: StoredMap): Spread {
+  const background = isFloat(type) ? LARGEST_HALF : Number.NaN;
+  let [min, leastPositive] = [Number.POSITIVE_INFINITY, Number.POSITIVE_INFINITY];
+  let [max, belowMax] = [Number.NEGATIVE_INFINITY, Number.NEGATIVE_INFINITY];
+  let [zeros, negatives, atMin] = [0, 0, 0];
+  for (let i = 0; i < values.length; i++) {
+    const value = values[i];
+    if (!(Math.abs(value) < FAR_AWAY) || value === background) continue;
+    if (value > 0) {
+      if (value < leastPositive) leastPositive = value;
+    } else if (value === 0) zeros++;
+    else negatives++;
+    if (value < min) {
+      min = value;
+      atMin = 1;
+    } else if (value === min) atMin++;
+    if (value > max) {
+      belowMax = max;
+      max = value;
+    } else if (value > belowMax && value < max) belowMax = value;
+  }
+  const negativeShare = (min < 0 ? negatives - atMin : 0) / values.length;
+  return { min, max, leastPositive, belowMax, zeroShare: zeros / values.length, negativeShare };
+}
+
+/** Why these numbers cannot be distances, if that shows in the numbers alone. */
+export function signOfRelative({ type }: StoredMap, spread: Spread): string | undefined {
+  const { min, max, belowMax, leastPositive, negativeShare } = spread;
+  if (type === "uint8") return "it has only 8 bits";
+  // A sensor writes 0 and 65535 too, but nothing near the top of that range, or nothing near the bottom.
+  const fillsRange = belowMax > 0.9 * max || (belowMax > 0.25 * max && leastPositive < 100);
+  if (type === "uint16" && min === 0 && max === LARGEST_UINT16 && fillsRange) return "it is stretched from 0 to 65535";
+  if (!isFloat(type)) return undefined;
+  if (min >= 0 && max <= 1 && ((min === 0 && max === 1) || (leastPositive < 0.03 && max > 0.97)))
+    return "it is stretched from 0 to 1";
+  return negativeShare > 0.001 ? "it has negative values" : undefined;
+}

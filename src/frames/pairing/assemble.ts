@@ -1,0 +1,154 @@
+import type { Source } from "../../formats/source.ts";
+import { type CameraBook, cameraFinder } from "../cameras/camera-finder.ts";
+import { markTumDepth } from "../cameras/tum.ts";
+import type { FileProblem, Frame, FrameSet, Role } from "../frame.ts";
+import { sortNaturally } from "../natural-order.ts";
+import { groupBy } from "./group-by.ts";
+import { type Column, type Item, itemise, type NamedFile, type Pairing } from "./items.ts";
+import { type Anchor, matchColumn } from "./match-column.ts";
+import type { Matches } from "./match-names.ts";
+import { type ListedFrames, pairByList } from "./split-list.ts";
+import { stampItems } from "./timestamps.ts";
+
+export interface Assembly {
+  /** The photos first, if any, and then the predictions. */
+  readonly columns: readonly Column<NamedFile>[];
+  readonly cameras: readonly CameraBook[];
+  readonly list?: Source;
+  /** A frame that lacks one of these is listed as a problem. */
+  readonly needs: readonly Role[];
+  /** Such a frame is also kept, for the user to complete. */
+  readonly keepIncomplete: boolean;
+}
+
+type Row = ReadonlyMap<Column, Item>;
+
+/** From files with roles to frames. */
+export async function assemble(assembly: Assembly, pairing: Pairing): Promise<FrameSet> {
+  const columns: Column[] = [];
+  for (const column of assembly.columns) {
+    columns.push(await itemise({ ...column, items: sortNaturally(column.items, ({ name }) => name) }, pairing));
+  }
+  await stampItems(columns, pairing);
+  markTumDepth(columns, pairing);
+  const listed = assembly.list && (await pairByList(assembly.list, columns, pairing));
+  const { anchors, matches } = listed ?? pairByName(columns, pairing);
+  const findCameras = await cameraFinder(assembly.cameras, columns, pairing);
+
+  const unclear = reportAmbiguous(matches, pairing.problems);
+  const frameOf = new Map<Item, string>();
+  const frames: Frame[] = [];
+  const photosOnly: Frame[] = [];
+  for (const anchor of anchors) {
+    const row: Row = new Map(
+      columns.flatMap((column) => {
+        const item = matches.get(column)?.pairs.get(anchor);
+        return item ? [[column, item] as const] : [];
+      }),
+    );
+    const frame = toFrame(row, false, findCameras);
+    const lacks = assembly.needs.filter((role) =>
+      role === "prediction" ? !frame?.predictions.length : !frame?.[role],
+    );
+    const isExcused = unclear.has(anchor) || (listed?.withoutTruth.has(anchor) && lacks.includes("truth"));
+    if (lacks.length > 0 && !isExcused) pairing.problems.push(incomplete(anchor, lacks, listed));
+    for (const item of row.values()) unclear.add(item);
+    if (frame?.photo && frame.predictions.length === 0) photosOnly.push(frame);
+    if (!frame || (lacks.length > 0 && !assembly.keepIncomplete)) continue;
+    frames.push(frame);
+    for (const item of row.values()) frameOf.set(item, frame.name);
+  }
+  // A list chooses among the files, so those that it leaves out are not missed.
+  if (!listed) reportUnpaired(columns, unclear, pairing.problems);
+
+  const files = columns.flatMap(({ role, model, second, items }) =>
+    items
+      .filter(({ ref }) => !ref.index)
+      .map((item) => ({ path: item.ref.path, role, model, second, frame: frameOf.get(item) })),
+  );
+  const models = columns.flatMap(({ model, second }) => (model === undefined || second ? [] : [model]));
+  const notes = [...new Set(pairing.notes)];
+  return {
+    frames,
+    photosOnly,
+    models,
+    files,
+    problems: pairing.problems,
+    listedWithoutTruth: listed?.withoutTruth.size ?? 0,
+    notes,
+  };
+}
+
+function pairByName(columns: readonly Column[], pairing: Pairing): Pick<ListedFrames, "anchors" | "matches"> {
+  const [lead, ...others] = columns;
+  if (!lead) return { anchors: [], matches: new Map() };
+  const groups = [...groupBy(lead.items, ({ name }) => name).values()];
+  const anchors = groups.filter((same) => same.length === 1).flat();
+  const ambiguous = groups.filter((same) => same.length > 1).map((items) => ({ anchors: [], items }));
+  const matches = new Map<Column, Matches<Anchor, Item>>([
+    [lead, { pairs: new Map(anchors.map((item) => [item, item])), ambiguous }],
+  ]);
+  for (const column of others) matches.set(column, matchColumn(anchors, column, lead.single, pairing));
+  return { anchors, matches };
+}
+
+type FindCameras = Awaited<ReturnType<typeof cameraFinder>>;
+
+function toFrame(row: Row, second: boolean, findCameras: FindCameras, firstName?: string): Frame | undefined {
+  const view = [...row].filter(([column]) => (column.second ?? false) === second);
+  if (view.length === 0) return undefined;
+  const items = view.map(([, item]) => item);
+  const { name } = items[0];
+  const refOf = (role: Role) => view.find(([column]) => column.role === role)?.[1].ref;
+  const fields = {
+    photo: refOf("photo") ?? items.find(({ hasPhoto }) => hasPhoto)?.ref,
+    truth: refOf("truth"),
+    sensor: refOf("sensor"),
+    confidence: refOf("confidence"),
+    ...findCameras(items, firstName),
+    partner: second ? undefined : toFrame(row, true, findCameras, name),
+  };
+  if (second && !fields.photo) return undefined;
+  const predictions = view.flatMap(([{ model }, { ref }]) => (model === undefined ? [] : [{ model, file: ref }]));
+  return { name, predictions, ...Object.fromEntries(Object.entries(fields).filter(([, value]) => value)) };
+}
+
+/** Returns the anchors and items that have been accounted for. */
+function reportAmbiguous(matches: ListedFrames["matches"], problems: FileProblem[]): Set<Anchor> {
+  const reported = new Set<Anchor>();
+  const some = (all: readonly Anchor[]) =>
+    all
+      .slice(0, 3)
+      .map(({ ref, name }) => ref?.path ?? name)
+      .join(", ") + (all.length > 3 ? ` and ${all.length - 3} more` : "");
+  for (const [{ role }, { ambiguous }] of matches) {
+    for (const { anchors, items } of ambiguous) {
+      for (const named of [...anchors, ...items]) reported.add(named);
+      const cause =
+        anchors.length > 1
+          ? `it is ambiguous: it could be the ${role} of ${some(anchors)}.`
+          : `it is ambiguous: each of ${some(items)} could be the ${role} of ${(anchors[0] ?? items[0]).name}.`;
+      for (const { ref } of items)
+        problems.push({ kind: "ambiguous", path: ref.path, message: `${ref.path}: ${cause}` });
+    }
+  }
+  return reported;
+}
+
+function incomplete(anchor: Anchor, lacks: readonly Role[], listed?: ListedFrames): FileProblem {
+  const path = anchor.ref?.path ?? anchor.name;
+  const what = lacks.join(" and no ");
+  const message = listed
+    ? `${listed.placeOf(anchor)}: no ${what} was found for ${path}.`
+    : `${path}: it is unpaired: no ${what} was found for ${anchor.ref?.index === undefined ? "it" : anchor.name}.`;
+  return { kind: "unpaired", path, message };
+}
+
+function reportUnpaired(columns: readonly Column[], accounted: ReadonlySet<Anchor>, problems: FileProblem[]): void {
+  for (const { role, items } of columns) {
+    for (const path of new Set(items.filter((item) => !accounted.has(item)).map(({ ref }) => ref.path))) {
+      const message = `${path}: it is unpaired: no ${columns[0].role} was found for this ${role}.`;
+      problems.push({ kind: "unpaired", path, message });
+    }
+  }
+}

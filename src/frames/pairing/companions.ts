@@ -1,0 +1,35 @@
+import type { Role } from "../frame.ts";
+import { groupBy } from "./group-by.ts";
+import type { NamedFile, Pairing } from "./items.ts";
+import { extensionOf } from "./paths.ts";
+import { frameWords, imageHint, mapHint } from "./words.ts";
+
+/**
+ * Models write pictures, masks and previews beside each map, and a folder may hold several roles. Among the files of
+ * one frame, this keeps those that suit the role best. Two that suit it equally both stay, and are ambiguous.
+ */
+export async function dropCompanions(files: readonly NamedFile[], role: Role, pairing: Pairing): Promise<NamedFile[]> {
+  const dropped = new Set<NamedFile>();
+  for (const rivals of groupBy(files, ({ name, frame }) => frame ?? frameWords(name).join()).values()) {
+    if (rivals.length === 1) continue;
+    const scores = await Promise.all(rivals.map((rival) => suitability(rival, role, pairing)));
+    const best = scores.reduce((a, b) => Math.max(a, b));
+    for (const [i, rival] of rivals.entries()) if (scores[i] < best) dropped.add(rival);
+  }
+  const [example] = dropped;
+  if (example) {
+    const count = dropped.size === 1 ? "" : ` and ${dropped.size - 1} more like it`;
+    pairing.notes.push(`Skipped ${example.file.source.path}${count}: another file suits the frame's ${role} better.`);
+  }
+  return files.filter((file) => !dropped.has(file));
+}
+
+async function suitability({ name, file }: NamedFile, role: Role, { inspector }: Pairing): Promise<number> {
+  const { kind } = await inspector.contentsOf(file);
+  const isPicture = kind === "colour" || kind === "grey bytes";
+  const hint = role === "photo" ? imageHint(name) : mapHint(name);
+  const byContent = kind === "refused" || role === "confidence" || isPicture === (role === "photo") ? 1 : 0;
+  const isOthers = hint !== undefined && hint !== role && (hint !== "depth" || role === "photo");
+  // MiDaS writes a stretched PNG beside each PFM.
+  return 4 * byContent - (isOthers ? 2 : 0) + (extensionOf(file.source.path) === "pfm" ? 1 : 0);
+}

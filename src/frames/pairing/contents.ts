@@ -1,0 +1,106 @@
+import { imagesIn, isColourImage, mapsIn } from "../../formats/depth-file.ts";
+import { checkPixels } from "../../formats/limits.ts";
+import { openFile } from "../../formats/open-file.ts";
+import type { Source } from "../../formats/source.ts";
+import type { StoredArray } from "../../formats/stored-array.ts";
+import { isFloat } from "../../formats/values.ts";
+import type { FoundFile } from "./found-files.ts";
+import { tidyPath, withoutExtension } from "./paths.ts";
+import { seriesOf } from "./words.ts";
+
+/** What a file's header says. */
+export interface Contents {
+  readonly kind: "colour" | "grey bytes" | "integers" | "floats" | "refused";
+  readonly error?: unknown;
+  /** How many frames each array that could be the depth holds, by its key. */
+  readonly maps: ReadonlyMap<string | undefined, number>;
+  readonly photos: number;
+  readonly hasCameras: boolean;
+}
+
+const SMALL_SERIES = 24;
+
+// The page pairs the same sources again after each drop and each correction.
+const known = new WeakMap<Source, Contents>();
+
+/** Looks into files, as few as it can: where some of a long series are single images of one kind, all are taken to be. */
+export class Inspector {
+  readonly #series = new Map<FoundFile, FoundFile[]>();
+  readonly #typical = new Map<FoundFile[], Contents | undefined>();
+  readonly #texts: ReadonlyMap<string, Source>;
+
+  constructor(files: readonly FoundFile[], texts: readonly FoundFile[]) {
+    this.#texts = new Map(texts.map(({ source }) => [tidyPath(source.path), source]));
+    const byName = new Map<string, FoundFile[]>();
+    for (const file of files) {
+      const name = seriesOf(file.source.path);
+      const series = byName.get(name) ?? [];
+      byName.set(name, series);
+      series.push(file);
+      this.#series.set(file, series);
+    }
+  }
+
+  seriesOf(file: FoundFile): readonly FoundFile[] {
+    return this.#series.get(file) ?? [file];
+  }
+
+  metadataOf({ source }: FoundFile): Source | undefined {
+    if (this.#texts.size === 0) return undefined;
+    return metadataPaths(source.path).flatMap((path) => this.#texts.get(tidyPath(path)) ?? [])[0];
+  }
+
+  sidecarOf(file: FoundFile): Source | undefined {
+    return /\.raw$/i.test(file.source.path) ? this.metadataOf(file) : undefined;
+  }
+
+  async contentsOf(file: FoundFile): Promise<Contents> {
+    const series = this.#series.get(file);
+    if (!series || series.length <= SMALL_SERIES) return this.#open(file);
+    if (!this.#typical.has(series)) this.#typical.set(series, await this.#sample(series));
+    return this.#typical.get(series) ?? this.#open(file);
+  }
+
+  async #sample(series: readonly FoundFile[]): Promise<Contents | undefined> {
+    // Neighbours too, since two tools may write the same names in turn.
+    const picks = [0, 1, series.length >> 1, series.length - 2, series.length - 1];
+    const samples = (await Promise.all(picks.map((i) => this.#open(series[i])))).filter(
+      ({ kind }) => kind !== "refused",
+    );
+    const alike = ({ kind, maps, photos, hasCameras }: Contents) =>
+      kind === samples[0].kind && Math.max(photos, ...maps.values()) <= 1 && !hasCameras;
+    return samples.every(alike) ? samples[0] : undefined;
+  }
+
+  async #open(file: FoundFile): Promise<Contents> {
+    try {
+      const contents =
+        known.get(file.source) ?? describe(file.source, await openFile(file.source, this.sidecarOf(file)));
+      known.set(file.source, contents);
+      return contents;
+    } catch (error) {
+      return { kind: "refused", error, maps: new Map(), photos: 0, hasCameras: false };
+    }
+  }
+}
+
+function describe(source: Source, arrays: readonly StoredArray[]): Contents {
+  const maps = mapsIn(arrays);
+  const [first] = maps;
+  if (maps.length === 1) checkPixels(source, first.layout);
+  const type = first?.array.type ?? "float32";
+  const bytes = first && isColourImage(first) ? "colour" : "grey bytes";
+  return {
+    kind: type === "uint8" ? bytes : isFloat(type) ? "floats" : "integers",
+    maps: new Map(maps.map(({ array, layout }) => [array.key, layout.frames])),
+    photos: imagesIn(arrays).find(isColourImage)?.layout.frames ?? 0,
+    hasCameras: arrays.some(({ key }) => key === "intrinsics"),
+  };
+}
+
+/** RealSense's Viewer writes NAME_metadata.csv, and rs-convert puts "metadata" before the frame's number. */
+export function metadataPaths(path: string): string[] {
+  const stem = withoutExtension(path);
+  const names = [`${stem}_metadata`, stem.replace(/_[\d.]+$/, "_metadata$&")].filter((name) => name !== stem);
+  return names.flatMap((name) => [`${name}.csv`, `${name}.txt`]);
+}

@@ -1,0 +1,70 @@
+import type { Column, Item, Named, Pairing } from "./items.ts";
+import { type Matches, matchNames } from "./match-names.ts";
+import { matchTimes } from "./match-times.ts";
+import { timeInName } from "./timestamps.ts";
+
+/** What a frame is known by: its photo, its first prediction, or a row of a split list. */
+export interface Anchor extends Named {
+  readonly ref?: Item["ref"];
+}
+
+/** Which of a column's items belongs to which frame. */
+export function matchColumn(
+  anchors: readonly Anchor[],
+  column: Column,
+  single: boolean,
+  pairing: Pairing,
+): Matches<Anchor, Item> {
+  const byName = new Map(anchors.map((anchor) => [anchor.name, anchor]));
+  const attached = new Map<Anchor, Item>();
+  const free = column.items.filter((item) => {
+    const anchor = item.frame === undefined ? undefined : byName.get(item.frame);
+    if (!anchor || attached.has(anchor)) return true;
+    attached.set(anchor, item);
+    return false;
+  });
+  const open = anchors.filter((anchor) => !attached.has(anchor));
+  const { pairs, ambiguous } = matchFree(open, { ...column, items: free }, single, pairing);
+  return { pairs: new Map([...pairs, ...attached]), ambiguous };
+}
+
+function matchFree(
+  anchors: readonly Anchor[],
+  column: Column,
+  single: boolean,
+  { notes }: Pairing,
+): Matches<Anchor, Item> {
+  const { items, role } = column;
+  const plain = (pairs: Iterable<readonly [Anchor, Item]>) => ({ pairs: new Map(pairs), ambiguous: [] });
+  if (anchors.length === 0 || items.length === 0) return plain([]);
+  if (single && column.single) return plain([[anchors[0], items[0]]]);
+
+  const isStamped = (side: readonly Named[]) => side.some(({ time }) => time !== undefined);
+  const byTime = () => {
+    notes.push(`The ${role} files were paired by their timestamps.`);
+    return plain(matchTimes(anchors, items));
+  };
+  if (isStamped(anchors) && isStamped(items)) return byTime();
+
+  if (isOneStack(anchors) || isOneStack(items)) {
+    const [stack] = isOneStack(items) ? items : anchors;
+    const sameCount = anchors.length === items.length;
+    notes.push(
+      sameCount
+        ? `The stack ${stack.ref?.path} was paired in order.`
+        : `The stack ${stack.ref?.path} cannot be paired in order: ${items.length} of ${role} against ${anchors.length} frames.`,
+    );
+    return plain(sameCount ? anchors.map((anchor, i) => [anchor, items[i]]) : []);
+  }
+
+  const matches = matchNames(anchors, items, column.second);
+  if (matches.pairs.size * 2 > Math.min(anchors.length, items.length)) return matches;
+  if (![anchors, items].every((side) => side.every(({ name, time }) => (time ?? timeInName(name)) !== undefined)))
+    return matches;
+  for (const named of [...anchors, ...items]) named.time ??= timeInName(named.name);
+  return byTime();
+}
+
+function isOneStack(side: readonly Anchor[]): boolean {
+  return side.every(({ ref }) => ref?.index !== undefined && ref.path === side[0].ref?.path);
+}

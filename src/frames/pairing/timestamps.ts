@@ -1,0 +1,127 @@
+import { fileError } from "../../formats/file-error.ts";
+import { readRealSenseMetadata } from "../../formats/realsense.ts";
+import type { Source } from "../../formats/source.ts";
+import { numberIn, type Row, readRows } from "../../formats/text.ts";
+import { groupBy } from "./group-by.ts";
+import type { Column, Item, Pairing } from "./items.ts";
+import { extensionOf, folderOf, stemOf, tidyPath, withoutExtension } from "./paths.ts";
+import { frameWords, hintIn, wordsOf } from "./words.ts";
+
+interface Stamp {
+  readonly time: number;
+  /** The file's path as listed, or its counter. With neither, stamps go to files in order. */
+  readonly file?: string;
+  readonly counter?: string;
+}
+
+const TIME_WORD = /^(times?|timestamps?|stamps?|associat(e|ed|ions?))$/;
+
+/** rgb.txt, depth.txt, data.csv, timestamps.txt, associations.txt and the like. */
+export function mayListTimes(source: Source): boolean {
+  const stem = stemOf(source.path);
+  if (extensionOf(source.path) === "json" || ["truth", "prediction"].includes(hintIn(stem) ?? "")) {
+    return extensionOf(source.path) !== "json" && wordsOf(stem).some((word) => TIME_WORD.test(word));
+  }
+  return frameWords(stem).every((word) => TIME_WORD.test(word));
+}
+
+/** Gives a time to each item that a list, its own metadata or its name stamps. */
+export async function stampItems(columns: readonly Column[], { texts, inspector }: Pairing): Promise<void> {
+  const hasPhotos = columns.some(({ role }) => role === "photo");
+  for (const { source } of texts.filter((text) => mayListTimes(text.source))) {
+    const stamps = readStamps(source, await readRows(source));
+    if (new Set(stamps.map(({ time }) => time)).size < stamps.length / 2) continue;
+    for (const column of columns) applyStamps(source, stamps, column, columns, hasPhotos);
+  }
+  for (const item of columns.flatMap(({ items }) => items)) {
+    const metadata = item.time === undefined ? inspector.metadataOf(item.file) : undefined;
+    const time = metadata ? (await readRealSenseMetadata(metadata)).time : Number.NaN;
+    if (Number.isFinite(time)) item.time = time;
+  }
+}
+
+/** A name such as 1305031452.791720, or the same in milliseconds, microseconds or nanoseconds. */
+export function timeInName(name: string): number | undefined {
+  const digits = /(?<!\d)1\d{9}(\.\d+|\d{3}(\.\d+)?|\d{6}|\d{9})(?![\d/])/.exec(name)?.[0];
+  return digits === undefined ? undefined : inSeconds(Number(digits));
+}
+
+function inSeconds(time: number): number {
+  return time > 1e11 ? inSeconds(time / 1000) : time;
+}
+
+function readStamps(source: Source, rows: readonly Row[]): Stamp[] {
+  const perRow = rows.map(({ cells }) => stampsIn(cells.filter(Boolean)));
+  const first = perRow.findIndex((stamps) => stamps.length > 0);
+  // Titles come before the first stamp. After it, a file with no readable time would be paired wrongly or not at all.
+  const broken = rows.find(
+    ({ cells }, i) => first >= 0 && i > first && perRow[i].length === 0 && cells.some(isFileName),
+  );
+  if (broken)
+    throw fileError(source, `line ${broken.line} has no timestamp that can be read: ${broken.cells.join(" ")}`);
+  const rounded = rows.find(({ cells }) => cells.some((cell) => /^\d[.,]\d{1,7}E\+\d+$/.test(cell)));
+  if (rounded)
+    throw fileError(source, `line ${rounded.line} has a timestamp that a spreadsheet has rounded. Use the original.`);
+  return perRow.flat();
+}
+
+function isFileName(cell: string): boolean {
+  return extensionOf(cell) !== "";
+}
+
+function stampsIn(cells: readonly string[]): Stamp[] {
+  const date = /^(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d:\d\d)(\.\d+)?Z?$/.exec(cells.join(" "));
+  if (date) return [{ time: Date.parse(`${date[1]}T${date[2]}Z`) / 1000 + Number(date[3] ?? 0) }];
+  const files = cells.filter(isFileName);
+  const numbers = cells.filter((cell) => !Number.isNaN(numberIn(cell)));
+  const seconds = (cell: string) => inSeconds(numberIn(cell));
+  if (files.length > 0 && files.length === numbers.length)
+    return files.map((file, i) => ({ file, time: seconds(numbers[i]) }));
+  if (numbers.length === 1 && cells.length === 1) return [{ time: seconds(numbers[0]) }];
+  if (numbers.length !== 2 || files.length > 1 || cells.length > files.length + 2) return [];
+  // Of a counter and a time, the time has a fraction or is of a date's size; failing that, it comes last.
+  const time = numbers.find((cell) => /[.,]/.test(cell) || numberIn(cell) > 1e9) ?? numbers[1];
+  return [{ time: seconds(time), file: files[0], counter: String(Number(numbers[time === numbers[0] ? 1 : 0])) }];
+}
+
+function applyStamps(
+  list: Source,
+  stamps: Stamp[],
+  column: Column,
+  columns: readonly Column[],
+  hasPhotos: boolean,
+): void {
+  const folder = folderOf(tidyPath(list.path));
+  const pathOf = (item: Item) => withoutExtension(tidyPath(item.ref.path));
+  const isNear = (item: Item) => pathOf(item).startsWith(folder);
+  const byPath = new Map(stamps.map(({ file = "", time }) => [withoutExtension(tidyPath(folder + file)), time]));
+  const near = column.items.filter(isNear);
+  for (const item of near) item.time = byPath.get(pathOf(item)) ?? item.time;
+
+  // Without folders in its rows, a list is about the files that its own name or place says.
+  const subject = hintIn(stemOf(list.path)) ?? hintIn(stamps[0]?.file ?? "");
+  const isAlone = columns.every((other) => other === column || !other.items.some(isNear));
+  const isRecorded = ({ ref }: Item) =>
+    column.role !== "prediction" || hintIn(folderOf(ref.path).split("/").at(-2) ?? "") === "depth";
+  const aboutPhotos = subject === "photo" || (!subject && hintIn(folder.split("/").at(-2) ?? "") === "photo");
+  if (aboutPhotos && !hasPhotos && column.role === "prediction") {
+    // Predictions are named after their photos, and stand in for them.
+    stampByName(column.items, stamps, false);
+  } else if (subject ? aboutPhotos === (column.role === "photo") : isAlone) {
+    const folders = groupBy(
+      near.filter((item) => aboutPhotos || !subject || isRecorded(item)),
+      ({ ref }) => folderOf(ref.path),
+    );
+    if (folders.size === 1 && !stamps[0]?.file?.includes("/")) stampByName([...folders.values()][0], stamps, true);
+  }
+}
+
+function stampByName(items: readonly Item[], stamps: readonly Stamp[], mayGoInOrder: boolean): void {
+  const keyOf = (path: string) => frameWords(stemOf(tidyPath(path))).join();
+  const times = new Map(stamps.map(({ file, counter, time }) => [file ? keyOf(file) : counter, time]));
+  const inOrder = mayGoInOrder && times.has(undefined) && stamps.length === items.length;
+  for (const [i, item] of items.entries()) {
+    const key = keyOf(item.ref.path);
+    item.time ??= inOrder ? stamps[i].time : (times.get(key) ?? times.get(key.split(",").at(-1)));
+  }
+}

@@ -1,0 +1,100 @@
+import { compare } from "./evidence/comparison.ts";
+import { askAboutPrediction, type Purpose } from "./evidence/prediction-doubts.ts";
+import { askAboutRegistration } from "./evidence/registration.ts";
+import { askAboutSource } from "./evidence/source-doubts.ts";
+import { SUSPECT_RATIO, unitIsGiven } from "./evidence/unit-doubts.ts";
+import type { Frame, Role } from "./frame.ts";
+import type { FrameLoader } from "./frame-loader.ts";
+import type { Assumption, LoadedFrame, LoadedMap, Question } from "./loaded-frame.ts";
+import { type FrameOptions, optionsFor, type Slot } from "./options.ts";
+import { groupBy } from "./pairing/group-by.ts";
+
+export interface Review {
+  readonly questions: Question[];
+  readonly assumptions: (Slot & Assumption)[];
+}
+
+/** What one frame says about one of its maps. */
+interface Finding extends Slot {
+  readonly question?: Question;
+  readonly assumptions: readonly Assumption[];
+}
+
+const SAMPLE = 9;
+
+/** Looks at a few frames across the set, and asks what most of them raise. So one odd frame never stops a set. */
+export async function reviewSet(
+  loader: FrameLoader,
+  frames: readonly Frame[],
+  options: FrameOptions,
+  purpose: Purpose & { readonly roles?: readonly Role[] } = {},
+): Promise<Review> {
+  const predicted = frames.filter(({ predictions }) => predictions.length > 0);
+  const pool = predicted.length > 0 ? predicted : frames;
+  const count = Math.min(pool.length, SAMPLE);
+  const findings: Finding[] = [];
+  for (let i = 0; i < count; i++) {
+    const frame = pool[Math.floor(((i + 0.5) * pool.length) / count)];
+    findings.push(...examine(frame, await loader.load(frame, options, purpose.roles), options, purpose));
+  }
+
+  const review: Review = { questions: [], assumptions: [] };
+  for (const same of groupBy(findings, ({ role, model }) => `${role} ${model}`).values()) {
+    const { role, model } = same[0];
+    const raised = same.flatMap(({ question }) => question ?? []);
+    const [usual] = [...groupBy(raised, ({ topic }) => topic).values()].sort((a, b) => b.length - a.length);
+    if (raised.length * 2 > same.length) review.questions.push(usual[0]);
+    for (const alike of groupBy(
+      same.flatMap(({ assumptions }) => assumptions),
+      ({ text }) => text,
+    ).values()) {
+      if (alike.length * 2 >= same.length) review.assumptions.push({ role, model, ...alike[0] });
+    }
+  }
+  return review;
+}
+
+function examine(frame: Frame, loaded: LoadedFrame, options: FrameOptions, purpose: Purpose): Finding[] {
+  const { predictions, truth, sensor, confidence, photo } = loaded;
+  const maps = [...predictions, truth, sensor, confidence].filter((map) => map !== undefined);
+  const willFit = purpose.fitsScale || predictions.some((map) => optionsFor(options, map).fitted);
+
+  const aboutSource = (map: LoadedMap) => {
+    if (map.role === "confidence" || unitIsGiven(optionsFor(options, map)) || isConfirmed(map, maps, options))
+      return undefined;
+    const { fitted, shapeOnly, kind } = optionsFor(options, map);
+    if (fitted || shapeOnly || kind) return undefined;
+    const file =
+      map.role === "prediction" ? frame.predictions.find(({ model }) => model === map.model)?.file : frame[map.role];
+    return askAboutSource(map, file);
+  };
+  const aboutView = (map: LoadedMap) => {
+    const view = photo?.photo ?? (willFit ? predictions[0]?.depth : undefined);
+    const isSettled = frame.depthCamera || optionsFor(options, map).placement || map.role === "confidence";
+    return view && !isSettled ? askAboutRegistration(map, view) : undefined;
+  };
+  // A doubt about the reference comes first: comparing with it would only raise the same doubt again.
+  const reference = truth ?? sensor;
+  const usable = reference && !aboutSource(reference) ? reference : undefined;
+  const ask = (map: LoadedMap) =>
+    map.role === "prediction"
+      ? (aboutSource(map) ?? askAboutPrediction(map, usable, options, purpose))
+      : (aboutSource(map) ?? aboutView(map));
+
+  return [
+    ...maps.map((map) => ({ role: map.role, model: map.model, question: ask(map), assumptions: map.assumptions })),
+    ...loaded.failures.flatMap(({ question }) =>
+      question ? [{ role: question.role, model: question.model, question, assumptions: [] }] : [],
+    ),
+  ];
+}
+
+/** Another map, whose unit does not rest on the same assumption, agrees with this one. */
+function isConfirmed(map: LoadedMap, maps: readonly LoadedMap[], options: FrameOptions): boolean {
+  return maps.some((other) => {
+    const isSure =
+      other.reading.kind === "metric" && (other.stored.type !== "uint16" || unitIsGiven(optionsFor(options, other)));
+    const medians = isSure && other !== map ? compare(other.depth, map.depth) : undefined;
+    return medians && Math.abs(Math.log(medians.prediction / medians.reference)) < Math.log(SUSPECT_RATIO) / 2;
+  });
+}

@@ -1,0 +1,21 @@
+import { readFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { inflateRawSync, inflateSync } from "node:zlib";
+import type { Codecs } from "../formats/codec-types.ts";
+
+const WASM = {
+  jpeg: "@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm",
+  webp: "@jsquash/webp/codec/dec/webp_dec.wasm",
+};
+
+export const codecs: Codecs = {
+  async inflate(bytes, limit, format) {
+    // One chunk for the whole of a usual map saves joining many.
+    const chunkSize = Math.min(limit + 64, 2 ** 24);
+    return (format === "deflate" ? inflateSync : inflateRawSync)(bytes, { maxOutputLength: limit || 1, chunkSize });
+  },
+
+  async compileWasm(codec) {
+    return WebAssembly.compile(await readFile(createRequire(import.meta.url).resolve(WASM[codec])));
+  },
+};
