@@ -1,6 +1,9 @@
+import type { Calibration } from "../calibration/calibration.ts";
 import type { Photo } from "../depth/depth-map.ts";
 import type { PredictedErrors, Threshold } from "../depth/error-field.ts";
 import { encodeNpz } from "../formats/npz.ts";
+import type { LoadedMap } from "../frames/loaded-frame.ts";
+import type { DiagnosisSettings } from "../sets/results.ts";
 import { fitWithin, paintOverlay, picturePng } from "./pictures.ts";
 
 const LONGEST_OVERLAY = 2048;
@@ -9,7 +12,7 @@ export interface DetectionExport {
   readonly photo: Photo;
   readonly errors: PredictedErrors;
   readonly threshold: Threshold;
-  /** Further scalars for the NPZ, such as the mode, α and β. */
+  /** Further scalars for the NPZ, such as those of `detectionRecord`. */
   readonly record?: Readonly<Record<string, number | string>>;
 }
 
@@ -28,4 +31,14 @@ export function detectionFiles({ photo, errors, threshold, record }: DetectionEx
     }),
     ".png": picturePng(paintOverlay(photo, errors, fitWithin(photo, LONGEST_OVERLAY))),
   };
+}
+
+/** How a prediction was read and judged, for its outputs to carry. */
+export function detectionRecord(
+  { reading: { kind, unit, key } }: LoadedMap,
+  mode: DiagnosisSettings["mode"],
+  calibration?: Calibration,
+): Record<string, number | string> {
+  const chosenArray: Record<string, string> = key === undefined ? {} : { predictionKey: key };
+  return { mode, predictionKind: kind, predictionUnit: unit, ...chosenArray, ...calibration };
 }

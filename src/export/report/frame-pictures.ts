@@ -1,10 +1,12 @@
 import type { Photo, Plane, Size } from "../../depth/depth-map.ts";
 import { trueError } from "../../depth/error-classes.ts";
+import type { Evaluation, Row } from "../../sets/results.ts";
 import type { ScoredFrame } from "../../sets/score-frame.ts";
 import type { ColourScale } from "../colour-maps.ts";
 import { fitWithin, paintPlane, photoAt, picturePng } from "../pictures.ts";
 
 const LONGEST_SIDE = 320;
+const WORST_FRAMES = 8;
 
 /** One frame as small PNGs. All of its models share both scales. */
 export interface FramePictures {
@@ -14,6 +16,11 @@ export interface FramePictures {
   readonly photo?: Uint8Array;
   readonly truth: Uint8Array;
   readonly models: readonly { readonly absRel: number; readonly prediction: Uint8Array; readonly error: Uint8Array }[];
+}
+
+/** The frames that a report pictures: the first model's worst. */
+export function worstRows({ models }: Evaluation): Row[] {
+  return models[0].frames.toSorted((a, b) => b.absRel - a.absRel).slice(0, WORST_FRAMES);
 }
 
 export function framePictures(name: string, scored: readonly ScoredFrame[], photo?: Photo): FramePictures {

@@ -1,0 +1,11 @@
+import { findChromium } from "./chromium.js";
+import { build, install, step } from "./setup.js";
+
+install();
+step("npm", ["run", "lint"]);
+step("npm", ["run", "typecheck"]);
+build();
+step("npx", ["tsx", "scripts/get-encoder.ts"]);
+step("npx", ["vitest", "run"]);
+process.env.CHROMIUM_PATH = await findChromium();
+step("npx", ["playwright", "test"]);

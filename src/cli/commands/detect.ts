@@ -1,0 +1,72 @@
+import { type Command, Option } from "commander";
+import { classShares, flaggedClasses } from "../../depth/error-classes.ts";
+import { predictedErrors, type Threshold } from "../../depth/error-field.ts";
+import { InputError } from "../../depth/input-error.ts";
+import { alignedDepth } from "../../diagnosis/corrected-depth.ts";
+import { detectionFiles } from "../../export/detection-files.ts";
+import { FRAME_ROWS } from "../../sets/read-results.ts";
+import type { DetectedFrame } from "../../sets/results.ts";
+import { confusionAt, rankErrors } from "../../sets/score-detection.ts";
+import { rankingScores } from "../../sets/sparsification.ts";
+import { diagnoseSet, type FrameJob, inputsOf } from "../diagnose/diagnose-set.ts";
+import { type DiagnosisFlags, diagnosisCommand } from "../diagnose/flags.ts";
+import { prepare } from "../diagnose/prepare.ts";
+import { positiveNumber } from "../options.ts";
+import { checkResultFiles, deliver } from "../result-options.ts";
+
+const DEFAULT_THRESHOLD = { metres: 0.15, percent: 5 };
+
+interface DetectFlags extends DiagnosisFlags {
+  readonly threshold?: number;
+  readonly thresholdPercent?: number;
+}
+
+export function detectCommand(): Command {
+  const metres = new Option(
+    "--threshold <metres>",
+    `the least error that counts (default: ${DEFAULT_THRESHOLD.metres})`,
+  );
+  const percent = `the same for the shape alone, in percent (default: ${DEFAULT_THRESHOLD.percent})`;
+  return diagnosisCommand("detect", (command) =>
+    command
+      .description("find where each prediction is too near or too far; writes NAME.npz and NAME.png")
+      .addOption(metres.argParser(positiveNumber).conflicts(["thresholdPercent", "shapeOnly"]))
+      .addOption(new Option("--threshold-percent <N>", percent).argParser(positiveNumber).implies({ shapeOnly: true })),
+  ).action(detect);
+}
+
+async function detect(flags: DetectFlags): Promise<void> {
+  const prepared = await prepare(flags);
+  const unit = prepared.mode === "metric" ? "metres" : "percent";
+  if (unit === "percent" && flags.threshold !== undefined) {
+    throw new InputError("This depth is not in metres, so only its shape is judged: use --threshold-percent.");
+  }
+  const threshold: Threshold = { value: flags.threshold ?? flags.thresholdPercent ?? DEFAULT_THRESHOLD[unit], unit };
+  const outputs = await checkResultFiles(flags, inputsOf(flags, prepared));
+  const results = await diagnoseSet<DetectedFrame>(flags, prepared, {
+    settings: threshold,
+    extensions: [".npz", ".png"],
+    rowSchema: FRAME_ROWS.detect,
+    run: (job) => detectFrame(job, threshold),
+  });
+  await deliver({ command: "detect", threshold, ...results }, flags, outputs);
+}
+
+async function detectFrame({ row, request, detector, record, score }: FrameJob, threshold: Threshold) {
+  const { photo, prediction } = request.view;
+  const { field, alignment, evidence } = await detector.detect(request);
+  const judged = alignedDepth(prediction, alignment);
+  const errors = predictedErrors(field, judged, threshold);
+  const scored = score(prediction);
+  const ranking = scored && rankingScores(rankErrors(field, scored));
+  const scores = ranking && {
+    metrics: scored.score,
+    confusion: confusionAt(field, judged, scored, threshold),
+    ause: ranking.ause,
+    aurg: ranking.aurg,
+  };
+  return {
+    row: { ...row, flagged: classShares(flaggedClasses(errors)), evidence, scores },
+    files: detectionFiles({ photo, errors, threshold, record: { ...record, evidence: evidence.views } }),
+  };
+}

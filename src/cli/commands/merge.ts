@@ -1,0 +1,32 @@
+import { Command } from "commander";
+import { InputError } from "../../depth/input-error.ts";
+import { diskSource } from "../../node/disk.ts";
+import { mergeShards } from "../../sets/merge.ts";
+import { readResults } from "../../sets/read-results.ts";
+import { ExitStatus } from "../exit-status.ts";
+import { checkResultFiles, deliver, type ResultFlags, withEvaluationOptions } from "../result-options.ts";
+import { resultsText } from "../results-text.ts";
+import { tell } from "../terminal.ts";
+
+export function mergeCommand(): Command {
+  const command = new Command("merge")
+    .description("join the shards' JSON, and print the JSON of one whole run")
+    .argument("<files...>", "what each shard of evaluate, detect or correct printed with --json");
+  return withEvaluationOptions(command).action(merge);
+}
+
+async function merge(paths: string[], flags: ResultFlags): Promise<void> {
+  const outputs = await checkResultFiles(flags, paths);
+  const files = [];
+  for (const path of paths) files.push({ path, results: await readResults(await diskSource(path)) });
+  const results = mergeShards(files);
+  if (results.command !== "evaluate" && (flags.latex ?? flags.report ?? flags.failAbove ?? flags.failBelow)) {
+    throw new InputError(
+      `--latex, --report and the limits need shards of evaluate, and these are of ${results.command}.`,
+    );
+  }
+  for (const { name, reason } of results.skipped) tell(`Skipped ${name}. ${reason}`);
+  if (results.skipped.length > 0) process.exitCode = ExitStatus.someFramesFailed;
+  tell(resultsText(results));
+  await deliver(results, { ...flags, json: true }, outputs);
+}

@@ -1,0 +1,72 @@
+import { Command, InvalidArgumentError } from "commander";
+import { InputError, isInputError } from "../../depth/input-error.ts";
+import { builtPage } from "../../node/built-page.ts";
+import { diskInput, diskSource } from "../../node/disk.ts";
+import { findEncoder, SHIPPED_MODEL } from "../../node/open-detector.ts";
+import { MODEL_FILES, type Site, startServer } from "../../node/server.ts";
+import { type ModelFlags, showDownload, withModelOptions } from "../model-options.ts";
+import { wholeNumber } from "../options.ts";
+import { print, tell } from "../terminal.ts";
+
+/** The browser keeps the page's settings by port, so the same one is tried first each time. */
+const USUAL_PORT = 4747;
+
+interface ServeFlags extends ModelFlags {
+  readonly port?: number;
+  readonly open: boolean;
+}
+
+export function serveCommand(): Command {
+  const command = new Command()
+    .description("Find where a depth map is wrong, correct it, and calibrate it. With no command, serves the page.")
+    .argument("[paths...]", "files and folders to open in the page")
+    .option("--port <N>", `listen on this port (default: ${USUAL_PORT}, or else any free one)`, portNumber)
+    .option("--no-open", "only print the page's URL")
+    .helpCommand(true);
+  return withModelOptions(command).action(serve);
+}
+
+function portNumber(text: string): number {
+  if (wholeNumber(text) > 65535) throw new InvalidArgumentError("It must be at most 65535.");
+  return Number(text);
+}
+
+async function serve(paths: string[], flags: ServeFlags): Promise<void> {
+  const inputs = await Promise.all(paths.map((path) => diskInput(path)));
+  if (flags.model !== undefined) for (const name of MODEL_FILES) await diskSource(`${flags.model}/${name}`);
+  const site = { page: builtPage(), weights: flags.model ?? SHIPPED_MODEL, encoder: encoderFinder(flags), inputs };
+  const { url: origin } = await listen(site, flags.port);
+  const url = flags.backend ? `${origin}?backend=${flags.backend}` : origin;
+  print(url);
+  tell("The page is being served at that address, to this machine only. Ctrl+C stops it.");
+  if (flags.open) await openBrowser(url);
+  await site.encoder();
+}
+
+/** All requests share one download. After a failure the next one tries again, since the user may have fixed it. */
+function encoderFinder({ model, encoder }: ModelFlags): Site["encoder"] {
+  let finding: Promise<string | undefined> | undefined;
+  return () => {
+    finding ??= findEncoder({ model, encoder, onProgress: showDownload }).catch((error) => {
+      tell(`${isInputError(error) ? error.message : error}\nUntil then, the page does all that needs only truth.`);
+      finding = undefined;
+      return undefined;
+    });
+    return finding;
+  };
+}
+
+async function listen(site: Site, port?: number) {
+  try {
+    return await startServer(site, port ?? USUAL_PORT);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EADDRINUSE") throw error;
+    if (port !== undefined) throw new InputError(`Port ${port} is in use. Name another with --port.`);
+    return startServer(site, 0);
+  }
+}
+
+async function openBrowser(url: string): Promise<void> {
+  const { default: open } = await import("open");
+  await open(url).catch(() => tell("No browser could be started. Open the address yourself."));
+}

@@ -1,0 +1,44 @@
+// Settles, once for the whole set, how its predictions are read, judged and scored.
+import { optionsUnder, readSavedFit, type SavedFit } from "../../calibration/saved-fit.ts";
+import { InputError } from "../../depth/input-error.ts";
+import type { Alignment } from "../../depth/protocol.ts";
+import { SOURCES } from "../../frames/meaning/sources.ts";
+import type { MapOptions } from "../../frames/options.ts";
+import { diskSource } from "../../node/disk.ts";
+import { mapHolds } from "../../sets/detect-request.ts";
+import type { DiagnosisSettings } from "../../sets/results.ts";
+import { alignmentsFrom, settledBy } from "../alignment-option.ts";
+import { onePrediction } from "../frame-options.ts";
+import { type OpenSet, openSet } from "../open-set.ts";
+import type { DiagnosisFlags } from "./flags.ts";
+
+export interface Prepared extends Pick<DiagnosisSettings, "mode" | "align"> {
+  readonly set: OpenSet;
+  readonly fit?: SavedFit;
+}
+
+export async function prepare(flags: DiagnosisFlags): Promise<Prepared> {
+  onePrediction(flags);
+  if (flags.secondPred !== undefined && flags.secondRgb === undefined) {
+    throw new InputError("--second-pred needs --second-rgb.");
+  }
+  const fit = flags.adapt === undefined ? undefined : await readSavedFit(await diskSource(flags.adapt));
+  const [asked] = alignmentsFrom(flags, 1);
+  const set = await openSet(flags, {
+    needs: ["photo"],
+    review: { judged: true },
+    prediction: (given) => (fit ? optionsUnder(fit, given) : readAsAsked(given, asked, flags)),
+  });
+  const map = set.sample?.predictions[0];
+  const shapeOnly = flags.shapeOnly || (!fit && map !== undefined && map.reading.kind !== "metric");
+  // A verdict on the shape alone is scored against the errors that are left once scale and shift are taken out.
+  const usual = !shapeOnly ? "none" : !fit && map && mapHolds(map) === "inverse" ? "inverse" : "affine";
+  return { set, fit, mode: shapeOnly ? "shape-only" : "metric", align: asked ?? usual };
+}
+
+function readAsAsked(given: MapOptions, asked: Alignment | undefined, { shapeOnly }: DiagnosisFlags): MapOptions {
+  const kind = given.kind ?? (given.source && SOURCES[given.source].kind) ?? "metric";
+  if (!shapeOnly && kind === "metric") return settledBy(asked, given);
+  const usual = kind === "inverse" || kind === "disparity" ? "inverse" : "affine";
+  return { ...settledBy(asked ?? usual, given), shapeOnly: true };
+}

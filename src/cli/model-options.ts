@@ -1,0 +1,31 @@
+import { type Command, Option } from "commander";
+import type { Detector } from "../diagnosis/types.ts";
+import { openDetector } from "../node/open-detector.ts";
+import { showProgress } from "./terminal.ts";
+
+export interface ModelFlags {
+  readonly model?: string;
+  readonly encoder?: string;
+  readonly backend?: string;
+}
+
+export function withWeightsOptions(command: Command): Command {
+  return command
+    .optionsGroup("The network:")
+    .option("--model <folder>", "other weights")
+    .option("--encoder <folder>", "holds the photo encoder's model.safetensors, in place of the download");
+}
+
+export function withModelOptions(command: Command): Command {
+  return withWeightsOptions(command).addOption(
+    new Option("--backend <name>", "force a backend").choices(["webgpu", "wasm"]),
+  );
+}
+
+export function showDownload(loaded: number, total: number): void {
+  showProgress("Getting the photo encoder", loaded / 1e6, total / 1e6, " MB");
+}
+
+export function openDetectorFrom({ model, encoder, backend }: ModelFlags): Promise<Detector> {
+  return openDetector({ model, encoder, backend, onProgress: showDownload });
+}

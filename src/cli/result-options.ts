@@ -1,0 +1,68 @@
+// What a command does with a set's results: print them, write them, and hold them to a limit.
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import { InputError } from "../depth/input-error.ts";
+import { resultsCsv } from "../export/csv.ts";
+import { resultsJson } from "../export/json.ts";
+import { evaluationLatex } from "../export/latex.ts";
+import { evaluationReport, type ReportExtras } from "../export/report/report.ts";
+import { Outputs } from "../node/outputs.ts";
+import { gateFailures, type Limit, parseLimits } from "../sets/gate.ts";
+import type { Results } from "../sets/results.ts";
+import { ExitStatus } from "./exit-status.ts";
+import { asArgument, overwriteOption } from "./options.ts";
+import { resultsText } from "./results-text.ts";
+import { print, tell } from "./terminal.ts";
+
+export interface ResultFlags {
+  readonly json?: boolean;
+  readonly csv?: string;
+  readonly overwrite?: boolean;
+  readonly latex?: string;
+  readonly report?: string;
+  readonly failAbove?: readonly Limit[];
+  readonly failBelow?: readonly Limit[];
+}
+
+export function withResultOptions(command: Command): Command {
+  return command
+    .optionsGroup("Results:")
+    .option("--json", "print the results as JSON")
+    .option("--csv <file>", "write a row for each frame")
+    .addOption(overwriteOption());
+}
+
+export function withEvaluationOptions(command: Command): Command {
+  const limits =
+    (side: "above" | "below") =>
+    (text: string, earlier: Limit[] = []) => [...earlier, ...asArgument((part) => parseLimits(part, side))(text)];
+  return withResultOptions(command)
+    .option("--latex <file>", "write the means as a LaTeX table")
+    .option("--report <file>", "write a self-contained HTML report")
+    .option("--fail-above <metric=N>", "exit with 3 if this mean is higher, or a frame is skipped", limits("above"))
+    .option("--fail-below <metric=N>", "the same for delta1, delta2, delta3 and coverage", limits("below"));
+}
+
+/** Refuses before the work what could not be written after it. */
+export async function checkResultFiles({ csv, latex, report, overwrite }: ResultFlags, inputs: readonly string[]) {
+  const paths = [csv, latex, report].filter((path) => path !== undefined);
+  if (new Set(paths.map((path) => resolve(path))).size < paths.length) {
+    throw new InputError("--csv, --latex and --report must name different files.");
+  }
+  const outputs = new Outputs({ inputs, overwrite });
+  for (const path of paths) await outputs.check(path);
+  return outputs;
+}
+
+export async function deliver(results: Results, flags: ResultFlags, outputs: Outputs, extras?: ReportExtras) {
+  print(flags.json ? resultsJson(results) : resultsText(results));
+  if (flags.csv !== undefined) await outputs.write(flags.csv, resultsCsv(results));
+  if (results.command !== "evaluate") return;
+  if (flags.latex !== undefined) await outputs.write(flags.latex, evaluationLatex(results));
+  if (flags.report !== undefined) await outputs.write(flags.report, evaluationReport(results, extras));
+  const limits = [...(flags.failAbove ?? []), ...(flags.failBelow ?? [])];
+  for (const failure of limits.length > 0 ? gateFailures(results, limits) : []) {
+    tell(`Failed. ${failure}`);
+    process.exitCode = ExitStatus.limitPassed;
+  }
+}

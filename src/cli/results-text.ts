@@ -1,0 +1,100 @@
+// A set's results for people to read.
+import { describeCalibration } from "../calibration/calibration.ts";
+import type { ClassScores } from "../depth/confusion.ts";
+import { describeThreshold } from "../depth/error-classes.ts";
+import { formatMetric, METRIC_INFO, METRIC_KEYS, type Metrics } from "../depth/metrics.ts";
+import { describeProtocol } from "../depth/protocol.ts";
+import { countOf, describeClamping, describeComparison, meansCaption, meansTable } from "../export/means-table.ts";
+import { compareModels } from "../sets/compare-models.ts";
+import type { Corrections, Detections, Evaluation, Results } from "../sets/results.ts";
+import { summariseCorrections, summariseDetections } from "../sets/summaries.ts";
+import { formatTable } from "./terminal.ts";
+
+const HEADINGS = ["", ...METRIC_KEYS.map((key) => METRIC_INFO[key].label)];
+
+const metricRow = (label: string, metrics: Metrics) => [
+  label,
+  ...METRIC_KEYS.map((key) => formatMetric(key, metrics[key])),
+];
+const percent = (share: number) => `${(100 * share).toFixed(1)} %`;
+const figure = (value: number | null) => value?.toFixed(3) ?? "–";
+
+export function resultsText(results: Results): string {
+  switch (results.command) {
+    case "evaluate":
+      return evaluationLines(results).join("\n");
+    case "detect":
+      return [...basisLines(results), ...detectionLines(results)].join("\n");
+    case "correct":
+      return [...basisLines(results), ...correctionLines(results)].join("\n");
+  }
+}
+
+function evaluationLines(evaluation: Evaluation): string[] {
+  const rows = meansTable(evaluation).map(({ model, cells }) => [model, ...cells.map(({ text }) => text)]);
+  return [
+    formatTable([HEADINGS, ...rows]),
+    "",
+    meansCaption(evaluation).join(" "),
+    ...evaluation.models.flatMap(describeClamping),
+    ...compareModels(evaluation).map(describeComparison),
+  ];
+}
+
+function basisLines({ command, frames, skipped, mode, calibration }: Detections | Corrections): string[] {
+  const bases = new Map<string, number>();
+  for (const { evidence } of frames) bases.set(evidence.views, (bases.get(evidence.views) ?? 0) + 1);
+  const from = [...bases].map(([views, count]) => (bases.size > 1 ? `${count} from ${views}` : `from ${views}`));
+  const done = `${command === "detect" ? "Judged" : "Corrected"} ${countOf(frames.length, "frame")}`;
+  return [
+    `${[done, ...from].join(", ")}.${skipped.length > 0 ? ` ${skipped.length} skipped.` : ""}`,
+    ...(mode === "shape-only" ? ["Only the shape is judged, and not the scale."] : []),
+    ...(calibration ? [`The outputs describe ${describeCalibration(calibration)}.`] : []),
+  ];
+}
+
+function detectionLines(detections: Detections): string[] {
+  const { flagged, mean, scores } = summariseDetections(detections);
+  if (!flagged) return [];
+  const shares = `${percent(flagged.under)} too near (under-estimated), ${percent(flagged.over)} too far (over-estimated)`;
+  const verdict = `Predicted errors above ${describeThreshold(detections.threshold)}: ${shares}.`;
+  if (!mean || !scores) return [verdict];
+  const classRow = (label: string, { precision, recall, f1, random }: ClassScores) => [
+    label,
+    ...[precision, recall, f1, random].map(figure),
+  ];
+  const oracle = `${figure(scores.oracleShare)} (AUSE ${scores.ause.toFixed(4)}, AURG ${scores.aurg.toFixed(4)})`;
+  return [
+    verdict,
+    "",
+    formatTable([
+      ["Against the truth", "Precision", "Recall", "F1", "Random baseline"],
+      classRow("too near", scores.under),
+      classRow("too far", scores.over),
+      ["mean", "", "", figure(scores.f1), figure(scores.randomF1)],
+    ]),
+    `Flagged: ${percent(scores.flagged)} of the scored pixels. Share of the oracle's gain: ${oracle}.`,
+    "",
+    formatTable([HEADINGS, metricRow("prediction", mean)]),
+    "",
+    scoredOn(scores.frames, detections),
+  ];
+}
+
+function correctionLines(corrections: Corrections): string[] {
+  const scores = summariseCorrections(corrections);
+  if (!scores) return [];
+  const { before, after, worse, frames } = scores;
+  const verdict = after.absRel > before.absRel ? "The correction made the depth worse. " : "";
+  return [
+    "",
+    formatTable([HEADINGS, metricRow("before", before), metricRow("after", after)]),
+    "",
+    `${verdict}AbsRel rose in ${countOf(worse, "frame")}.`,
+    scoredOn(frames, corrections),
+  ];
+}
+
+function scoredOn(frames: number, { protocol, align }: Detections | Corrections): string {
+  return `Scored on ${countOf(frames, "frame")}. ${describeProtocol(protocol, align)}.`;
+}

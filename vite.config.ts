@@ -1,0 +1,24 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig, type Plugin } from "vite";
+
+/** `npm run dev` serves the weights and the encoder as the real server does. */
+const modelRoutes: Plugin = {
+  name: "model-routes",
+  async configureServer({ middlewares, ssrLoadModule }) {
+    const { siteHandler } = await ssrLoadModule("/src/node/server.ts");
+    const { findEncoder, SHIPPED_MODEL } = await ssrLoadModule("/src/node/open-detector.ts");
+    const encoder = () => findEncoder().catch(() => undefined);
+    const handle = siteHandler({ page: "", weights: SHIPPED_MODEL, encoder, inputs: [] });
+    middlewares.use((request, response, next) =>
+      /^\/(files|weights|encoder)\//.test(request.url ?? "") ? handle(request, response) : next(),
+    );
+  },
+};
+
+/** The page. Its URLs are relative, so it works under any sub-path. */
+export default defineConfig({
+  base: "./",
+  plugins: [react(), modelRoutes],
+  worker: { format: "es" },
+  build: { outDir: "dist/page", target: "es2023", chunkSizeWarningLimit: 2000 },
+});
