@@ -19,6 +19,7 @@ const COMMANDS = [
   correctCommand,
   calibrateCommand,
   fuseCommand,
+  convertCommand,
   mergeCommand,
   siteCommand,
 ];

@@ -35,7 +35,17 @@ export function formatMetric(key: MetricKey, value: number): string {
 
 /** Over the pixels where both are positive; undefined where there is none. Both are in metres and of one size. */
 export function computeMetrics(prediction: Float32Array, truth: Float32Array): Metrics | undefined {
-  let [valid, count, absRel, sqRel, square, log, logSquare, logAbs, delta1, delta2, delta3] = new Float64Array(11);
+  let valid = 0;
+  let count = 0;
+  let absRel = 0;
+  let sqRel = 0;
+  let square = 0;
+  let log = 0;
+  let logSquare = 0;
+  let logAbs = 0;
+  let delta1 = 0;
+  let delta2 = 0;
+  let delta3 = 0;
   for (let i = 0; i < truth.length; i++) {
     const g = truth[i];
     if (!(g > 0)) continue;
