@@ -1,9 +1,8 @@
-import { fileURLToPath } from "node:url";
 import { expect, type Page, test } from "@playwright/test";
 import { largestDifference } from "../src/network/testing/largest-difference.ts";
 import { serveNetwork, WITH_WEBGPU } from "./network/serve.ts";
+import { TINY_MODEL } from "./testing/server.ts";
 
-const TINY_MODEL = fileURLToPath(new URL("../src/network/dedn/fixtures/tiny", import.meta.url));
 const TOLERANCE = 1e-3;
 
 let site: Awaited<ReturnType<typeof serveNetwork>>;

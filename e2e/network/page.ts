@@ -20,23 +20,17 @@ const REQUESTS = {
   "posed views": { view: tooFar, partners: [partner] },
 } satisfies Record<string, DetectRequest>;
 
-export type Views = keyof typeof REQUESTS;
+type Views = keyof typeof REQUESTS;
 
 const network = {
   statuses,
 
-  async detect(views: Views, request: DetectRequest = REQUESTS[views]) {
-    const { field, evidence } = await inference.detect(request);
+  async detect(request: Views | DetectRequest) {
+    const { field, evidence } = await inference.detect(typeof request === "string" ? REQUESTS[request] : request);
     return { views: evidence.views, centre: [...field.centre], scale: [...field.scale] };
   },
 
-  async correct(views: Views, iterations: number) {
-    const steps: { iteration: number; shift: number[] }[] = [];
-    await inference.correct(REQUESTS[views], iterations, ({ iteration, shift }) => {
-      steps.push({ iteration, shift: [...shift] });
-    });
-    return steps;
-  },
+  correct: (views: Views, iterations: number) => inference.correct(REQUESTS[views], iterations, () => {}),
 };
 
 declare global {

@@ -4,7 +4,7 @@ import type { Pose } from "../../depth/camera.ts";
 import { checkPartner } from "./check-partner.ts";
 import { compose, invertPose } from "./projection.ts";
 import { stereoCameras } from "./stereo-cameras.ts";
-import { poseAt, viewOfWalls } from "./testing/two-walls.ts";
+import { inOpenGlAxes, inUnit, poseAt, viewOfWalls } from "./testing/two-walls.ts";
 
 const view = viewOfWalls("a", poseAt([0.1, 0.2, 0], 10));
 const partner = viewOfWalls("b", poseAt([0.28, 0.25, 0.03], 4, 3));
@@ -18,9 +18,6 @@ function checkAfter(change: (pose: Pose) => Pose) {
   });
   return checkPartner(a, b, guess(1.25));
 }
-
-const openGl = (pose: Pose) => compose(pose, [1, 0, 0, 0, 0, -1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1]);
-const scaled = (factor: number) => (pose: Pose) => pose.map((v, i) => (i % 4 === 3 && i < 12 ? v * factor : v));
 
 describe("checkPartner", () => {
   it("accepts true poses, under a rough guess and a rolled camera", () => {
@@ -36,12 +33,12 @@ describe("checkPartner", () => {
 
   it.each([
     ["world-to-camera", /need inverting/, invertPose],
-    ["opengl-axes", /OpenGL's axes/, openGl],
-    ["world-to-camera", /OpenGL view matrices/, (pose: Pose) => invertPose(openGl(pose))],
-    ["unit", /millimetres/, scaled(1000)],
-    ["unit", /centimetres/, scaled(100)],
-    ["unit", /move much more/, scaled(8)],
-    ["unit", /move much less/, scaled(0.2)],
+    ["opengl-axes", /OpenGL's axes/, inOpenGlAxes],
+    ["world-to-camera", /OpenGL view matrices/, (pose: Pose) => invertPose(inOpenGlAxes(pose))],
+    ["unit", /millimetres/, inUnit(1000)],
+    ["unit", /centimetres/, inUnit(100)],
+    ["unit", /move much more/, inUnit(8)],
+    ["unit", /move much less/, inUnit(0.2)],
   ])("notices %s: %s", (problem, reason, change) => {
     expect(checkAfter(change)).toEqual({ usable: false, problem, reason: expect.stringMatching(reason) });
   });

@@ -62,7 +62,8 @@ export function checkPartner(view: View, partner: View, depthGuess?: DepthMap): 
   const [image, partnerImage] = [workingImage(view.photo), workingImage(partner.photo)];
   const matches = findMatches(image, partnerImage);
   if (matches.length < FEWEST_MATCHES) {
-    return setAside({ problem: "unrelated", reason: `it looks unrelated to ${view.name}, as no detail is in both.` });
+    const reason = `it shares no detail with ${view.name}, so it is unrelated, or too blank to help.`;
+    return setAside({ problem: "unrelated", reason });
   }
   const camera = view.camera && resizeCamera(view.camera, image);
   const partnerCamera = partner.camera && resizeCamera(partner.camera, partnerImage);

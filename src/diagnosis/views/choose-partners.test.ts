@@ -11,10 +11,10 @@ const walk = (count: number, stride: number) =>
   Array.from({ length: count }, (_, i) => frame(`${i}`, poseAt([i * stride, 0, 0])));
 
 describe("createPartnerChooser", () => {
-  it("takes the frames about 0.18 m away, best first", () => {
+  it("takes the frames about 0.15 m away, best first", () => {
     const choose = createPartnerChooser(walk(40, 0.03));
-    expect(choose(20, 2).sort()).toEqual([14, 26]);
-    expect(choose(0, 1)).toEqual([6]);
+    expect(choose(20, 2).sort()).toEqual([15, 25]);
+    expect(choose(0, 1)).toEqual([5]);
     expect(choose(0, 0)).toEqual([]);
   });
 
@@ -47,7 +47,7 @@ describe("createPartnerChooser", () => {
     });
     const choose = createPartnerChooser(frames);
     looks = 0;
-    expect(choose(25_000, 2).sort()).toEqual([24_994, 25_006]);
+    expect(choose(25_000, 2).sort()).toEqual([24_995, 25_005]);
     expect(looks).toBeLessThan(2000);
   });
 });

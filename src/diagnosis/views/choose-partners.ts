@@ -7,7 +7,7 @@ export interface NamedCamera {
 }
 
 /** Indoors, a partner this far away gives enough parallax and still looks the same. In metres. */
-const BEST_BASELINE = 0.18;
+const BEST_BASELINE = 0.15;
 /** Under this, in metres, two cameras stand in one place. */
 const NO_BASELINE = 1e-4;
 /** Overlap is judged at this depth, in metres. */
@@ -17,7 +17,7 @@ const FORWARD_PARALLAX = 0.35;
 /** A turn of this many radians costs as much as a baseline that is e times too long. */
 const TURN_TOLERANCE = 0.25;
 /** Poses drift and things move, so each factor of e in the gap between two frames' numbers costs this. */
-const GAP_COST = 0.03;
+const GAP_COST = 0.1;
 /** Partners are sought among this many frames each way, which keeps the cost linear in the set's size. */
 const SEARCH_REACH = 500;
 

@@ -16,6 +16,14 @@ export function poseAt([x, y, z]: readonly number[], yaw = 0, roll = 0): Pose {
   );
 }
 
+export function inOpenGlAxes(pose: Pose): Pose {
+  return compose(pose, [1, 0, 0, 0, 0, -1, 0, 0, 0, 0, -1, 0, 0, 0, 0, 1]);
+}
+
+export function inUnit(perMetre: number): (pose: Pose) => Pose {
+  return (pose) => pose.map((value, i) => (i % 4 === 3 && i < 12 ? value * perMetre : value));
+}
+
 /** Renders a randomly tiled wall at z = 3, partly behind one at z = 2. The prediction is the true depth. */
 export function viewOfWalls(name: string, pose: Pose, seed = 0): Required<View> {
   const { width, height, fx, fy, cx, cy } = CAMERA;

@@ -1,0 +1,47 @@
+// Usage: npx tsx scripts/network/partner-check-rates.ts SET SET…
+// Spoils each set's poses in known ways, chooses partners from the spoiled poses, and counts what the check says.
+import { basename } from "node:path";
+import type { Pose } from "../../src/depth/camera.ts";
+import { checkPartner } from "../../src/diagnosis/views/check-partner.ts";
+import { invertPose } from "../../src/diagnosis/views/projection.ts";
+import { inOpenGlAxes, inUnit } from "../../src/diagnosis/views/testing/two-walls.ts";
+import { type PosedView, readPosedSet, withPartners } from "./posed-set.ts";
+
+const PAIRS_PER_FAULT = 20;
+const FAULTS: Record<string, (pose: Pose) => Pose | undefined> = {
+  "world-to-camera": invertPose,
+  "OpenGL axes": inOpenGlAxes,
+  millimetres: inUnit(1000),
+  centimetres: inUnit(100),
+  feet: inUnit(3.281),
+  "no baseline": inUnit(0),
+  "no poses, neighbour": () => undefined,
+};
+
+const spread = <T>(items: T[]) => items.filter((_, i) => i % Math.ceil(items.length / PAIRS_PER_FAULT) === 0);
+
+function report(label: string, pairs: [PosedView, PosedView][]): void {
+  const counts: Record<string, number> = {};
+  for (const [view, partner] of pairs) {
+    const check = checkPartner(view, partner, view.prediction);
+    const verdict = check.usable ? "used" : check.problem;
+    counts[verdict] = (counts[verdict] ?? 0) + 1;
+  }
+  console.log(`  ${label}: ${JSON.stringify(counts)}`);
+}
+
+const folders = process.argv.slice(2);
+const sets = await Promise.all(folders.map((folder) => readPosedSet(folder)));
+for (const [index, views] of sets.entries()) {
+  console.log(basename(folders[index]));
+  report("true poses", withPartners(views));
+  for (const [label, spoil] of Object.entries(FAULTS)) {
+    const spoiled = views.map((view) => ({ ...view, camera: { ...view.camera, pose: spoil(view.camera.pose ?? []) } }));
+    report(label, spread(withPartners(spoiled)));
+  }
+  const strangers = sets[(index + 1) % sets.length];
+  report(
+    "a photo from the next set",
+    spread(withPartners(views).map(([view], i) => [view, strangers[i % strangers.length]])),
+  );
+}
