@@ -36,6 +36,7 @@ def export(detector: Detector, encoder: PhotoEncoder, tokens: int, folder: Path)
         kernel = layer.weight.detach().permute(2, 3, 1, 0)  # TensorFlow's order: rows, columns, in, out
         tensors |= {f"{name}.weight": kernel.half().contiguous(), f"{name}.bias": layer.bias.detach().clone()}
         layers[name] = {"shape": list(kernel.shape), "stride": layer.stride[0]}
+    tensors |= {f"standardiser.{name}": value.flatten() for name, value in detector.standardiser.named_buffers()}
     weights = save(tensors)
     config = encoder.model.config
     manifest = {

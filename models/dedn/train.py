@@ -4,7 +4,7 @@ import argparse
 import random
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 import torch
@@ -30,7 +30,7 @@ VARIANTS = 4
 HEAD_WIDTH = 64
 PAIRS_PER_POSED_FRAME = 2
 WARPED_EVERY = 3  # frames get a second view for the Siamese fusion, which costs a pass of the photo encoder
-STEPS = {"ordinary": 1000, "head": 3000, "distillation": 400, "decoder": 4000, "view": 500, "sweep": 2500}
+STEPS = {"ordinary": 1000, "head": 2400, "distillation": 400, "decoder": 4000, "view": 500, "sweep": 2500}
 
 
 @dataclass
@@ -56,7 +56,7 @@ def described(detector: Detector, examples: list[Example], path: Path) -> list[E
 
     def describe(example: Example) -> dict[str, Tensor]:
         projected = detector.projection(example.patches.float())
-        return {"opinion": left_out_opinion(detector.heads, example), "projected": projected}
+        return {"opinion": left_out_opinion(detector, example), "projected": projected}
 
     stored = kept(path, lambda: [describe(example) for example in tqdm(examples, path.stem, mininterval=5)])
     return [replace(example, **fields) for example, fields in zip(examples, stored, strict=True)]
@@ -72,9 +72,10 @@ def train_one_view(run: Run, ordinary: dict[str, Tensor]) -> tuple[Detector, dic
     posed = [example for frames in run.sequences.values() for example in run.varied(frames, 0)]
     examples = posed + rooms
     detector = Detector(examples[0].patches.shape[1], FOLDS, HEAD_WIDTH).eval()
-    train_heads(detector.heads, examples, run.folder, run.steps["head"])
-    tokens = [example.patches[0].flatten(1).T[::7] for example in rooms[: len(run.rooms)]]
-    detector.projection.load_state_dict(kept(run.folder / "projection.pt", partial(detector.projection.fit, tokens)))
+    tokens = torch.cat([example.patches[0].flatten(1).T[::11] for example in rooms[::3]]).float()
+    detector.standardiser.fit(tokens)
+    detector.projection.fit(tokens)
+    train_heads(detector, examples, run.folder, run.steps["head"])
     examples = described(detector, examples, run.folder / "opinions.pt")
     distil(detector.view.depth, examples, run.folder, run.steps["distillation"])
     train_decoder(detector, examples, run.folder, run.steps["decoder"])
@@ -110,7 +111,9 @@ def main() -> None:
     steps = {stage: max(round(count * options.length), 1) for stage, count in STEPS.items()}
     run = Run(options.run, read_set(options.data / ROOMS), sequences, steps, cache(PhotoEncoder))
 
-    ordinary = kept(run.folder / "ordinary-predictions.pt", lambda: train_ordinary(run.rooms, run.folder, steps["ordinary"]))
+    ordinary = kept(
+        run.folder / "ordinary-predictions.pt", lambda: train_ordinary(run.rooms, run.folder, steps["ordinary"])
+    )
     detector, plain = train_one_view(run, ordinary)
     train_more_views(run, detector, plain)
     export(detector, run.encoder(), TOKENS, options.out)

@@ -32,6 +32,7 @@ def tiny_detector() -> tuple[Detector, PhotoEncoder]:
             # Export then rounds nothing, and the two sides can be held to single precision.
             module.weight.copy_(module.weight.half())
     detector.view_fusion.change.weight.mul_(8)
+    detector.standardiser.fit(torch.randn(9, 32))
     return detector.eval(), PhotoEncoder(Dinov2Model(config), taps=(1, 2))
 
 
@@ -42,10 +43,10 @@ def random_view(detector: Detector, encoder: PhotoEncoder, shape: tuple[int, int
     depth[..., 5:17, 8:22] = torch.nan
     grid = token_grid(*shape, TOKENS)
     cells = times(grid, CELLS_PER_TOKEN)
-    patches, summary = encoder(photo / 255, grid)
+    patches = encoder(photo / 255, grid)
     prediction = fill_holes(resize_valid(depth.log(), cells))
     shift = enlarge(0.1 * torch.randn(1, 1, 3, 3), cells)
-    opinion = detector.second_opinion(patches, summary)
+    opinion = detector.second_opinion(patches)
     return photo, depth, ViewInput(resize(photo / 255, cells), detector.projection(patches), opinion, prediction, shift)
 
 
@@ -70,7 +71,9 @@ def main() -> None:
     maps |= {"partner.photo": partner_photo, "partner.depth": partner_depth.nan_to_num(0)}
     maps |= {"aroundPrediction": sweeps[0], "aroundOpinion": sweeps[1]}
     maps |= {f"{name}.{part}": value for name, belief in beliefs.items() for part, value in belief._asdict().items()}
-    save_file({name: value[0].permute(1, 2, 0).contiguous() for name, value in maps.items()}, FOLDER / "expected.safetensors")
+    save_file(
+        {name: value[0].permute(1, 2, 0).contiguous() for name, value in maps.items()}, FOLDER / "expected.safetensors"
+    )
 
 
 if __name__ == "__main__":

@@ -20,7 +20,6 @@ class Example:
     name: str
     fold: int
     patches: Tensor  # half precision, to keep thousands in memory
-    summary: Tensor  # the class tokens
     photo: Tensor
     truth: Tensor  # log depth, NaN where missing
     predictions: dict[str, Tensor]  # real models' log depth
@@ -68,9 +67,9 @@ def make_example(
 ) -> Example:
     grid = token_grid(*shape_of(photo))
     cells = times(grid, CELLS_PER_TOKEN)
-    patches, summary = encoder(photo, grid)
+    patches = encoder(photo, grid)
     on_grid = {model: resize_valid(depth, cells) for model, depth in predictions.items()}
-    return Example(name, fold, patches.half(), summary, resize(photo, cells), resize_valid(truth, cells, 0.5), on_grid)
+    return Example(name, fold, patches.half(), resize(photo, cells), resize_valid(truth, cells, 0.5), on_grid)
 
 
 def vary(encoder: PhotoEncoder, frame: Frame, variant: int) -> Example:

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from dedn.nets.belief import Belief
 from dedn.nets.decoder import Decoder, ViewEncoder, ViewFusion, ViewInput
-from dedn.nets.depth_head import DepthHead
+from dedn.nets.depth_head import DepthHead, Standardiser
 from dedn.nets.sweep_fusion import SweepFusion
 from dedn.nets.view_features import PhotoProjection
 
@@ -13,6 +13,7 @@ from dedn.nets.view_features import PhotoProjection
 class Detector(nn.Module):
     def __init__(self, features: int, heads: int, head_width: int) -> None:
         super().__init__()
+        self.standardiser = Standardiser(features)
         self.heads = nn.ModuleList(DepthHead(features, head_width) for _ in range(heads))
         self.projection = PhotoProjection(features)
         self.view = ViewEncoder()
@@ -20,8 +21,9 @@ class Detector(nn.Module):
         self.decoder = Decoder()
         self.sweep_fusion = SweepFusion()
 
-    def second_opinion(self, patches: Tensor, summary: Tensor) -> Tensor:
-        return torch.stack([head(patches, summary) for head in self.heads]).mean(0)
+    def second_opinion(self, patches: Tensor) -> Tensor:
+        standard = self.standardiser(patches)
+        return torch.stack([head(standard) for head in self.heads]).mean(0)
 
     def forward(self, view: ViewInput, *partners: ViewInput) -> Belief:
         encoded = self.view(view)

@@ -26,9 +26,5 @@ class OrdinaryBackbone(nn.Module):
         return torch.cat([F.group_norm(stage, 1) for stage in features], 1)
 
 
-class OrdinaryHead(DepthHead):
-    def __init__(self) -> None:
-        super().__init__(FEATURES, 48)
-
-    def predict(self, features: Tensor) -> Tensor:
-        return self(features, features.mean((2, 3)))
+def ordinary_head() -> DepthHead:
+    return DepthHead(FEATURES, 48)

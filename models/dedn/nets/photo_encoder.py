@@ -23,9 +23,9 @@ class PhotoEncoder(nn.Module):
         self.taps = taps
 
     @torch.no_grad()
-    def forward(self, photos: Tensor, grid: Shape) -> tuple[Tensor, Tensor]:
-        """The tapped layers side by side: patch tokens N × C × rows × columns, and class tokens N × C."""
+    def forward(self, photos: Tensor, grid: Shape) -> Tensor:
+        """The tapped layers side by side: patch tokens N × C × rows × columns."""
         pixels = normalise(resize(photos, times(grid, self.model.config.patch_size)))
         layers = self.model(pixels, output_hidden_states=True).hidden_states
         tokens = torch.cat([self.model.layernorm(layers[tap]) for tap in self.taps], -1)
-        return tokens[:, 1:].unflatten(1, grid).permute(0, 3, 1, 2), tokens[:, 0]
+        return tokens[:, 1:].unflatten(1, grid).permute(0, 3, 1, 2)

@@ -17,17 +17,17 @@ class PhotoProjection(nn.Module):
         super().__init__()
         self.components = nn.Conv2d(features, sum(LEVEL_WIDTHS), 1).requires_grad_(False)
 
-    @staticmethod
-    def fit(samples: list[Tensor]) -> dict[str, Tensor]:
+    def fit(self, tokens: Tensor) -> None:
         """Of the four tapped layers, the first feeds the fine level, the second the middle, and the rest the coarse."""
-        tokens = torch.cat(samples).float()
         tap = tokens.shape[1] // 4
         blocks = []
         for part, width in zip(tokens.split([tap, tap, 2 * tap], 1), LEVEL_WIDTHS, strict=True):
             variances, directions = torch.linalg.eigh(part.T.cov())
-            blocks.append((directions[:, -width:] / variances[-width:].sqrt()).T)
+            leading = directions[:, -width:]
+            # An eigenvector's sign is arbitrary, and a resumed run must find the same one.
+            blocks.append((leading * leading.sum(0).sign() / variances[-width:].sqrt()).T)
         weight = torch.block_diag(*blocks)
-        return {"components.weight": weight[..., None, None], "components.bias": -weight @ tokens.mean(0)}
+        self.components.load_state_dict({"weight": weight[..., None, None], "bias": -weight @ tokens.mean(0)})
 
     def forward(self, patches: Tensor) -> Tensor:
         return self.components(patches)

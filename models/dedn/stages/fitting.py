@@ -10,7 +10,10 @@ import torch
 from torch import Tensor, nn
 from tqdm import trange
 
+from dedn.stages.muon import Muon, suits_muon
+
 STEPS_BETWEEN_CHECKPOINTS = 250
+PEAK_RATES = (0.02, 0.003)  # Muon's and Adam's
 
 
 def save(value: Any, path: Path) -> None:
@@ -36,35 +39,44 @@ def fit(
     loss: Callable[[random.Random], Tensor],
     checkpoint: Path,
     steps: int,
-    peak_rate: float,
-    decay: float = 0.05,
+    pace: float = 1,
+    decay: float = 0.1,
 ) -> None:
     """Trains `model` from wherever `checkpoint` stopped, and leaves it in evaluation mode."""
     model.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
-    optimiser = torch.optim.AdamW(model.parameters(), peak_rate, weight_decay=decay)
+    optimisers = [
+        Muon([p for p in model.parameters() if suits_muon(p)], decay),
+        torch.optim.AdamW([p for p in model.parameters() if not suits_muon(p)], weight_decay=decay),
+    ]
     first = 0
     if checkpoint.exists():
         state = torch.load(checkpoint)
         model.load_state_dict(state["model"])
-        optimiser.load_state_dict(state["optimiser"])
+        for optimiser, saved in zip(optimisers, state["optimisers"], strict=True):
+            optimiser.load_state_dict(saved)
         first = state["step"]
     progress = trange(first, steps, desc=checkpoint.stem, initial=first, total=steps, mininterval=5)
     for step in progress:
         # Seeding each step gives a resumed run the batches that it would have had.
         rng = random.Random(f"{checkpoint.stem}/{step}")
         torch.manual_seed(rng.getrandbits(32))
-        optimiser.param_groups[0]["lr"] = peak_rate * learning_rate(step, steps)
         value = loss(rng)
-        optimiser.zero_grad()
+        model.zero_grad()
         value.backward()
         nn.utils.clip_grad_norm_(model.parameters(), 2)
-        optimiser.step()
+        for optimiser, peak in zip(optimisers, PEAK_RATES, strict=True):
+            optimiser.param_groups[0]["lr"] = pace * peak * learning_rate(step, steps)
+            optimiser.step()
         progress.set_postfix(loss=f"{value.item():.3f}", refresh=False)
         if (step + 1) % STEPS_BETWEEN_CHECKPOINTS == 0 or step + 1 == steps:
-            save({"model": model.state_dict(), "optimiser": optimiser.state_dict(), "step": step + 1}, checkpoint)
+            states = [optimiser.state_dict() for optimiser in optimisers]
+            save({"model": model.state_dict(), "optimisers": states, "step": step + 1}, checkpoint)
     model.eval()
 
 
-def mean_absolute(difference: Tensor) -> Tensor:
-    """Over the values that are not NaN."""
-    return difference[difference.isfinite()].abs().mean()
+def depth_loss(log_depth: Tensor, truth: Tensor) -> Tensor:
+    """Absolute error, and twice that of the shape alone: scale is mostly a guess, and soon learned by heart."""
+    known = truth.isfinite()
+    miss = (log_depth - truth.nan_to_num(0)) * known
+    scale = miss.sum((2, 3), keepdim=True) / known.sum((2, 3), keepdim=True).clamp_min(1)
+    return (miss.abs() + 2 * (miss - scale).abs() * known).sum() / known.sum().clamp_min(1)

@@ -1,33 +1,30 @@
 """Trains the second opinion's heads, each with a quarter of the scenes left out."""
 
 import random
+from functools import partial
 from pathlib import Path
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from dedn.data.examples import Example
-from dedn.stages.fitting import fit, mean_absolute
+from dedn.nets.detector import Detector
+from dedn.stages.fitting import depth_loss, fit
 
 BATCH = 8
 
 
-def train_head(head: nn.Module, examples: list[Example], checkpoint: Path, steps: int) -> None:
-    def loss(rng: random.Random) -> Tensor:
-        batch = rng.choices(examples, k=BATCH)
-        patches = torch.cat([example.patches for example in batch]).float()
-        miss = head(patches, torch.cat([example.summary for example in batch])) - torch.cat([e.truth for e in batch])
-        return mean_absolute(miss)
+def train_heads(detector: Detector, examples: list[Example], run: Path, steps: int) -> None:
+    def loss(fold: int, rng: random.Random) -> Tensor:
+        batch = rng.choices([example for example in examples if example.fold != fold], k=BATCH)
+        patches = detector.standardiser(torch.cat([example.patches for example in batch]))
+        return depth_loss(detector.heads[fold](patches), torch.cat([example.truth for example in batch]))
 
-    fit(head, loss, checkpoint, steps, 2e-3)
-
-
-def train_heads(heads: nn.ModuleList, examples: list[Example], run: Path, steps: int) -> None:
-    for fold, head in enumerate(heads):
-        train_head(head, [example for example in examples if example.fold != fold], run / f"head-{fold}.pt", steps)
+    for fold, head in enumerate(detector.heads):
+        fit(head, partial(loss, fold), run / f"head-{fold}.pt", steps, decay=0.2)
 
 
 @torch.no_grad()
-def left_out_opinion(heads: nn.ModuleList, example: Example) -> Tensor:
+def left_out_opinion(detector: Detector, example: Example) -> Tensor:
     """A head that had seen the frame would teach the decoder to trust it blindly."""
-    return heads[example.fold](example.patches.float(), example.summary)
+    return detector.heads[example.fold](detector.standardiser(example.patches))

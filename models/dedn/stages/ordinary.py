@@ -10,24 +10,25 @@ from tqdm import tqdm
 from dedn.data.examples import fold_of
 from dedn.data.frames import Frame
 from dedn.grid import CELLS_PER_TOKEN, resize_valid, shape_of, times, token_grid
-from dedn.nets.ordinary_model import OrdinaryBackbone, OrdinaryHead
-from dedn.stages.fitting import fit, mean_absolute
+from dedn.nets.depth_head import DepthHead
+from dedn.nets.ordinary_model import OrdinaryBackbone, ordinary_head
+from dedn.stages.fitting import depth_loss, fit
 
 HALVES = 2
 BATCH = 8
 
 
-def train_half(features: Tensor, truths: Tensor, checkpoint: Path, steps: int) -> OrdinaryHead:
-    head = OrdinaryHead()
+def train_half(features: Tensor, truths: Tensor, checkpoint: Path, steps: int) -> DepthHead:
+    head = ordinary_head()
 
     def loss(rng: random.Random) -> Tensor:
         batch = rng.choices(range(len(features)), k=BATCH)
         inputs, target = features[batch].float(), truths[batch]
         if rng.random() < 0.5:
             inputs, target = inputs.flip(-1), target.flip(-1)
-        return mean_absolute(head.predict(inputs) - target)
+        return depth_loss(head(inputs), target)
 
-    fit(head, loss, checkpoint, steps, 2e-3)
+    fit(head, loss, checkpoint, steps)
     return head
 
 
@@ -43,4 +44,4 @@ def train_ordinary(frames: list[Frame], run: Path, steps: int) -> dict[str, Tens
         for half in range(HALVES)
     ]
     with torch.no_grad():
-        return {f.name: heads[halves[i]].predict(features[i, None].float()) for i, f in enumerate(frames)}
+        return {f.name: heads[halves[i]](features[i, None].float()) for i, f in enumerate(frames)}

@@ -86,4 +86,4 @@ def train_sweep_fusion(detector: Detector, swept: list[Swept], run: Path, steps:
         belief = detector.sweep_fusion(prior, gap, gather("around_prediction"), gather("around_opinion"))
         return belief.loss(gather("truth") - prediction)
 
-    fit(detector.sweep_fusion, loss, run / "sweep-fusion.pt", steps, 5e-3)
+    fit(detector.sweep_fusion, loss, run / "sweep-fusion.pt", steps)

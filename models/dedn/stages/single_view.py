@@ -36,7 +36,7 @@ def distil(encoder: DepthEncoder, examples: list[Example], run: Path, steps: int
         photo = photo_levels(torch.cat([example.projected for example in batch]))
         return torch.stack([F.mse_loss(read(d), p) for read, d, p in zip(readouts, depth, photo, strict=True)]).mean()
 
-    fit(nn.ModuleList([encoder, readouts]), loss, run / "distillation.pt", steps, 5e-3)
+    fit(nn.ModuleList([encoder, readouts]), loss, run / "distillation.pt", steps)
 
 
 def train_decoder(detector: Detector, examples: list[Example], run: Path, steps: int) -> None:
@@ -53,4 +53,4 @@ def train_decoder(detector: Detector, examples: list[Example], run: Path, steps:
         ]
         return belief.loss(torch.cat([truth for _, truth in batch]) - views.prediction)
 
-    fit(nn.ModuleList([detector.view, detector.decoder]), loss, run / "decoder.pt", steps, 4e-3)
+    fit(nn.ModuleList([detector.view, detector.decoder]), loss, run / "decoder.pt", steps, decay=0.05)

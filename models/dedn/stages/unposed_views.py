@@ -54,4 +54,4 @@ def train_view_fusion(detector: Detector, pairs: list[tuple[Example, Example]], 
         return detector.decoder(fused).loss(torch.cat(truths) - view.prediction) + change
 
     detector.decoder.requires_grad_(False)
-    fit(detector.view_fusion, loss, run / "view-fusion.pt", steps, 1e-3)
+    fit(detector.view_fusion, loss, run / "view-fusion.pt", steps, pace=0.2)

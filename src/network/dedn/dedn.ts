@@ -86,11 +86,7 @@ function assemble(manifest: Manifest, layers: Layers, encoder: PhotoEncoder): De
           taps.map((tap) => tap.patches),
           3,
         );
-        const summary = tf.reshape<tf.Rank.R4>(tf.concat(taps.map((tap) => tap.classToken)), [1, 1, 1, -1]);
-        return [
-          secondOpinion(layers, manifest.heads, patches, summary),
-          layers.linear("projection.components", patches),
-        ];
+        return [secondOpinion(layers, manifest.heads, patches), layers.linear("projection.components", patches)];
       });
       return { colours: resizePhoto(photo, grid), projected, opinion: { ...grid, data: opinion } };
     },

@@ -17,6 +17,8 @@ interface Convolution {
 
 export class Layers {
   private readonly convolutions = new Map<string, Convolution>();
+  private readonly mean: tf.Tensor1D;
+  private readonly deviation: tf.Tensor1D;
 
   constructor(manifest: Manifest, weights: Weights) {
     // All are read before any is uploaded, so that a bad one leaves no tensor behind.
@@ -27,9 +29,17 @@ export class Layers {
       kernel: weights.read(`${name}.weight`, shape),
       bias: weights.read(`${name}.bias`, [shape[3]]),
     }));
+    const features = [manifest.photoEncoder.width * manifest.photoEncoder.taps.length];
+    const [mean, deviation] = ["mean", "deviation"].map((name) => weights.read(`standardiser.${name}`, features));
+    this.mean = tf.tensor1d(mean);
+    this.deviation = tf.tensor1d(deviation);
     for (const { name, shape, stride, kernel, bias } of stored) {
       this.convolutions.set(name, { kernel: tf.tensor4d(kernel, shape), bias: tf.tensor1d(bias), stride });
     }
+  }
+
+  standardise(tokens: Maps): Maps {
+    return tf.div(tf.sub(tokens, this.mean), this.deviation);
   }
 
   linear(name: string, ...inputs: Maps[]): Maps {
@@ -61,7 +71,7 @@ export class Layers {
 
   dispose(): void {
     for (const { kernel, bias } of this.convolutions.values()) tf.dispose([kernel, bias]);
-    this.convolutions.clear();
+    tf.dispose([this.mean, this.deviation]);
   }
 }
 

@@ -3,13 +3,14 @@ import { CELLS_PER_TOKEN } from "./grid.ts";
 import { enlarge, type Layers, LEAK, type Maps, TYPICAL_LOG_DEPTH } from "./layers.ts";
 
 /** Log depth on the grid from the photo's tokens alone: the mean of several small heads. */
-export function secondOpinion(layers: Layers, heads: number, patches: Maps, summary: Maps): Maps {
+export function secondOpinion(layers: Layers, heads: number, tokens: Maps): Maps {
+  const patches = layers.standardise(tokens);
   const [, rows, columns] = patches.shape;
   const place = coordinates(rows, columns);
   const opinions = Array.from({ length: heads }, (_, index) => {
     const head = `heads.${index}`;
-    const located = tf.add(layers.linear(`${head}.patches`, patches), layers.linear(`${head}.place`, place));
-    let hidden = tf.leakyRelu(tf.add<Maps>(located, layers.linear(`${head}.summary`, summary)), LEAK);
+    const located = tf.add<Maps>(layers.linear(`${head}.patches`, patches), layers.linear(`${head}.place`, place));
+    let hidden = tf.leakyRelu(located, LEAK);
     hidden = layers.context(`${head}.context`, tf.add(hidden, layers.block(`${head}.near`, hidden)));
     hidden = tf.add(hidden, layers.block(`${head}.merge`, hidden));
     const coarse = enlarge(layers.linear(`${head}.coarse`, hidden), rows * CELLS_PER_TOKEN, columns * CELLS_PER_TOKEN);
