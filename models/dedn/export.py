@@ -22,7 +22,7 @@ def convolutions(module: nn.Module, prefix: str = "") -> dict[str, nn.Conv2d]:
         return {prefix: fuse_conv_bn_eval(module.conv, module.norm)}
     if isinstance(module, nn.Conv2d):
         return {prefix: module}
-    found = {}
+    found: dict[str, nn.Conv2d] = {}
     for name, child in module.named_children():
         found |= convolutions(child, f"{prefix}.{name}" if prefix else name)
     return found

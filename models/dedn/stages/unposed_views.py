@@ -23,7 +23,7 @@ UNRELATED = 0.25  # of partners show another scene, so that the network learns t
 def warped_example(encoder: PhotoEncoder, frame: Frame, example: Example) -> Example:
     """The frame from a nearby camera. Its real models' errors are carried along with the surfaces."""
     rng = random.Random(f"{frame.name}/warped")
-    truth = frame.log_depth("truth")
+    truth = fill_holes(frame.log_depth("truth"))
     camera = nearby_camera(frame.camera, truth.nanmedian().exp().item(), rng)
     seen = warp_depth(truth, frame.camera, camera)
     photo = jitter_colours(warp_photo(frame.photo(), frame.camera, camera, seen), rng)
