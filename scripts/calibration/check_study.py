@@ -19,7 +19,7 @@ TOLERANCE = 1e-5
 class Reference:
     def __init__(self, study: dict[str, Any], predictions: Path, truths: Path) -> None:
         self.study = study
-        self.near, self.far = study["limits"]["minDepth"], study["limits"]["maxDepth"]
+        self.near, self.far = study["protocol"]["minDepth"], study["protocol"]["maxDepth"]
         self.frames: dict[str, tuple[Map, Map]] = {}
         for name in (frame["name"] for frame in study["frames"]):
             truth = read_metres(truths / f"{name}.png")
@@ -55,10 +55,11 @@ def main() -> None:
     study = json.load(sys.stdin)
     reference = Reference(study, Path(sys.argv[1]), Path(sys.argv[2]))
     worst = dict.fromkeys(("alpha", "beta", "absRel", "rmse"), 0.0)
-    for run in [{**study, "frames": list(reference.frames)}, *study["runs"]]:
+    whole = [] if "refused" in study else [{**study, "frames": list(reference.frames)}]
+    for run in [*whole, *study["runs"]]:
         alpha, beta = reference.fit(run["frames"], run["alpha"], run["beta"])
         expected = {"alpha": alpha, "beta": beta}
-        if "seed" in run and alpha > 0:
+        if "seed" in run and "refused" not in run:
             expected["absRel"], expected["rmse"] = reference.score(run["frames"], alpha, beta)
         for key, value in expected.items():
             worst[key] = max(worst[key], abs(run[key] - value) / max(abs(value), 1))

@@ -6,7 +6,7 @@ import type { FramePairs } from "./frame-pool.ts";
 import { noisyFrame, numbered, poolOf } from "./testing/frames.ts";
 
 async function best(count: number, make: (index: number) => FramePairs, metric = true) {
-  return bestFit(await poolOf(numbered(count, make)), { subject: "pred", metric, limits: DEFAULT_PROTOCOL });
+  return bestFit(await poolOf(numbered(count, make)), { subject: "pred", metric, protocol: DEFAULT_PROTOCOL });
 }
 
 it.each([1, 25])("leaves the truth as it is, given %d frames", async (count) => {

@@ -2,12 +2,12 @@
 // saved has to earn its place on frames that it has not seen.
 import { InputError } from "../depth/input-error.ts";
 import { type Calibration, describeCalibration, IDENTITY } from "./calibration.ts";
-import { FIT_METHODS, type FitMethod } from "./fit.ts";
-import { type FramePool, fitPool, looksStretched, STRETCHED, step, type Watch } from "./frame-pool.ts";
+import { FIT_METHODS, type FitMethod, usableFit } from "./fit.ts";
+import { type FramePool, fitPool, fitWholeSet, looksStretched, STRETCHED, step, type Watch } from "./frame-pool.ts";
 import { createScorer } from "./scores.ts";
 import { spreadOf } from "./spread.ts";
 import { evenlySpaced } from "./study/splits.ts";
-import { fitWholeSet, type StudyRequest } from "./study/study.ts";
+import type { StudyRequest } from "./study/study.ts";
 
 const FOLDS = 5;
 const COMPARED_FRAMES = 100;
@@ -22,7 +22,7 @@ export interface BestFit {
 /** A detector is fitted on at most this many frames: more cost a pass of the network each, and teach it little. */
 export const ADAPTED_FRAMES = 50;
 
-export interface BestFitRequest extends Pick<StudyRequest, "subject" | "metric" | "limits"> {
+export interface BestFitRequest extends Pick<StudyRequest, "subject" | "metric" | "protocol"> {
   /** Settles the choice. */
   readonly method?: FitMethod;
 }
@@ -30,11 +30,11 @@ export interface BestFitRequest extends Pick<StudyRequest, "subject" | "metric" 
 /** For a metric prediction, leaving it as it is competes too, and wins unless a fit is clearly better. */
 export async function bestFit(
   pool: FramePool,
-  { subject, metric, limits, method: named }: BestFitRequest,
+  { subject, metric, protocol, method: named }: BestFitRequest,
   watch: Watch = {},
 ): Promise<BestFit> {
   if (looksStretched(pool)) throw new InputError(`${subject}: ${STRETCHED}`);
-  if (named) return { calibration: await fitWholeSet(pool, { method: named, subject }), fit: named, heldOut: {} };
+  if (named) return { calibration: usableFit(await fitWholeSet(pool, named), subject), fit: named, heldOut: {} };
   const frames = evenlySpaced(pool.frames, COMPARED_FRAMES);
   const folds = Math.min(FOLDS, frames.length);
   const errors: Record<FitMethod | "none", number[]> = { none: [], "least-squares": [], median: [], robust: [] };
@@ -46,7 +46,7 @@ export async function bestFit(
     const candidates = new Map<FitMethod | "none", Calibration | undefined>(metric ? [["none", IDENTITY]] : []);
     for (const method of FIT_METHODS) candidates.set(method, (await fitPool(pool, rest, method)).calibration);
     for (const frame of held) {
-      const score = createScorer(await frame.pairs(), limits);
+      const score = createScorer(await frame.pairs(), protocol);
       for (const [name, calibration] of candidates) if (calibration) errors[name].push(score(calibration).absRel);
     }
   }
@@ -58,7 +58,7 @@ export async function bestFit(
     return { calibration: IDENTITY, fit: "none", heldOut };
   }
   const fit = method ?? "robust";
-  return { calibration: await fitWholeSet(pool, { method: fit, subject }), fit, heldOut };
+  return { calibration: usableFit(await fitWholeSet(pool, fit), subject), fit, heldOut };
 }
 
 /** The gain passes its 95 % interval or, as a few frames cannot show that, halves a real error. */

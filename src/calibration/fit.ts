@@ -46,7 +46,9 @@ export function fitPoints(sums: Sums, points: Points, { method, space, holds }: 
   if (method !== "median" && isConstant(sums, "x")) return refuse("constant prediction", sums, holds);
   if (method !== "median" && isConstant(sums, "y")) return refuse("constant reference", sums, holds);
   const line = fitLine(sums, points, method);
-  if (isUsable(line)) return { calibration: { ...line, space, holds } };
+  // A level line may come out with a slope that is only rounding.
+  const isLevel = method !== "median" && line.alpha * Math.sqrt(sums.xx / sums.count) < 1e-9 * sums.meanY;
+  if (isUsable(line) && !isLevel) return { calibration: { ...line, space, holds } };
   const problem = correlation(sums) < REVERSED ? "reversed" : "unrelated";
   return { ...refuse(problem, sums, holds), refused: Number.isFinite(line.alpha) ? line : undefined };
 }

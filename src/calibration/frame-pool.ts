@@ -84,6 +84,13 @@ export async function fitPool(pool: FramePool, frames: readonly PooledFrame[], m
   return fitPoints(poolSums(frames.map(({ sums }) => sums)), points, { method, space, holds });
 }
 
+/** A median scale is positive even for a constant or reversed prediction, so least squares vouches for the set first. */
+export async function fitWholeSet(pool: FramePool, method: FitMethod): Promise<Fit> {
+  const check = await fitPool(pool, pool.frames, "least-squares");
+  const hopeless = check.problem === "reversed" || check.problem === "constant prediction";
+  return hopeless ? check : fitPool(pool, pool.frames, method);
+}
+
 export function countPixels(frames: readonly PooledFrame[]): number {
   return frames.reduce((count, { sums }) => count + sums.count, 0);
 }

@@ -31,11 +31,17 @@ export function pairPixels(prediction: Plane, reference: DepthMap): Pairs {
 
 /** A prediction that inverts to infinity is left out, since no line passes near it. */
 export function toPoints(pairs: Pairs, { space, holds }: Pick<Calibration, "space" | "holds">): Points {
-  const y = space === "depth" ? pairs.reference : pairs.reference.map(reciprocal);
+  const y = space === "depth" ? pairs.reference : invert(pairs.reference);
   if (holds === space) return { x: pairs.prediction, y };
-  const x = pairs.prediction.map(reciprocal);
+  const x = invert(pairs.prediction);
   if (!x.includes(Number.POSITIVE_INFINITY)) return { x, y };
   return { x: x.filter(Number.isFinite), y: y.filter((_, i) => Number.isFinite(x[i])) };
+}
+
+export function invert(values: Float32Array): Float32Array {
+  const inverses = new Float32Array(values.length);
+  for (let i = 0; i < values.length; i++) inverses[i] = reciprocal(values[i]);
+  return inverses;
 }
 
 export function joinPoints(parts: readonly Points[]): Points {
@@ -53,7 +59,7 @@ export function joinPoints(parts: readonly Points[]): Points {
 }
 
 /** The least and greatest values that are not missing. */
-export function extentOf(data: Float32Array): [number, number] {
+export function extentOf(data: ArrayLike<number>): [number, number] {
   let least = Number.POSITIVE_INFINITY;
   let greatest = Number.NEGATIVE_INFINITY;
   for (let i = 0; i < data.length; i++) {

@@ -30,7 +30,7 @@ const toPoints = (all: number[][]) => ({
 });
 
 it("matches an exhaustive search, from any start", () => {
-  const property = fc.property(cloud, fc.integer({ min: -50, max: 50 }), (all, start) => {
+  const property = fc.property(cloud, fc.oneof(fc.integer({ min: -50, max: 50 }), fc.constant(1e-17)), (all, start) => {
     const points = toPoints(all);
     expect(cost(points, robustLine(points, start))).toBeCloseTo(leastCost(points), 8);
   });

@@ -1,5 +1,5 @@
 // The line that minimises Σ |α·x + β − y| / y, exactly and in linear time.
-import type { Points } from "./pairs.ts";
+import { extentOf, type Points } from "./pairs.ts";
 
 export interface Line {
   readonly alpha: number;
@@ -92,7 +92,10 @@ function solve(points: Weighted, startAlpha: number): Line {
   let near = bestAt(points, startAlpha);
   let far = near;
   const downhill = -Math.sign(near.slope);
-  for (let step = (Math.abs(startAlpha) || 1) / 32; far.slope * downhill < 0; step *= 4) {
+  // A level start says nothing of α's size, and a step that is too small changes the cost by less than its rounding.
+  const [least, greatest] = extentOf(points.x);
+  const size = Math.max(Math.abs(startAlpha), points.y[0] / (greatest - least || 1) / 10);
+  for (let step = size / 32; far.slope * downhill < 0; step *= 4) {
     near = far;
     far = bestAt(points, near.alpha + downhill * step);
     if (!(far.cost < near.cost)) break;
@@ -114,7 +117,8 @@ function solve(points: Weighted, startAlpha: number): Line {
 /** For one α: the best β, which is a weighted median, its cost, and the cost's slope in α. */
 function bestAt(points: Weighted, alpha: number): Line & { cost: number; slope: number } {
   const { x, y, weight } = points;
-  const gaps = y.map((value, i) => value - alpha * x[i]);
+  const gaps = new Float64Array(x.length);
+  for (let i = 0; i < x.length; i++) gaps[i] = y[i] - alpha * x[i];
   const beta = weightedMedian(gaps.slice(), weight.slice());
   let balance = 0;
   let slope = 0;
@@ -135,7 +139,8 @@ function bestAt(points: Weighted, alpha: number): Line & { cost: number; slope: 
 
 /** Overwrites both arrays. */
 function weightedMedian(values: Float64Array, weights: Float64Array): number {
-  let wanted = weights.reduce((sum, weight) => sum + weight, 0) / 2;
+  let wanted = 0;
+  for (let i = 0; i < weights.length; i++) wanted += weights[i] / 2;
   for (let count = values.length; ; ) {
     const pivot = values[count >> 1];
     let below = 0;

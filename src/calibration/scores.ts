@@ -1,6 +1,6 @@
 // AbsRel and RMSE of one frame under many calibrations, which is where a study spends its time.
-import { type Calibration, calibratedValue, type DepthLimits } from "./calibration.ts";
-import { extentOf, type Pairs } from "./pairs.ts";
+import type { Calibration, DepthLimits } from "./calibration.ts";
+import { extentOf, invert, type Pairs } from "./pairs.ts";
 import { type Sums, sumPoints } from "./sums.ts";
 
 export interface Score {
@@ -16,27 +16,38 @@ export function meanScore(scores: readonly Score[]): Score {
 
 /** The same figures as `computeMetrics` gives after `applyCalibration`. */
 export function createScorer(pairs: Pairs, limits: DepthLimits): (calibration: Calibration) => Score {
+  const { prediction, reference } = pairs;
+  let inverted: Float32Array | undefined;
   let summary: Summary | undefined;
   return (calibration) => {
     const { alpha, beta, space, holds } = calibration;
-    if (space !== "depth" || holds !== "depth") return scorePixels(pairs, calibration, limits);
+    if (holds !== space) {
+      inverted ??= invert(prediction);
+      return scorePixels(inverted, reference, calibration, limits);
+    }
+    if (space === "inverse") return scorePixels(prediction, reference, calibration, limits);
     summary ??= summarise(pairs);
     const clamps = alpha * summary.least + beta < limits.minDepth || alpha * summary.greatest + beta > limits.maxDepth;
-    return clamps ? scorePixels(pairs, calibration, limits) : scoreLine(summary, alpha, beta);
+    return clamps ? scorePixels(prediction, reference, calibration, limits) : scoreLine(summary, alpha, beta);
   };
 }
 
-function scorePixels({ prediction, reference }: Pairs, calibration: Calibration, limits: DepthLimits): Score {
-  const { minDepth, maxDepth } = limits;
+function scorePixels(x: Float32Array, reference: Float32Array, calibration: Calibration, limits: DepthLimits): Score {
+  const { alpha, beta } = calibration;
+  const inDepth = calibration.space === "depth";
+  const low = inDepth ? limits.minDepth : 1 / limits.maxDepth;
+  const high = inDepth ? limits.maxDepth : 1 / limits.minDepth;
   let absRel = 0;
   let squares = 0;
-  for (let i = 0; i < reference.length; i++) {
-    const depth = calibratedValue(prediction[i], calibration);
-    const error = Math.min(Math.max(depth, minDepth), maxDepth) - reference[i];
+  for (let i = 0; i < x.length; i++) {
+    let fitted = alpha * x[i] + beta;
+    if (fitted < low) fitted = low;
+    else if (fitted > high) fitted = high;
+    const error = (inDepth ? fitted : 1 / fitted) - reference[i];
     absRel += Math.abs(error) / reference[i];
     squares += error * error;
   }
-  return { absRel: absRel / reference.length, rmse: Math.sqrt(squares / reference.length) };
+  return { absRel: absRel / x.length, rmse: Math.sqrt(squares / x.length) };
 }
 
 /** Neighbouring pixels are alike, so most runs of this many lie wholly on one side of a line, and add up at once. */

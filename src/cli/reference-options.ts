@@ -1,15 +1,17 @@
 // The flags that `calibrate` and `fuse` share.
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { SPACES, type Space } from "../calibration/calibration.ts";
-import { FIT_METHODS, type FitMethod } from "../calibration/fit.ts";
+import { FIT_METHODS, type Fit, type FitMethod } from "../calibration/fit.ts";
 import type { PairRequest, ReferenceRule } from "../calibration/reference.ts";
 import { InputError } from "../depth/input-error.ts";
 import type { LoadedMap } from "../frames/loaded-frame.ts";
 import type { MapOptions } from "../frames/options.ts";
 import { mapHolds } from "../sets/detect-request.ts";
+import { ExitStatus } from "./exit-status.ts";
 import { onePrediction } from "./frame-options.ts";
 import { type OpenSet, openSet, type SetFlags } from "./open-set.ts";
 import { type ProtocolFlags, protocolFrom } from "./options.ts";
+import { tell } from "./terminal.ts";
 
 export interface ReferenceFlags extends SetFlags, ProtocolFlags {
   readonly space?: Space;
@@ -62,4 +64,19 @@ export async function openWithReference(
   const rule = { role, protocol: protocolFrom(flags), minConfidence: flags.minConfidence };
   const request = { model: set.models[0], options: set.options, rule, holds, space: flags.space ?? holds };
   return { set, request, sample };
+}
+
+/** Why a fit was refused, and the flag that puts it right if there is one. */
+export function refusal(
+  subject: string,
+  { problem, message }: Extract<Fit, { message: string }>,
+  holds: Space,
+): InputError {
+  const advice = ` If it is, say so with --pred-kind ${holds === "depth" ? "inverse" : "metric or --pred-kind relative"}.`;
+  return new InputError(`${subject}: ${message}${problem === "reversed" ? advice : ""}`);
+}
+
+export function reportSkipped(name: string, reason: string): void {
+  tell(`Skipped ${name}. ${reason}`);
+  process.exitCode = ExitStatus.someFramesFailed;
 }

@@ -31,7 +31,7 @@ export async function fitDetector({ request, metric, basis }: Setup): Promise<vo
   const { frames } = useApp.getState().set;
   const names = framesToAdaptOn(frames, model).map(({ name }) => name);
   const own = currentProvenance();
-  const choice = own.calibration ? "keep" : { subject: model, metric, limits: rule.protocol };
+  const choice = own.calibration ? "keep" : { subject: model, metric, protocol: rule.protocol };
   const result = await runJob("adapt", "Fitting the detector", async (job) => {
     const truths = { ...request, names, rule: { ...rule, role: "truth" as const } };
     // The network's passes take nearly all of the time.

@@ -5,6 +5,7 @@ import {
   type StudyTable,
   sizeTable,
   stabilityTable,
+  studiedCalibration,
   studySentences,
 } from "../../calibration/study/report.ts";
 import type { Study } from "../../calibration/study/types.ts";
@@ -28,10 +29,10 @@ const MOST_ROWS = 100;
 
 export function StudyDialog({ study, model, onClose }: { study: Study; model: string; onClose(): void }) {
   const [view, setView] = useState<(typeof VIEWS)[number]["value"]>("sizes");
-  const { alpha, beta, space, holds, fit, frames, skipped } = study;
+  const { fit, frames, skipped } = study;
+  const calibration = studiedCalibration(study);
   const matrix = crossSceneTable(study);
   const apply = () => {
-    const calibration = { alpha, beta, space, holds };
     const text = `${METHOD_LABELS[fit]}, on ${formatCount(frames.length, "frame")}.`;
     calibrate(model, calibration);
     useCalibrate.setState({ provenance: { calibration, fit, frames: frames.map(({ name }) => name), text } });
@@ -48,7 +49,7 @@ export function StudyDialog({ study, model, onClose }: { study: Study; model: st
         ))}
       </ul>
       <div className="row">
-        <Button look="primary" onClick={apply}>
+        <Button look="primary" disabled={!calibration} onClick={apply}>
           Apply this fit
         </Button>
         <Button onClick={() => download("calibration-study.json", JSON.stringify(study, null, 2))}>

@@ -24,7 +24,7 @@ export function StudySection({ setup }: { setup: Setup }) {
 
   async function run() {
     const frames = { ...request, names: usable.map(({ name }) => name) };
-    const options = { method: spec.method, split, limits: request.rule.protocol, subject: request.model, metric };
+    const options = { method: spec.method, split, protocol: request.rule.protocol, subject: request.model, metric };
     const result = await runJob("study", "Running the study", ({ signal, report }) =>
       inWorker(signal, (api, port) => api.study(port, frames, options, proxy(report))),
     );

@@ -1,5 +1,6 @@
 // A study in words and tables, the same in the page and in a terminal.
-import { describeCalibration } from "../calibration.ts";
+import { CROPS } from "../../depth/crops.ts";
+import { type Calibration, describeCalibration } from "../calibration.ts";
 import type { Score } from "../scores.ts";
 import { WORTHWHILE_GAIN } from "./summaries.ts";
 import type { Interval, Study, Variation } from "./types.ts";
@@ -14,25 +15,34 @@ const figure = (value: number | null | undefined) => value?.toFixed(3) ?? "–";
 const coefficient = (value: number | null | undefined) => value?.toPrecision(3).replace("-", "−") ?? "–";
 const count = (amount: number, noun: string) => `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
 
+export function studiedCalibration({ alpha, beta, space, holds }: Study): Calibration | undefined {
+  return alpha === null || beta === null ? undefined : { alpha, beta, space, holds };
+}
+
 export function studySentences(study: Study): string[] {
-  const { frames, sizes, enough, baselines, clampedPixels, limits } = study;
+  const { frames, sizes, enough, baselines, clampedPixels, protocol } = study;
   const refused = sizes.reduce((sum, size) => sum + size.refused, 0);
   const { uncalibrated, pooled } = baselines;
+  const calibration = studiedCalibration(study);
   return [
-    `${describeCalibration(study)}, by the ${study.fit} fit to ${count(frames.length, "frame")}.`,
+    calibration
+      ? `${describeCalibration(calibration)}, by the ${study.fit} fit to ${count(frames.length, "frame")}.`
+      : `The ${study.fit} fit to all ${count(frames.length, "frame")} has no α above 0: the prediction does not follow the reference.`,
     enough !== null &&
-      `More frames stop helping at N = ${enough}: no larger N gains ${100 * WORTHWHILE_GAIN} % in AbsRel or RMSE.`,
-    enough === null &&
+      `More frames stop helping at N = ${enough}: no larger N clearly gains ${100 * WORTHWHILE_GAIN} % in AbsRel or RMSE.`,
+    calibration !== undefined &&
+      enough === null &&
       sizes.length > 1 &&
       `More frames still help at N = ${sizes.at(-1)?.n}, the largest that was tried.`,
     uncalibrated !== null &&
+      pooled !== null &&
       pooled.absRel > uncalibrated.absRel + 5e-4 &&
       `This fit makes AbsRel worse: ${figure(pooled.absRel)}, against ${figure(uncalibrated.absRel)} with none.` +
         (study.fit === "robust" ? "" : " The robust fit minimises the relative error."),
     refused > 0 && `${refused} of ${count(study.runs.length, "run")} found no α above 0, and are not scored.`,
-    clampedPixels > 0 &&
-      `The fit pushes ${count(clampedPixels, "pixel")} outside ${limits.minDepth} to ${limits.maxDepth} m, where they are clamped.`,
+    clampedPixels > 0 && `The fit pushes ${count(clampedPixels, "pixel")} out of range, where they are clamped.`,
     ...study.notes,
+    `Scored on the reference from ${protocol.minDepth} to ${protocol.maxDepth} m, with ${CROPS[protocol.crop]}.`,
   ].filter((sentence) => sentence !== false);
 }
 

@@ -12,7 +12,7 @@ import { runStudy, type StudyRequest } from "./study.ts";
 const REQUEST: StudyRequest = {
   method: "least-squares",
   split: "random",
-  limits: DEFAULT_PROTOCOL,
+  protocol: DEFAULT_PROTOCOL,
   subject: "pred",
   metric: true,
 };

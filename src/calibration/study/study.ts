@@ -1,5 +1,4 @@
 // How much accuracy a fixed α and β lose on frames that they were not fitted on.
-import { InputError } from "../../depth/input-error.ts";
 import { applyCalibration, type Calibration, IDENTITY } from "../calibration.ts";
 import { type Fit, fitPoints, usableFit } from "../fit.ts";
 import {
@@ -7,6 +6,7 @@ import {
   FITTED_PIXELS,
   type FramePool,
   fitPool,
+  fitWholeSet,
   looksStretched,
   type PooledFrame,
   STRETCHED,
@@ -17,7 +17,7 @@ import { toPoints } from "../pairs.ts";
 import { createScorer, meanScore, type Score } from "../scores.ts";
 import { studyDraws } from "./splits.ts";
 import { enoughFrames, stabilityOf, summariseSizes } from "./summaries.ts";
-import type { FittedLine, FrameFit, Study, StudyOptions } from "./types.ts";
+import type { Baselines, FittedLine, FrameFit, Study, StudyOptions } from "./types.ts";
 
 /** The matrix grows with the square of this. */
 const MATRIX_SCENES = 50;
@@ -31,8 +31,10 @@ export interface StudyRequest extends StudyOptions {
 
 export async function runStudy(pool: FramePool, request: StudyRequest, watch: Watch = {}): Promise<Study> {
   const { frames, space, holds } = pool;
-  const { method, split, limits } = request;
-  const pooled = await fitWholeSet(pool, request);
+  const { method, split, protocol } = request;
+  const whole = await fitWholeSet(pool, method);
+  // A model that is only weak still has a study to show: its frames' own fits, and how often a fit is refused.
+  const pooled = whole.problem === "unrelated" ? undefined : usableFit(whole, request.subject);
 
   const draws = studyDraws(frames.length, split);
   const sceneNames = [...new Set(frames.map(({ name }) => sceneOf(name)))];
@@ -46,7 +48,7 @@ export async function runStudy(pool: FramePool, request: StudyRequest, watch: Wa
     const chosen = indices.map((i) => frames[i]);
     fits.push(await fitPool(pool, chosen, method));
   }
-  const sceneFits = sceneNames.length > 1 ? fits.slice(draws.length) : [{ calibration: pooled }];
+  const sceneFits = sceneNames.length > 1 ? fits.slice(draws.length) : [whole];
 
   const scoredFits = hasMatrix ? fits : fits.slice(0, draws.length);
   const results: FrameResult[] = [];
@@ -76,13 +78,14 @@ export async function runStudy(pool: FramePool, request: StudyRequest, watch: Wa
   const affine = meanOf(results, "affine");
   return {
     formatVersion: 1,
-    alpha: pooled.alpha,
-    beta: pooled.beta,
+    alpha: pooled?.alpha ?? null,
+    beta: pooled?.beta ?? null,
+    ...(whole.problem && { refused: whole.problem }),
     space,
     holds,
     fit: method,
     split,
-    limits: { minDepth: limits.minDepth, maxDepth: limits.maxDepth },
+    protocol,
     pixels: countPixels(frames),
     clampedPixels: results.reduce((sum, { clamped }) => sum + clamped, 0),
     sizes,
@@ -90,7 +93,7 @@ export async function runStudy(pool: FramePool, request: StudyRequest, watch: Wa
     baselines: {
       affine: affine && { ...affine, refused: results.filter(({ own }) => own.refused).length },
       median: meanOf(results, "median"),
-      pooled: meanScore(results.map((result) => result.pooled)),
+      pooled: meanOf(results, "pooled"),
       uncalibrated: meanOf(results, "uncalibrated"),
     },
     scenes,
@@ -101,24 +104,12 @@ export async function runStudy(pool: FramePool, request: StudyRequest, watch: Wa
   };
 }
 
-/** A median scale is positive even for a constant or reversed prediction, so least squares vouches for the set first. */
-export async function fitWholeSet(
-  pool: FramePool,
-  { method, subject }: Pick<StudyRequest, "method" | "subject">,
-): Promise<Calibration> {
-  const check = await fitPool(pool, pool.frames, "least-squares");
-  if (check.problem === "reversed" || check.problem === "constant prediction") {
-    throw new InputError(`${subject}: ${check.message}`);
-  }
-  return usableFit(await fitPool(pool, pool.frames, method), subject);
-}
-
 interface FrameResult {
   readonly own: FrameFit;
   readonly affine?: Score;
   readonly median?: Score;
   readonly uncalibrated?: Score;
-  readonly pooled: Score;
+  readonly pooled?: Score;
   readonly clamped: number;
   /** AbsRel and RMSE for each of the fits in turn. */
   readonly scores: Float64Array;
@@ -127,12 +118,12 @@ interface FrameResult {
 async function studyFrame(
   { space, holds }: FramePool,
   frame: PooledFrame,
-  pooled: Calibration,
+  pooled: Calibration | undefined,
   fits: readonly Fit[],
-  { limits, metric }: StudyRequest,
+  { protocol, metric }: StudyRequest,
 ): Promise<FrameResult> {
   const pairs = await frame.pairs();
-  const score = createScorer(pairs, limits);
+  const score = createScorer(pairs, protocol);
   const points = toPoints(pairs, { space, holds });
   const affine = fitPoints(frame.sums, points, { method: "least-squares", space, holds });
   const scale = fitPoints(frame.sums, points, { method: "median", space, holds }).calibration;
@@ -143,7 +134,8 @@ async function studyFrame(
     ({ absRel: scores[2 * k], rmse: scores[2 * k + 1] } = score(calibration));
   }
   const countClamped = (data: Float32Array) => {
-    const { clampedNear, clampedFar } = applyCalibration({ width: data.length, height: 1, data }, pooled, limits);
+    if (!pooled) return 0;
+    const { clampedNear, clampedFar } = applyCalibration({ width: data.length, height: 1, data }, pooled, protocol);
     return clampedNear + clampedFar;
   };
   return {
@@ -151,7 +143,7 @@ async function studyFrame(
     affine: affine.calibration ? score(affine.calibration) : median,
     median,
     uncalibrated: metric ? score(IDENTITY) : undefined,
-    pooled: score(pooled),
+    pooled: pooled && score(pooled),
     // A calibration keeps the order of values, so if it clamps any, it clamps an extreme one.
     clamped: countClamped(Float32Array.from(frame.extent)) && countClamped(pairs.prediction),
     scores,
@@ -168,7 +160,7 @@ function lineOf(fit: Fit): FittedLine {
   return { alpha: fit.refused?.alpha ?? null, beta: fit.refused?.beta ?? null, refused: fit.problem };
 }
 
-function meanOf(rows: readonly FrameResult[], key: "affine" | "median" | "uncalibrated"): Score | null {
+function meanOf(rows: readonly FrameResult[], key: keyof Baselines): Score | null {
   const scores = rows.flatMap((row) => row[key] ?? []);
   return scores.length > 0 ? meanScore(scores) : null;
 }

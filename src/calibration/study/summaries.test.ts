@@ -22,3 +22,8 @@ it.each([
 ])("finds where errors of %j stop falling: %s", (errors, enough) => {
   expect(enoughFrames(summariseSizes([1, 5, 10, 25].map((n, i) => run(n, errors[i]))))).toBe(enough);
 });
+
+it("takes no gain for real that lies within the seeds' noise", () => {
+  const runs = [run(1, 0.1), run(1, 0.1), run(5, 0.07), run(5, 0.11)];
+  expect(enoughFrames(summariseSizes(runs))).toBe(1);
+});

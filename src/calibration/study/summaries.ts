@@ -1,7 +1,7 @@
 import { spreadOf } from "../spread.ts";
 import type { FrameFit, Interval, Run, Scene, SizeSummary, Variation } from "./types.ts";
 
-/** More frames have stopped helping when no larger N is better by this share, in AbsRel or in RMSE. */
+/** More frames have stopped helping when no larger N's whole interval is better by this share, in AbsRel or in RMSE. */
 export const WORTHWHILE_GAIN = 0.02;
 
 export function summariseSizes(runs: readonly Run[]): SizeSummary[] {
@@ -20,7 +20,7 @@ export function summariseSizes(runs: readonly Run[]): SizeSummary[] {
 export function enoughFrames(sizes: readonly SizeSummary[]): number | null {
   const helps = (size: SizeSummary, larger: SizeSummary) =>
     (["absRel", "rmse"] as const).some((key) => {
-      const [before, after] = [size[key]?.mean, larger[key]?.mean];
+      const [before, after] = [size[key]?.mean, larger[key]?.high ?? larger[key]?.mean];
       // The last term keeps rounding from counting as a gain where the fit is exact.
       return before !== undefined && after !== undefined && after < before * (1 - WORTHWHILE_GAIN) - 1e-6;
     });

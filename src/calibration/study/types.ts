@@ -1,5 +1,6 @@
 // A study's result is plain data, and is its JSON too. A figure that does not exist is null, never NaN.
-import type { Calibration, DepthLimits } from "../calibration.ts";
+import type { Protocol } from "../../depth/protocol.ts";
+import type { Calibration } from "../calibration.ts";
 import type { FitMethod, FitProblem } from "../fit.ts";
 import type { SkippedFrame } from "../frame-pool.ts";
 import type { Score } from "../scores.ts";
@@ -8,7 +9,7 @@ import type { Split } from "./splits.ts";
 export interface StudyOptions {
   readonly method: FitMethod;
   readonly split: Split;
-  readonly limits: DepthLimits;
+  readonly protocol: Protocol;
 }
 
 /** A fit that was refused keeps the line that it found, if any, and is not scored. */
@@ -49,7 +50,7 @@ export interface Baselines {
   /** Each frame by its own median scale. */
   readonly median: Score | null;
   /** The fit to all the frames, on those same frames. */
-  readonly pooled: Score;
+  readonly pooled: Score | null;
   /** The prediction as it came, where it is in metres. */
   readonly uncalibrated: Score | null;
 }
@@ -77,12 +78,12 @@ export interface Scene extends FittedLine {
   readonly stability: Readonly<Record<"alpha" | "beta" | "medianScale", Variation | null>>;
 }
 
-/** Its α and β are the fit to all the frames. */
-export interface Study extends Calibration {
+/** Its α and β are the fit to all the frames, or null if that was refused. */
+export interface Study extends FittedLine, Pick<Calibration, "space" | "holds"> {
   readonly formatVersion: 1;
   readonly fit: FitMethod;
   readonly split: Split;
-  readonly limits: DepthLimits;
+  readonly protocol: Protocol;
   readonly pixels: number;
   /** The pixels that α and β push outside the limits. */
   readonly clampedPixels: number;

@@ -114,3 +114,10 @@ describe("calibrate --save", () => {
     expect([status, saved(folder)]).toEqual([2, [1]]);
   });
 });
+
+it("shows the study of a model that does not follow its reference, but gives no α for it", async () => {
+  const files = framesOf(["a", "b"], (truth) => 2 + Math.sin(40 * truth) - truth / 10);
+  const { status, json } = await calibrate(files, "--json");
+  expect([status, json()]).toMatchObject([2, { alpha: null, refused: "unrelated", baselines: { median: {} } }]);
+  expect((await calibrate(files, "--save", "@fit.json")).status).toBe(0);
+});

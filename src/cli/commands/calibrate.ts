@@ -1,8 +1,7 @@
 import { Command, Option } from "commander";
-import { ADAPTED_FRAMES, type BestFit, bestFit, describeBestFit } from "../../calibration/best-fit.ts";
-import type { Calibration } from "../../calibration/calibration.ts";
-import { type FramePool, openPool, type Watch } from "../../calibration/frame-pool.ts";
-import { loadMaps, pairSource } from "../../calibration/reference.ts";
+import { type BestFit, bestFit, describeBestFit } from "../../calibration/best-fit.ts";
+import { fitPool, openPool, type Watch } from "../../calibration/frame-pool.ts";
+import { pairSource } from "../../calibration/reference.ts";
 import { readingToSave, savedFitText } from "../../calibration/saved-fit.ts";
 import {
   baselineTable,
@@ -11,19 +10,22 @@ import {
   stabilityTable,
   studySentences,
 } from "../../calibration/study/report.ts";
-import { evenlySpaced, SPLITS, type Split } from "../../calibration/study/splits.ts";
+import { SPLITS, type Split } from "../../calibration/study/splits.ts";
 import { runStudy } from "../../calibration/study/study.ts";
 import type { Study } from "../../calibration/study/types.ts";
-import { InputError, isInputError } from "../../depth/input-error.ts";
-import { describeProtocol, scoredTruth } from "../../depth/protocol.ts";
-import type { Adaptation } from "../../diagnosis/types.ts";
+import { InputError } from "../../depth/input-error.ts";
 import { Outputs } from "../../node/outputs.ts";
-import { detectRequest } from "../../sets/detect-request.ts";
-import { ExitStatus } from "../exit-status.ts";
+import { adaptDetector } from "../adapt-detector.ts";
 import { withFrameOptions } from "../frame-options.ts";
-import { type ModelFlags, openDetectorFrom, withModelOptions } from "../model-options.ts";
+import { type ModelFlags, withModelOptions } from "../model-options.ts";
 import { overwriteOption, repeatable, withProtocolOptions } from "../options.ts";
-import { openWithReference, type ReferenceFlags, type ReferenceSet, withFitOptions } from "../reference-options.ts";
+import {
+  openWithReference,
+  type ReferenceFlags,
+  refusal,
+  reportSkipped,
+  withFitOptions,
+} from "../reference-options.ts";
 import { formatTable, print, showProgress, tell } from "../terminal.ts";
 
 interface CalibrateFlags extends ReferenceFlags, ModelFlags {
@@ -60,8 +62,10 @@ async function calibrate(flags: CalibrateFlags): Promise<void> {
 
   const pool = await openPool(pairSource(set.loader, set.frames, request), WATCH);
   for (const { name, reason } of pool.skipped) reportSkipped(name, reason);
-  const { protocol } = request.rule;
-  const about = { subject: String(flags.pred), metric: sample.reading.kind === "metric", limits: protocol };
+  const subject = String(flags.pred);
+  const check = await fitPool(pool, pool.frames, "least-squares");
+  if (check.problem === "reversed") throw refusal(subject, check, pool.holds);
+  const about = { subject, metric: sample.reading.kind === "metric", protocol: request.rule.protocol };
   const study = await runStudy(pool, { ...about, method: flags.fit ?? "least-squares", split: flags.split }, WATCH);
 
   let saved: BestFit | undefined;
@@ -70,72 +74,28 @@ async function calibrate(flags: CalibrateFlags): Promise<void> {
     const { calibration, fit } = saved;
     const adaptation = flags.rgb === undefined ? undefined : await adaptDetector(opened, pool, calibration, flags);
     const frames = pool.frames.map(({ name }) => name);
-    await outputs.write(
-      flags.save,
-      savedFitText({ ...calibration, fit, prediction: readingToSave(sample), frames, adaptation }),
-    );
-    const detector = adaptation
-      ? "It holds the detector's fit to this model."
-      : "With --rgb, the detector is fitted too.";
-    tell(`Saved to ${flags.save}: ${describeBestFit(saved)} ${detector}`);
+    const content = { ...calibration, fit, prediction: readingToSave(sample), frames, adaptation };
+    await outputs.write(flags.save, savedFitText(content));
+    tell(`Saved to ${flags.save}: ${describeBestFit(saved)}`);
+    tell(adaptation ? "It holds the detector's fit to this model too." : "With --rgb, the detector is fitted too.");
   }
-  if (!flags.json) return print(studyText(study, describeProtocol(protocol, "none").replace(", no alignment", "")));
-  const inputs = { crop: protocol.crop, reading: sample.reading, unpaired: set.unpaired };
-  // After --save, α and β are those that --adapt will apply.
-  const { alpha, beta, space, fit } = study;
-  const chosen = saved && {
-    ...saved.calibration,
-    fit: saved.fit,
-    heldOut: saved.heldOut,
-    studied: { alpha, beta, space, fit },
-  };
-  print(JSON.stringify({ ...study, ...chosen, ...inputs }, null, 2));
+  const json = { ...study, ...(saved && savedOver(study, saved)), reading: sample.reading, unpaired: set.unpaired };
+  print(flags.json ? JSON.stringify(json, null, 2) : studyText(study));
+  if (study.refused && !saved) {
+    throw new InputError(`${subject}: The fit to the whole set has no α above 0. --fit median takes a scale alone.`);
+  }
 }
 
-function studyText(study: Study, protocol: string): string {
+/** After --save, the α and β that are printed are those that --adapt will apply. */
+function savedOver({ alpha, beta, space, fit, refused }: Study, saved: BestFit) {
+  const studied = { alpha, beta, space, fit, refused };
+  return { ...saved.calibration, fit: saved.fit, refused: undefined, heldOut: saved.heldOut, studied };
+}
+
+function studyText(study: Study): string {
   const tables = [sizeTable, baselineTable, crossSceneTable, stabilityTable]
     .map((table) => table(study))
     .filter(({ rows }) => rows.length > 1)
     .map(({ title, rows }) => `${title}\n${formatTable(rows)}`);
-  return [[...studySentences(study), `${protocol}.`].join("\n"), ...tables].join("\n\n");
-}
-
-async function adaptDetector(
-  { set, request }: ReferenceSet,
-  pool: FramePool,
-  fit: Calibration,
-  flags: ModelFlags,
-): Promise<Adaptation> {
-  const usable = new Set(pool.frames.map(({ name }) => name));
-  const withPhoto = set.frames.filter(({ name, photo }) => photo && usable.has(name));
-  if (withPhoto.length === 0)
-    throw new InputError("No frame with a reference has a photo, so the detector cannot be fitted.");
-  const frames = evenlySpaced(withPhoto, ADAPTED_FRAMES);
-  async function* examples() {
-    let used = 0;
-    for (const [index, frame] of frames.entries()) {
-      showProgress("Fitting the detector", index, frames.length);
-      try {
-        const { reference } = await loadMaps(set.loader, frame, request);
-        const loaded = await set.load(frame, ["photo", "prediction"]);
-        yield { request: detectRequest(loaded, [], { fit }), truth: scoredTruth(reference, request.rule.protocol) };
-        used++;
-      } catch (error) {
-        if (!isInputError(error)) throw error;
-        reportSkipped(frame.name, error.message);
-      }
-    }
-    if (used === 0) throw new InputError("None of the photos could be used, so the detector cannot be fitted.");
-  }
-  const detector = await openDetectorFrom(flags);
-  try {
-    return await detector.adapt(examples());
-  } finally {
-    detector.dispose();
-  }
-}
-
-function reportSkipped(name: string, reason: string): void {
-  tell(`Skipped ${name}. ${reason}`);
-  process.exitCode = ExitStatus.someFramesFailed;
+  return [studySentences(study).join("\n"), ...tables].join("\n\n");
 }

@@ -50,11 +50,12 @@ it("asks for the minimum that goes with a confidence", async () => {
   expect([status, stderr]).toEqual([2, expect.stringContaining("--min-confidence")]);
 });
 
-it.each([
-  ["is confident nowhere", FILES["sensor/room/a.npy"], paint(() => 0)],
-  ["saw nothing", paint(() => 0), paint(() => 2)],
-])("fills a frame whose sensor %s by the set's fit", async (_, sensor, confidence) => {
-  const blind = { "pred/b.npy": FILES["pred/room/a.npy"], "sensor/b.npy": sensor, "confidence/b.npy": confidence };
+it("fills a frame whose sensor is confident nowhere by the set's fit", async () => {
+  const blind = {
+    "pred/b.npy": paint((truth) => (truth - 0.5) / 2),
+    "sensor/b.npy": paint(() => 9),
+    "confidence/b.npy": paint(() => 0),
+  };
   const { fuse, read } = inFolder({ ...FILES, ...blind });
   const { status, stderr } = await fuse(...GATE);
   expect([status, stderr]).toEqual([0, expect.stringContaining("b: It cannot be fitted alone")]);

@@ -1,15 +1,14 @@
 import { Command, Option } from "commander";
 import { type Calibration, describeCalibration } from "../../calibration/calibration.ts";
 import { type Fit, type FitMethod, tryFit } from "../../calibration/fit.ts";
-import { looksStretched, openPool } from "../../calibration/frame-pool.ts";
+import { fitWholeSet, looksStretched, openPool } from "../../calibration/frame-pool.ts";
 import { fuse } from "../../calibration/fusion.ts";
 import { FUSION_SUFFIXES, fusionFiles } from "../../calibration/fusion-files.ts";
 import { pairPixels } from "../../calibration/pairs.ts";
 import { loadMaps, pairSource } from "../../calibration/reference.ts";
 import { optionsUnder, readSavedFit } from "../../calibration/saved-fit.ts";
 import { evenlySpaced } from "../../calibration/study/splits.ts";
-import { fitWholeSet } from "../../calibration/study/study.ts";
-import { InputError, isInputError } from "../../depth/input-error.ts";
+import { isInputError } from "../../depth/input-error.ts";
 import { scoredTruth } from "../../depth/protocol.ts";
 import type { Frame } from "../../frames/frame.ts";
 import { diskSource } from "../../node/disk.ts";
@@ -17,7 +16,13 @@ import { Outputs, outputPath } from "../../node/outputs.ts";
 import { eachFrame } from "../each-frame.ts";
 import { withFrameOptions } from "../frame-options.ts";
 import { overwriteOption, repeatable, withProtocolOptions } from "../options.ts";
-import { openWithReference, type ReferenceFlags, type ReferenceSet, withFitOptions } from "../reference-options.ts";
+import {
+  openWithReference,
+  type ReferenceFlags,
+  type ReferenceSet,
+  refusal,
+  withFitOptions,
+} from "../reference-options.ts";
 import { print, printTable, tell } from "../terminal.ts";
 
 interface FuseFlags extends ReferenceFlags {
@@ -61,7 +66,7 @@ async function fuseSet(flags: FuseFlags): Promise<void> {
     if (!fit.problem) return fit.calibration;
     wholeSet ??= fitSpreadFrames(opened, method);
     const calibration = await wholeSet;
-    if (!calibration) throw new InputError(`${predictions[0].file.path}: ${fit.message}`);
+    if (!calibration) throw refusal(predictions[0].file.path, fit, request.holds);
     tell(`${name}: It cannot be fitted alone, so the set's fit is used: ${describeCalibration(calibration)}.`);
     return calibration;
   };
@@ -92,11 +97,11 @@ async function fuseSet(flags: FuseFlags): Promise<void> {
   ]);
 }
 
-/** For a frame that cannot be fitted alone, such as a blank wall, or one where the sensor saw nothing. */
+/** For a frame that cannot be fitted alone, such as a blank wall, or one where the sensor is confident nowhere. */
 async function fitSpreadFrames({ set, request }: ReferenceSet, method: FitMethod): Promise<Calibration | undefined> {
   try {
     const pool = await openPool(pairSource(set.loader, evenlySpaced(set.frames, FALLBACK_FRAMES), request));
-    return looksStretched(pool) ? undefined : await fitWholeSet(pool, { method, subject: "The set" });
+    return looksStretched(pool) ? undefined : (await fitWholeSet(pool, method)).calibration;
   } catch (error) {
     if (isInputError(error)) return undefined;
     throw error;
