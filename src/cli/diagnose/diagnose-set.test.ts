@@ -150,6 +150,10 @@ test("metric depth far outside the detector's range is not judged in metres unas
   expect(await run("detect")).toMatchObject({ status: 2, stderr: expect.stringContaining("--shape-only") });
   expect((await run("detect", "--shape-only")).status).toBe(0);
   expect(requests[0].shapeOnly).toBe("depth");
+  expect(await run("detect", "--pred-unit", "1")).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining("far outside"),
+  });
 });
 
 test("a saved fit is applied first and recorded, and only with the weights that it was made for", async () => {

@@ -2,6 +2,8 @@
 import { optionsUnder, readSavedFit, type SavedFit } from "../../calibration/saved-fit.ts";
 import { InputError } from "../../depth/input-error.ts";
 import type { Alignment } from "../../depth/protocol.ts";
+import { askAboutPrediction } from "../../frames/evidence/prediction-doubts.ts";
+import type { LoadedMap } from "../../frames/loaded-frame.ts";
 import { SOURCES } from "../../frames/meaning/sources.ts";
 import type { MapOptions } from "../../frames/options.ts";
 import { diskSource } from "../../node/disk.ts";
@@ -10,6 +12,7 @@ import type { DiagnosisSettings } from "../../sets/results.ts";
 import { alignmentsFrom, settledBy } from "../alignment-option.ts";
 import { onePrediction } from "../frame-options.ts";
 import { type OpenSet, openSet } from "../open-set.ts";
+import { tell } from "../terminal.ts";
 import type { DiagnosisFlags } from "./flags.ts";
 
 export interface Prepared extends Pick<DiagnosisSettings, "mode" | "align"> {
@@ -31,9 +34,16 @@ export async function prepare(flags: DiagnosisFlags): Promise<Prepared> {
   });
   const map = set.sample?.predictions[0];
   const shapeOnly = flags.shapeOnly || (!fit && map !== undefined && map.reading.kind !== "metric");
+  if (map && !shapeOnly && !fit) cautionOutsideRange(map);
   // A verdict on the shape alone is scored against the errors that are left once scale and shift are taken out.
   const usual = !shapeOnly ? "none" : !fit && map && mapHolds(map) === "inverse" ? "inverse" : "affine";
   return { set, fit, mode: shapeOnly ? "shape-only" : "metric", align: asked ?? usual };
+}
+
+/** A named unit settles the question about the range, but the verdicts are no better for it. */
+function cautionOutsideRange(map: LoadedMap): void {
+  if (askAboutPrediction(map, undefined, {}, { judged: true, manyFrames: false })?.topic !== "range") return;
+  tell(`${map.path} lies far outside the rooms that the detector knows. --shape-only gives sounder verdicts there.`);
 }
 
 function readAsAsked(given: MapOptions, asked: Alignment | undefined, { shapeOnly }: DiagnosisFlags): MapOptions {

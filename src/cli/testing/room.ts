@@ -1,3 +1,4 @@
+import { fileURLToPath } from "node:url";
 import type { Plane } from "../../depth/depth-map.ts";
 import { encodeNpy } from "../../formats/npy.ts";
 import { encodeDepthPng, encodePng8 } from "../../formats/png-writer.ts";
@@ -26,3 +27,6 @@ export function roomFiles(scales: Record<string, number>): Record<string, Uint8A
     ]),
   );
 }
+
+/** A real network that is small enough for tests, with its own photo encoder. */
+export const TINY_MODEL = fileURLToPath(new URL("../../network/dedn/fixtures/tiny", import.meta.url));
