@@ -17,7 +17,7 @@ const MAX_DEPTH = 8;
 export function openHdf5(source: Source, matlab: boolean): Promise<StoredArray[]> {
   return withHdf5(source, (file) =>
     [...datasetsIn(file, MAX_DEPTH)].flatMap(({ path, metadata, filters }) => {
-      const { shape, size, signed, littleEndian, chunks } = metadata;
+      const { shape, size, signed, chunks } = metadata;
       const kind = metadata.type === FLOAT ? "float" : signed ? "int" : "uint";
       const type = metadata.type === FLOAT || metadata.type === INTEGER ? valueType(kind, size) : undefined;
       if (!shape || !type) return [];
@@ -30,7 +30,7 @@ export function openHdf5(source: Source, matlab: boolean): Promise<StoredArray[]
         const start = shape.map((_, i) => (slab && i === axis ? slab.index : 0));
         const count = shape.map((length, i) => (i === axis ? 1 : length));
         const bytes = await withHdf5(source, (_, readRegion) => readRegion(path, start, count, size));
-        return valuesFromBytes(bytes, type, littleEndian);
+        return valuesFromBytes(bytes, type);
       };
       return [{ key: path.slice(1), shape: matlab ? shape.toReversed() : shape, type, columnMajor: matlab, read }];
     }),

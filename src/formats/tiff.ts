@@ -1,4 +1,4 @@
-import type { GeoTIFFImage } from "geotiff";
+import type { GeoTIFFImage, Pool } from "geotiff";
 import { codecs } from "#codecs";
 import { cutShort, fileError, viaLibrary } from "./file-error.ts";
 import { checkPixels, MAX_FRAMES } from "./limits.ts";
@@ -6,37 +6,18 @@ import type { Source } from "./source.ts";
 import type { Slab, StoredArray } from "./stored-array.ts";
 import type { Values } from "./stored-map.ts";
 import { decodeLzw } from "./tiff-lzw.ts";
-import { valueType } from "./values.ts";
+import { reverseEach, valueType } from "./values.ts";
 
 const COMPRESSION = { none: 1, lzw: 5, deflate: 8, oldDeflate: 32_946, packBits: 32_773 };
 const SAMPLE_KINDS = [undefined, "uint", "int", "float"] as const;
 const PALETTE = 3;
 const MAX_SAMPLES = 4;
-
-let library: ReturnType<typeof loadLibrary> | undefined;
-
-/** The library's own decoders grow without a bound, so ours replace them. */
-async function loadLibrary() {
-  const geotiff = await import("geotiff");
-  const bounded = (decode: (bytes: Uint8Array, limit: number) => Uint8Array | Promise<Uint8Array>) => async () =>
-    class extends geotiff.BaseDecoder {
-      override async decodeBlock(block: ArrayBufferLike) {
-        const { tileWidth, tileHeight, bitsPerSample } = this.parameters;
-        const bits = typeof bitsPerSample === "number" ? [bitsPerSample] : Array.from(bitsPerSample);
-        const limit = tileWidth * tileHeight * bits.reduce((sum, size) => sum + size / 8, 0);
-        return new Uint8Array(await decode(new Uint8Array(block), limit)).buffer;
-      }
-    };
-  const inflate = bounded((bytes, limit) => codecs.inflate(bytes, limit, "deflate"));
-  geotiff.addDecoder([COMPRESSION.deflate, COMPRESSION.oldDeflate], inflate);
-  geotiff.addDecoder(COMPRESSION.lzw, bounded(decodeLzw));
-  return geotiff;
-}
+const NO_PREDICTOR = 1;
+const DIFFERENCES = 2;
 
 /** Pages of the first one's size are a stack. */
 export async function openTiff(source: Source): Promise<StoredArray[]> {
-  library ??= loadLibrary();
-  const { GeoTIFF } = await library;
+  const { GeoTIFF } = await import("geotiff");
   const fetch = (slices: { offset: number; length: number }[]) =>
     Promise.all(
       slices.map(async ({ offset, length }) => new Uint8Array(await source.read(offset, offset + length)).buffer),
@@ -77,5 +58,39 @@ async function readPage(source: Source, page: GeoTIFFImage): Promise<Values> {
   const offsets = (await page.fileDirectory.loadValue(`${block}Offsets`)) ?? [];
   const sizes = (await page.fileDirectory.loadValue(`${block}ByteCounts`)) ?? [];
   if (Array.from(offsets, Number).some((offset, i) => offset + Number(sizes[i]) > source.size)) throw cutShort(source);
-  return (await page.readRasters({ interleave: true })) as Values;
+  return (await page.readRasters({ interleave: true, pool: await decoders(page.littleEndian) })) as Values;
+}
+
+/**
+ * Stands in for the library's pool of decoders. Its own Deflate and LZW grow without a bound, and its predictors take
+ * every file to be little-endian.
+ */
+async function decoders(littleEndian: boolean): Promise<Pool> {
+  const { BaseDecoder, getDecoder } = await import("geotiff");
+  const bindParameters = (compression: number, parameters: ConstructorParameters<typeof BaseDecoder>[0]) => {
+    const { tileWidth, tileHeight, predictor, bitsPerSample } = parameters;
+    const sizes = (typeof bitsPerSample === "number" ? [bitsPerSample] : Array.from(bitsPerSample)).map(
+      (bits) => bits / 8,
+    );
+    const limit = tileWidth * tileHeight * sizes[0] * Math.min(sizes.length, MAX_SAMPLES);
+    const unpack = async (block: ArrayBuffer) => {
+      if (compression === COMPRESSION.lzw) return decodeLzw(new Uint8Array(block), limit);
+      if (compression !== COMPRESSION.none && compression !== COMPRESSION.packBits) {
+        return codecs.inflate(new Uint8Array(block), limit, "deflate");
+      }
+      // PackBits grows at most 64 times.
+      return new Uint8Array(await (await getDecoder(compression, parameters)).decodeBlock(block.slice(0, 2 * limit)));
+    };
+    const undoPredictor = Object.assign(new BaseDecoder(parameters), { decodeBlock: (block: ArrayBuffer) => block });
+    return {
+      async decode(block: ArrayBuffer) {
+        const bytes = new Uint8Array(await unpack(block));
+        if (!littleEndian && predictor === DIFFERENCES) reverseEach(bytes, sizes[0]);
+        const plain = await undoPredictor.decode(bytes.buffer);
+        if (!littleEndian && predictor !== NO_PREDICTOR) reverseEach(new Uint8Array(plain), sizes[0]);
+        return plain;
+      },
+    };
+  };
+  return { bindParameters } as unknown as Pool;
 }

@@ -38,7 +38,7 @@ export function valuesFromBytes(bytes: Uint8Array, type: ValueType, littleEndian
   return new PLAIN[type](copy.buffer);
 }
 
-function reverseEach(bytes: Uint8Array, size: number): void {
+export function reverseEach(bytes: Uint8Array, size: number): void {
   for (let start = 0; start < bytes.length; start += size) {
     for (let low = start, high = start + size - 1; low < high; low++, high--) {
       const byte = bytes[low];

@@ -3,7 +3,7 @@ function sortKey(name: string): string {
   return name
     .toLowerCase()
     .replaceAll("/", "\0")
-    .replace(/\.\d{3,}|\d+/g, (digits, at: number, text: string) => {
+    .replace(/\.?\d+/g, (digits, at: number, text: string) => {
       // A timestamp's fraction is not a count: .5 comes after .25.
       if (digits.startsWith(".") && /\d{9}$/.test(text.slice(0, at))) return digits;
       return digits.replace(/0*(\d+)/, (_, number: string) => `${String(number.length).padStart(3, "0")}${number}`);

@@ -1,8 +1,8 @@
 import { compare } from "./evidence/comparison.ts";
-import { askAboutPrediction, type Purpose } from "./evidence/prediction-doubts.ts";
+import { askAboutPrediction, type Context, type Purpose } from "./evidence/prediction-doubts.ts";
 import { askAboutRegistration } from "./evidence/registration.ts";
 import { askAboutSource } from "./evidence/source-doubts.ts";
-import { SUSPECT_RATIO, unitIsGiven } from "./evidence/unit-doubts.ts";
+import { isNear, unitIsGiven } from "./evidence/unit-doubts.ts";
 import type { Frame, Role } from "./frame.ts";
 import type { FrameLoader } from "./frame-loader.ts";
 import type { Assumption, LoadedFrame, LoadedMap, Question } from "./loaded-frame.ts";
@@ -21,6 +21,7 @@ interface Finding extends Slot {
 }
 
 const SAMPLE = 9;
+const MANY = 5;
 
 /** Looks at a few frames across the set, and asks what most of them raise. So one odd frame never stops a set. */
 export async function reviewSet(
@@ -32,10 +33,11 @@ export async function reviewSet(
   const predicted = frames.filter(({ predictions }) => predictions.length > 0);
   const pool = predicted.length > 0 ? predicted : frames;
   const count = Math.min(pool.length, SAMPLE);
+  const context = { ...purpose, manyFrames: count >= MANY };
   const findings: Finding[] = [];
   for (let i = 0; i < count; i++) {
     const frame = pool[Math.floor(((i + 0.5) * pool.length) / count)];
-    findings.push(...examine(frame, await loader.load(frame, options, purpose.roles), options, purpose));
+    findings.push(...examine(frame, await loader.load(frame, options, purpose.roles), options, context));
   }
 
   const review: Review = { questions: [], assumptions: [] };
@@ -54,7 +56,7 @@ export async function reviewSet(
   return review;
 }
 
-function examine(frame: Frame, loaded: LoadedFrame, options: FrameOptions, purpose: Purpose): Finding[] {
+function examine(frame: Frame, loaded: LoadedFrame, options: FrameOptions, purpose: Context): Finding[] {
   const { predictions, truth, sensor, confidence, photo } = loaded;
   const maps = [...predictions, truth, sensor, confidence].filter((map) => map !== undefined);
   const willFit = purpose.fitsScale || predictions.some((map) => optionsFor(options, map).fitted);
@@ -71,7 +73,7 @@ function examine(frame: Frame, loaded: LoadedFrame, options: FrameOptions, purpo
   const aboutView = (map: LoadedMap) => {
     const view = photo?.photo ?? (willFit ? predictions[0]?.depth : undefined);
     const isSettled = frame.depthCamera || optionsFor(options, map).placement || map.role === "confidence";
-    return view && !isSettled ? askAboutRegistration(map, view) : undefined;
+    return view && !isSettled ? askAboutRegistration(map, view, purpose.manyFrames) : undefined;
   };
   // A doubt about the reference comes first: comparing with it would only raise the same doubt again.
   const reference = truth ?? sensor;
@@ -95,6 +97,6 @@ function isConfirmed(map: LoadedMap, maps: readonly LoadedMap[], options: FrameO
     const isSure =
       other.reading.kind === "metric" && (other.stored.type !== "uint16" || unitIsGiven(optionsFor(options, other)));
     const medians = isSure && other !== map ? compare(other.depth, map.depth) : undefined;
-    return medians && Math.abs(Math.log(medians.prediction / medians.reference)) < Math.log(SUSPECT_RATIO) / 2;
+    return medians && isNear(medians.prediction / medians.reference);
   });
 }

@@ -5,7 +5,7 @@ import type { Source } from "../source.ts";
 import { flipRows } from "../stored-array.ts";
 import { bytesPerValue } from "../values.ts";
 import { type Chunk, pixelBytes, readChunks } from "./chunks.ts";
-import { isLosslessInDwa, losslessDwaChunk } from "./dwa.ts";
+import { checkLossyDwaChunk, isLosslessInDwa, losslessDwaChunk } from "./dwa.ts";
 import { CHANNEL_TYPES, type Channel, COMPRESSIONS, type Part } from "./header.ts";
 
 // three.js decodes every common compression, but only channels named Y, or R, G and B, and the bottom row first.
@@ -31,6 +31,7 @@ export async function decodeChannel(source: Source, part: Part, wanted: Channel)
     // The lossy scheme goes by the channels' names, so these cannot change.
     const names = part.channels.map(({ name }) => name).join("");
     if (!/^A?(Y|BGR)$/.test(names) || part.channels.some(({ type }) => type !== "float16")) throw unsupported;
+    for (const chunk of chunks) await checkLossyDwaChunk(source, chunk);
     return decodeWithThree(source, part, chunks, "RGBA".indexOf(wanted.name));
   }
 

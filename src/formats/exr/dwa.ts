@@ -1,11 +1,11 @@
-import { joinBytes, viewOf } from "../bytes.ts";
+import { ascii, joinBytes, viewOf } from "../bytes.ts";
 import { damaged } from "../file-error.ts";
-import { inflateExactly } from "../inflate.ts";
+import { inflateAtMost, inflateExactly } from "../inflate.ts";
 import type { Source } from "../source.ts";
 import { type Chunk, pixelBytes } from "./chunks.ts";
 import type { Channel, Part } from "./header.ts";
 
-/** Eleven 64-bit sizes, of which the third is that of the zlib stream. The rules for the channels follow. */
+/** A chunk starts with eleven 64-bit numbers. The rules for the channels follow, and then four streams. */
 const SIZES_BYTES = 88;
 
 /** DWA keeps whatever is not colour or alpha, such as a Z pass, whole in a zlib stream, which three.js does not read. */
@@ -26,11 +26,34 @@ export async function losslessDwaChunk(source: Source, part: Part, chunk: Chunk,
     );
     return { ...chunk, data: joinBytes(starts.map((start) => data.subarray(start, start + rowBytes))) };
   }
-  if (data.length < SIZES_BYTES + 2) throw damaged(source, "a chunk has the wrong size");
   const lossless = part.channels.filter(isLosslessInDwa);
-  const start = SIZES_BYTES + viewOf(data).getUint16(SIZES_BYTES, true);
-  const stream = data.subarray(start, start + viewOf(data).getUint32(16, true));
-  const planes = await inflateExactly(source, stream, width * height * pixelBytes(lossless));
+  const planes = await inflateExactly(source, streamsOf(source, chunk).lossless, width * height * pixelBytes(lossless));
   const offset = width * height * bytesBefore(lossless);
   return { ...chunk, data: planes.subarray(offset, offset + rowBytes * height) };
+}
+
+/** three.js trusts every size in a chunk, and inflates without a bound. */
+export async function checkLossyDwaChunk(source: Source, chunk: Chunk): Promise<void> {
+  if (chunk.data.length === chunk.rawSize) return;
+  const { dc, alpha, ac, acIsZlib, limit } = streamsOf(source, chunk);
+  for (const stream of acIsZlib ? [dc, alpha, ac] : [dc, alpha])
+    if (stream.length > 0) await inflateAtMost(source, stream, limit);
+}
+
+function streamsOf(source: Source, { data, width, height, rawSize }: Chunk) {
+  const wrong = damaged(source, "a DWA chunk is not valid");
+  if (data.length < SIZES_BYTES + 2) throw wrong;
+  const view = viewOf(data);
+  const numbers = Array.from({ length: 11 }, (_, i) => Number(view.getBigUint64(8 * i, true)));
+  // The image is coded in whole blocks of 8×8, and run lengths can double it.
+  const limit = (2 * rawSize * (width + 7) * (height + 7)) / (width * height);
+  let offset = SIZES_BYTES + view.getUint16(SIZES_BYTES, true);
+  const rulesAreWhole = /^([^\0]+\0..)*$/s.test(ascii(data, SIZES_BYTES + 2, offset));
+  const [lossless, ac, dc, alpha] = numbers.slice(2, 6).map((size) => {
+    offset += size;
+    return data.subarray(offset - size, offset);
+  });
+  if (numbers[0] !== 2 || !rulesAreWhole || offset > data.length || numbers.some((number) => number > limit))
+    throw wrong;
+  return { lossless, ac, dc, alpha, acIsZlib: numbers[10] === 1, limit: Math.ceil(limit) };
 }

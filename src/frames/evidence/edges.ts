@@ -6,6 +6,7 @@ import { orient, orientedSize } from "../../formats/orient.ts";
 
 const CELLS = 6000;
 const LEAST_CELLS = 500;
+const TURN_MARGIN = 0.08;
 
 export function edgeGrid({ width, height }: Size): Size {
   const scale = Math.min(Math.sqrt(CELLS / (width * height)), 1);
@@ -75,5 +76,5 @@ export function fitsBetterTurned(depth: Plane, photo: Photo, orientation: number
   const reference = photoEdges(photo, grid);
   const turned = { ...orientedSize(depth, orientation), data: orient(depth.data, depth, orientation) };
   const [asItIs, whenTurned] = [depth, turned].map((map) => agreement(reference, depthEdges(map, grid)));
-  return whenTurned > Math.max(asItIs, 0) + 0.05;
+  return whenTurned > Math.max(asItIs, 0) + TURN_MARGIN;
 }

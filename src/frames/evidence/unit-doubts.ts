@@ -4,9 +4,9 @@ import { type FrameOptions, flagFor, type MapOptions, optionsFor } from "../opti
 import { choose, roughly } from "./choices.ts";
 import type { Comparison } from "./comparison.ts";
 
-/** A weak model is off by up to twice, and the nearest mix-up of units is 1000 for 256. */
-export const SUSPECT_RATIO = 2.9;
-const NEAR_RATIO = 1.5;
+/** A weak model is off by up to 2.6 times on an odd frame, and the nearest mix-up of units is 1000 for 256. */
+const FAR_OFF = 2.9;
+const NEAR = 1.5;
 
 export const UNITS = new Map([
   [256, "as in KITTI and ZoeDepth"],
@@ -16,14 +16,25 @@ export const UNITS = new Map([
   [1, "in metres"],
 ]);
 
+export function isFarOff(ratio: number): boolean {
+  return !(ratio > 1 / FAR_OFF && ratio < FAR_OFF);
+}
+
+export function isNear(ratio: number): boolean {
+  return ratio > 1 / NEAR && ratio < NEAR;
+}
+
 export function unitIsGiven({ unit, source }: MapOptions): boolean {
   return unit !== undefined || source !== undefined;
 }
 
+export function perMetre(unit: number): string {
+  return `${unit} ${unit === 1 ? "unit" : "units"} a metre`;
+}
+
 export function chooseUnit(map: LoadedMap, unit: number): Choice {
   const meaning = UNITS.get(unit);
-  const label = `The ${map.role} has ${unit} ${unit === 1 ? "unit" : "units"} a metre${meaning ? `, ${meaning}` : ""}`;
-  return choose(map, "unit", unit, label);
+  return choose(map, "unit", unit, `The ${map.role} has ${perMetre(unit)}${meaning ? `, ${meaning}` : ""}`);
 }
 
 /** Whether the prediction and the reference are so far apart that a unit, or the kind, must be wrong. */
@@ -31,36 +42,29 @@ export function askAboutScale(
   map: LoadedMap,
   reference: LoadedMap,
   medians: Comparison,
-  all: FrameOptions,
-  otherwise: [Choice, Choice],
+  options: FrameOptions,
+  as: Readonly<Record<"relative" | "metric", Choice>>,
 ): Question | undefined {
   const ratio = medians.prediction / medians.reference;
-  const isOff = (factor: number, limit: number) => Math.abs(Math.log(factor)) > Math.log(limit);
-  if (!isOff(ratio, SUSPECT_RATIO)) return undefined;
-
-  const isGiven = (side: LoadedMap) => unitIsGiven(optionsFor(all, side));
-  // An integer file's unit is the likelier to be wrong.
-  const doubtIn = ({ side, left }: { side: LoadedMap; left: number }) =>
-    Math.abs(Math.log(left)) + Number(isFloat(side.stored.type));
-  const cures = [reference, map]
-    .flatMap((side) =>
-      [...UNITS.keys()].map((unit) => ({
-        side,
-        unit,
-        left: ratio * (side.reading.unit / unit) ** (side === map ? 1 : -1),
-      })),
-    )
-    .filter(({ left }) => !isOff(left, NEAR_RATIO))
-    .sort((a, b) => doubtIn(a) - doubtIn(b));
-  // Once one side's unit is given, the other's is doubted only where it seems to be the same.
-  const open = cures.filter(({ side, unit }) => {
-    const other = side === map ? reference : map;
-    return (
-      !isGiven(side) && (!isGiven(other) || unit === other.reading.unit || (isFloat(side.stored.type) && unit === 1000))
-    );
-  });
-  const { kind } = optionsFor(all, map);
-  if (open.length === 0 && (cures.length > 0 || kind !== undefined || isGiven(map))) return undefined;
+  if (!isFarOff(ratio)) return undefined;
+  const isGiven = (side: LoadedMap) => unitIsGiven(optionsFor(options, side));
+  const cures = [reference, map].flatMap((side) =>
+    [...UNITS.keys()].flatMap((unit) => {
+      const left = ratio * (side.reading.unit / unit) ** (side === map ? 1 : -1);
+      // An integer file's unit is the likelier to be wrong, but hardly whole metres.
+      const doubt = Math.abs(Math.log(left)) + (isFloat(side.stored.type) ? 1 : unit === 1 ? 2 : 0);
+      return isNear(left) ? [{ side, unit, doubt }] : [];
+    }),
+  );
+  // Once one side's unit is given, the other's is doubted only where it seems to share it.
+  const open = cures
+    .filter(({ side, unit }) => {
+      const other = side === map ? reference : map;
+      return !isGiven(side) && (!isGiven(other) || (unit === other.reading.unit && unit !== 1));
+    })
+    .sort((a, b) => a.doubt - b.doubt);
+  const isVouchedFor = cures.length > 0 || isGiven(map) || optionsFor(options, map).kind !== undefined;
+  if (open.length === 0 && isVouchedFor) return undefined;
 
   const assumed = [map, reference].filter((side) => !isGiven(side));
   const seen =
@@ -68,17 +72,14 @@ export function askAboutScale(
     `a ratio of ${roughly(ratio)}. Assumed: ${assumed.map((side) => `${flagFor(side.role, "unit")} ${side.reading.unit}`).join(", ")}.`;
   const slot = { role: map.role, model: map.model };
   if (open.length === 0) {
-    return {
-      ...slot,
-      topic: "scale",
-      evidence: `${seen} No common unit explains that, so it may be relative depth.`,
-      choices: otherwise,
-    };
+    const evidence = `${seen} No common unit explains that, so it may be relative depth.`;
+    return { ...slot, topic: "scale", evidence, choices: [as.relative, as.metric] };
   }
+  const [{ side: doubted }] = open;
   const keep = {
-    ...chooseUnit(open[0].side, open[0].side.reading.unit),
-    label: "The units are right: the prediction is that far off",
+    ...chooseUnit(doubted, doubted.reading.unit),
+    label: "The unit is right: the prediction is that far off",
   };
-  const choices = [...open.map(({ side, unit }) => chooseUnit(side, unit)), otherwise[0], keep];
+  const choices = [...open.map(({ side, unit }) => chooseUnit(side, unit)), as.relative, keep];
   return { ...slot, topic: "unit", evidence: `${seen} Another unit would explain that.`, choices };
 }

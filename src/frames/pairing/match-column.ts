@@ -58,6 +58,20 @@ function matchFree(
   }
 
   const matches = matchNames(anchors, items, column.second);
+  const isCounted = !items.some(({ name }) => timeInName(name));
+  if (isStamped(items) && isCounted && role !== "photo" && role !== "prediction") {
+    const advice = "Give the photos and their timestamps too (--rgb), to pair by time.";
+    const paired = new Set(matches.pairs.values());
+    const isOffset = [anchors, anchors.toReversed()].some(
+      ([anchor], end) => !matches.pairs.has(anchor) && !paired.has(items.at(end - 1) as Item),
+    );
+    notes.push(
+      isOffset
+        ? `The ${role} files have timestamps, and their numbers start elsewhere than the frames'. ${advice}`
+        : `The ${role} files have timestamps and the frames have none, so they were paired by name. ${advice}`,
+    );
+    if (isOffset) return plain([]);
+  }
   if (matches.pairs.size * 2 > Math.min(anchors.length, items.length)) return matches;
   if (![anchors, items].every((side) => side.every(({ name, time }) => (time ?? timeInName(name)) !== undefined)))
     return matches;

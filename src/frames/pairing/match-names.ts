@@ -75,6 +75,9 @@ function bestAffixes(names: readonly string[][], others: readonly string[][]): A
   for (let dropped = 1; dropped < shortest; dropped++) {
     for (let prefix = Math.max(dropped - suffixes, 0); prefix <= Math.min(dropped, prefixes); prefix++) {
       const affixes = { prefix, suffix: dropped - prefix };
+      // One name alone does not show that a number is the same for all frames.
+      const affix = [...names[0].slice(0, prefix), ...names[0].slice(names[0].length - affixes.suffix)];
+      if (names.length === 1 && /^\d/.test(affix[0])) continue;
       const hits = names.filter((words) => wanted.has(trim(words, affixes))).length;
       if (hits > best.hits) best = { ...affixes, hits };
     }
