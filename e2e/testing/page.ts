@@ -6,6 +6,8 @@ import { type Server, startServer, TINY_MODEL } from "./server.ts";
 export { expect };
 
 interface Fixtures {
+  /** False leaves the panes blank. Drawing them without a GPU takes most of a test's time. */
+  pictures: boolean;
   /** Starts `depth-inspector ARGS…` for this test, and gives its URL. With no `--model`, it has the shipped weights. */
   serve(...args: string[]): Promise<string>;
 }
@@ -31,7 +33,9 @@ export const test = base.extend<Fixtures, { tinyServer: Server }>({
     });
     for (const server of servers) server.stop();
   },
-  page: async ({ page }, use) => {
+  pictures: [true, { option: true }],
+  page: async ({ page, pictures }, use) => {
+    if (!pictures) await page.route("**/render.worker*", (route) => route.fulfill({ contentType: "text/javascript" }));
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(String(error.stack)));
     page.on("request", (request) => {

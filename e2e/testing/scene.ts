@@ -18,6 +18,9 @@ export interface SceneOptions {
   readonly wrong?: number;
 }
 
+/** By default, the box's 51×50 pixels and the picture's 48×38, of 160×120, are each wrong by a fifth. */
+export const ABS_REL = ((0.2 * (51 * 50 + 48 * 38)) / (160 * 120)).toFixed(3);
+
 /** Flat things that face the camera, nearest first. Their edges are in metres, with y down. */
 const THINGS = [
   { z: 2, left: -0.8, right: -0.1, top: -0.1, bottom: 0.6, colour: [170, 120, 80], error: -0.4 },

@@ -5,7 +5,7 @@ interface TabsProps<T> {
   label: string;
   value: T;
   options: readonly Option<T>[];
-  onChange(value: T): void;
+  onChange(value: NoInfer<T>): void;
   /** The content of the chosen tab. */
   children: ReactNode;
 }

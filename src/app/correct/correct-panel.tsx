@@ -16,7 +16,7 @@ const MOST_ITERATIONS = 100;
 
 const ENDINGS: Record<NonNullable<Correction["ended"]>, (iterations: string) => string> = {
   finished: (iterations) => `Finished after ${iterations}.`,
-  settled: (iterations) => `Finished after ${iterations}: nothing more moved.`,
+  settled: (iterations) => `Finished after ${iterations}, as nothing moved.`,
   stopped: (iterations) => `Stopped after ${iterations}.`,
 };
 

@@ -20,7 +20,7 @@ export function ErrorsSection({ findings, stale }: { findings?: Findings; stale:
   const series = [
     ...(predicted ? [{ label: "Predicted", counts: predicted.counts }] : []),
     ...(actual ? [{ label: "True", counts: actual.counts }] : []),
-  ].map((entry, i) => ({ ...entry, colour: i === 0 ? ("signed" as const) : ("neutral" as const) }));
+  ].map((entry, i) => ({ ...entry, colour: i === 0 ? ("signed" as const) : (0 as const) }));
   return (
     <Section title="Predicted errors">
       <div className="verdict">
@@ -30,7 +30,7 @@ export function ErrorsSection({ findings, stale }: { findings?: Findings; stale:
         <div className={stale ? "stack stale" : "stack"} aria-busy={stale}>
           {actual && (
             <p className="muted">
-              By the truth: {formatShare(actual.shares.under)} are nearer, {formatShare(actual.shares.over)} farther.
+              By the truth: too near {formatShare(actual.shares.under)}, too far {formatShare(actual.shares.over)}.
             </p>
           )}
           <Histogram

@@ -3,13 +3,13 @@ import { Button } from "../controls/buttons.tsx";
 import { formatShare } from "../controls/format.ts";
 import { NetworkTrouble } from "../shell/network-trouble.tsx";
 import { detectAgain, useDetectionHalted } from "../stages/detections.ts";
-import { hasNetwork, isInDoubt, predictionOf } from "../store/selectors.ts";
+import { hasNetwork, isCurrent, isInDoubt, predictionOf } from "../store/selectors.ts";
 import { type AppState, useApp } from "../store/state.ts";
 
 function obstacle(state: AppState): string | undefined {
   const { loaded, set } = state;
   if (set.frames.length === 0) return "Drop a photo and its predicted depth.";
-  if (!loaded) return undefined;
+  if (!loaded || !isCurrent(state)) return undefined;
   if (loaded.failures.some(({ question }) => question) || isInDoubt(state, "detect")) {
     return "Answer the question above first.";
   }

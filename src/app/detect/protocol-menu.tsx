@@ -78,7 +78,7 @@ export function ProtocolMenu() {
           />
         )}
         <p className="hint">
-          The alignment is this model's own. It changes the scores, and never what the detector sees.
+          The alignment is this model's own. With one, the detector judges the shape alone; it never sees the truth.
         </p>
       </div>
     </Popover>

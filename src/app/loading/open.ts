@@ -7,6 +7,7 @@ import { savedSettings } from "../store/saved-settings.ts";
 import { type AppState, FRESH_SETTINGS, type OpenSet, type SetSettings, useApp } from "../store/state.ts";
 import { library } from "../workers/clients.ts";
 import type { PageFile } from "../workers/page-file.ts";
+import { followFrame, followModels } from "./follow.ts";
 
 const FILES_A_MESSAGE = 250;
 const MOST_REFUSALS = 4;
@@ -59,7 +60,8 @@ async function takeOffered({ keep = false, sample }: OpenOptions, signal: AbortS
   if (outcome === "added") {
     const index = before.loaded?.predictions.length && !keep ? followFrame(before, set) : intake.firstNew;
     const revision = before.revision + Number(intake.overwrites);
-    return adopt(set, { ...before, index }, { fingerprint, revision });
+    const settings = { ...followModels(before, set), index, assignments: { ...intake.pins, ...before.assignments } };
+    return adopt(set, settings, { fingerprint, revision });
   }
   const saved = savedSettings(fingerprint);
   if (saved && pairingInputs(saved) !== pairingInputs(FRESH_SETTINGS)) {
@@ -108,12 +110,6 @@ function chosenKeys({ models = {}, ...roles }: FrameOptions): string {
   return JSON.stringify(slots.flatMap(([slot, { key }]) => (key === undefined ? [] : [slot, key])));
 }
 
-/** Where the frame on show stands in the set after a change. */
-function followFrame({ set, index }: AppState, next: OpenSet): number {
-  const found = next.frames.findIndex(({ name }) => name === set.frames[index]?.name);
-  return found < 0 ? index : found;
-}
-
 export function startPairingStage(): void {
   stage(
     ({ assignments, options }) => [assignments, chosenKeys(options)],
@@ -123,7 +119,7 @@ export function startPairingStage(): void {
         if (pairingInputs(settings) === pairedWith) return;
         const set = await library.pairAgain(settings.assignments, settings.options);
         const state = useApp.getState();
-        adopt(set, { ...state, index: followFrame(state, set) });
+        adopt(set, { ...followModels(state, set), index: followFrame(state, set) });
         pairedWith = pairingInputs(settings);
       });
     },

@@ -5,6 +5,7 @@ import { type Kind, type MapOptions, optionsFor, type Placement, type Slot, type
 import { Checkbox, NumberField, type Option, optionsFrom, Select } from "../controls/fields.tsx";
 import { Popover } from "../controls/overlays.tsx";
 import { setOptions } from "../store/actions.ts";
+import { isShapeOnly } from "../store/selectors.ts";
 import { useApp } from "../store/state.ts";
 import { MissingField } from "./missing-field.tsx";
 
@@ -42,7 +43,7 @@ function mapIn(loaded: LoadedFrame | undefined, { role, model }: Slot): LoadedMa
 function summary({ role, reading, assumptions }: LoadedMap): string {
   if (role === "confidence") return "as stored";
   const isAssumed = assumptions.some(({ option }) => option === "unit" || option === "kind");
-  const unit = reading.unit === 1 ? "metres" : `${Number(reading.unit.toPrecision(6))} per metre`;
+  const unit = reading.unit === 1 ? "metres" : `${Number(reading.unit.toPrecision(6))}/m`;
   const words = reading.kind === "metric" ? unit : KIND_WORDS[reading.kind];
   return isAssumed ? `${words}, assumed` : words;
 }
@@ -51,6 +52,7 @@ function summary({ role, reading, assumptions }: LoadedMap): string {
 export function ReadingMenu(slot: Slot) {
   const map = useApp((state) => mapIn(state.loaded, slot));
   const allOptions = useApp((state) => state.options);
+  const shapeOnly = useApp((state) => isShapeOnly(state));
   const options = optionsFor(allOptions, slot);
   const bind = <K extends keyof MapOptions>(option: K) => ({
     value: options[option],
@@ -98,11 +100,7 @@ export function ReadingMenu(slot: Slot) {
         <Select label="On the photo" {...bind("placement")} options={choices("automatic", PLACEMENT_WORDS)} />
         <Select label="Turned" {...bind("turn")} options={choices("automatic", TURN_WORDS)} />
         {slot.role === "prediction" && map?.reading.kind === "metric" && (
-          <Checkbox
-            label="Judge its shape only, in percent"
-            {...bind("shapeOnly")}
-            value={options.shapeOnly === true}
-          />
+          <Checkbox label="Judge its shape only, in percent" {...bind("shapeOnly")} value={shapeOnly} />
         )}
       </div>
     </Popover>

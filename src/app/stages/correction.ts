@@ -38,7 +38,7 @@ export async function correct(): Promise<void> {
     if (useApp.getState().verdict === verdict) useApp.setState({ correction });
   };
   const outcome = await runJob("correct", "Correcting", async ({ signal, report }) => {
-    const request = await requestFor(planFor(state, origin.index, model), signal);
+    const { request } = await requestFor(planFor(state, origin.index, model), signal);
     const onStep = (step: CorrectionStep) => {
       // After a lost device, the loop starts again from the original.
       steps = [...steps.slice(0, step.iteration), step];
@@ -61,7 +61,7 @@ export function showStep(shown: number): void {
 
 export function startCorrectionStages(): void {
   useApp.subscribe((state, before) => state.verdict !== before.verdict && cancelJob("correct"));
-  stage((state) => [state.origin, state.correction?.steps, treatmentOf(state), state.protocol], scoreSteps);
+  stage((state) => [state.set, state.origin, state.correction?.steps, treatmentOf(state), state.protocol], scoreSteps);
 }
 
 async function scoreSteps(state: AppState, signal: AbortSignal): Promise<void> {

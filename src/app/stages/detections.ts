@@ -2,11 +2,19 @@
 import { LRUCache } from "lru-cache";
 import { create } from "zustand";
 import type { Calibration } from "../../calibration/calibration.ts";
-import type { Adaptation, DetectRequest } from "../../diagnosis/types.ts";
+import type { Adaptation } from "../../diagnosis/types.ts";
 import type { Frame } from "../../frames/frame.ts";
-import { optionsFor } from "../../frames/options.ts";
+import { type MapOptions, optionsFor } from "../../frames/options.ts";
 import { cancelJob, type JobContext, runJob } from "../store/jobs.ts";
-import { hasNetwork, isCurrent, isInDoubt, isReviewed, predictionOf, treatmentOf } from "../store/selectors.ts";
+import {
+  asksShapeOnly,
+  hasNetwork,
+  isCurrent,
+  isInDoubt,
+  isReviewed,
+  predictionOf,
+  treatmentOf,
+} from "../store/selectors.ts";
 import { type AppState, type Correction, useApp, type Verdict } from "../store/state.ts";
 import { inference, library } from "../workers/clients.ts";
 import type { DetectionPlan } from "../workers/detection-plan.ts";
@@ -37,22 +45,29 @@ export function planFor(state: AppState, index: number, model: string): Detectio
   };
   return {
     views: [frame, ...partnersOf(state.set.frames, frame, state.views)].map(viewOf),
-    options: optionsFor(state.options, { role: "prediction", model }),
+    options: readingOptions(state, model),
     calibration,
     adaptation,
     stereo: frame.camera?.pose ? undefined : state.views.stereo,
   };
 }
 
-export async function requestFor(plan: DetectionPlan, signal: AbortSignal): Promise<DetectRequest> {
-  return handOver(await unlessAborted(library.request(plan), signal));
+export async function requestFor(plan: DetectionPlan, signal: AbortSignal) {
+  const { request, notes } = await unlessAborted(library.request(plan), signal);
+  return { request: handOver(request), notes };
+}
+
+function readingOptions(state: AppState, model: string): MapOptions {
+  const { fitted, shapeOnly: _, ...options } = optionsFor(state.options, { role: "prediction", model });
+  // Only a fit in inverse depth says anything about what the values are.
+  return { ...options, fitted: fitted === "inverse" ? fitted : undefined, shapeOnly: asksShapeOnly(state, model) };
 }
 
 /** Changes whenever the model's detections go stale. */
 export function detectionSettings(state: AppState, model: string): string {
   const { calibration, adaptation } = treatmentOf(state, model);
   const { partners, ...views } = state.views;
-  const options = optionsFor(state.options, { role: "prediction", model });
+  const options = readingOptions(state, model);
   return JSON.stringify([state.revision, options, calibration, adaptation, views, [...partners]]);
 }
 
@@ -62,7 +77,9 @@ export async function detectFrame(index: number, model: string, signal: AbortSig
   const key = keyOf(state, plan);
   let verdict = verdicts.get(key);
   if (!verdict) {
-    const detection = await inference.detect(await requestFor(plan, signal), signal);
+    const { request, notes } = await requestFor(plan, signal);
+    const { evidence, ...found } = await inference.detect(request, signal);
+    const detection = { ...found, evidence: { ...evidence, notes: [...notes, ...evidence.notes] } };
     verdict = { key, detection, calibration: plan.calibration };
     verdicts.set(key, verdict);
   }
@@ -81,7 +98,7 @@ export function adaptDetector(
     report(i, indices.length);
     const plan = { ...planFor(state, indices[i], model), calibration, adaptation: undefined };
     const truth = await library.truth({ frame: state.set.frames[indices[i]], options: state.options });
-    return handOver({ request: await library.request(plan), truth });
+    return handOver({ request: (await library.request(plan)).request, truth });
   };
   return inference.adapt(indices.length, loadFrame, signal);
 }
@@ -96,10 +113,10 @@ export function canDetect(state: AppState): boolean {
 }
 
 /** Starts the stage. Calling it repeats a run that failed or was cancelled. */
-export const detectAgain = stage((state) => {
-  const { calibration, adaptation } = treatmentOf(state);
-  return [state.origin, state.model, calibration, adaptation, state.views, canDetect(state)];
-}, detectShownFrame);
+export const detectAgain = stage(
+  (state) => [state.origin, state.model, treatmentOf(state), state.views, canDetect(state)],
+  detectShownFrame,
+);
 
 async function detectShownFrame(state: AppState, signal: AbortSignal): Promise<void> {
   const { origin, model } = state;

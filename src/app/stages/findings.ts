@@ -21,10 +21,11 @@ export function useFindings(): { findings?: Findings; stale: boolean } {
   return { findings, stale };
 }
 
+/** Undefined too while the frame on show is from files that have been replaced. */
 export function subjectOf(state: AppState): SubjectRef | undefined {
   const { origin, protocol } = state;
   const model = predictionOf(state)?.model;
-  if (!origin || model === undefined) return undefined;
+  if (origin?.set !== state.set || model === undefined) return undefined;
   return { origin: plainOrigin(origin), model, treatment: treatmentOf(state), protocol };
 }
 
@@ -35,9 +36,13 @@ export function trustsTruth(state: AppState): boolean {
 
 export function startFindingsStage(): void {
   stage(
-    (state) => [state.origin, state.model, state.verdict, treatmentOf(state), state.protocol, state.thresholds],
+    (state) => {
+      const { value, unit } = thresholdOf(state);
+      return [state.set, state.origin, state.model, state.verdict, treatmentOf(state), state.protocol, value, unit];
+    },
     async (state) => {
       const { origin, model, verdict } = state;
+      if (origin && origin.set !== state.set) return;
       const subject = subjectOf(state);
       const findings = subject && (await library.findings(subject, thresholdOf(state), verdict));
       useKept.setState({ origin, model, verdict, findings });

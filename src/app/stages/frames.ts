@@ -1,4 +1,6 @@
 // From the open files to a loaded, reviewed and scored frame.
+import type { LoadedMap } from "../../frames/loaded-frame.ts";
+import { optionsFor } from "../../frames/options.ts";
 import { runJob } from "../store/jobs.ts";
 import { hasNetwork, isCurrent } from "../store/selectors.ts";
 import { type AppState, NO_RESULTS, useApp } from "../store/state.ts";
@@ -14,7 +16,7 @@ export function plainOrigin({ frame, options }: Origin): Origin {
 export function startFrameStages(): void {
   stage(({ set, index, options }) => [set, index, options], loadFrame);
   stage((state) => [state.set, state.options, isCurrent(state), hasNetwork(state)], review);
-  stage(({ origin, treatments, protocol }) => [origin, treatments, protocol], score);
+  stage(({ set, origin, treatments, protocol }) => [set, origin, treatments, protocol], score);
 }
 
 async function loadFrame({ set, index, options, treatments, protocol }: AppState): Promise<void> {
@@ -34,12 +36,21 @@ async function review(state: AppState, signal: AbortSignal): Promise<void> {
   // The frame on show comes first.
   if (!isCurrent(state)) return;
   const { set, options } = state;
-  const questions = await library.review(options, hasNetwork(state) && set.frames.some(({ photo }) => photo));
+  const judged = hasNetwork(state) && set.frames.some(({ photo }) => photo) && !needsAlignment(state);
+  const questions = await library.review(options, judged);
   if (!signal.aborted) useApp.setState({ questions, reviewed: { set, options } });
 }
 
-async function score({ origin, treatments, protocol }: AppState): Promise<void> {
-  if (!origin) return;
+/** The detector can judge what only seems to be relative depth, but a score waits for the user to say how to align it. */
+function needsAlignment({ loaded, options }: AppState): boolean {
+  const seemsRelative = (map: LoadedMap) =>
+    map.reading.kind !== "metric" && map.assumptions.some(({ option }) => option === "kind");
+  const unsettled = loaded?.predictions.some((map) => seemsRelative(map) && !optionsFor(options, map).fitted);
+  return loaded?.truth !== undefined && unsettled === true;
+}
+
+async function score({ set, origin, treatments, protocol }: AppState): Promise<void> {
+  if (origin?.set !== set) return;
   const scores = await library.score(plainOrigin(origin), treatments, protocol);
   if (useApp.getState().origin === origin) useApp.setState(scores);
 }

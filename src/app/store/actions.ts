@@ -42,11 +42,12 @@ export function assignFiles(changes: Assignments): void {
 }
 
 /** Takes one of a question's choices. */
-export function answer({ slot, change }: Choice): void {
-  setOptions(slot, change);
+export function answer({ slot, change, flag }: Choice): void {
+  setOptions(slot, change.fitted ? { kind: change.fitted === "inverse" ? "inverse" : "relative" } : change);
   if (!change.fitted) return;
   const models = slot.model === undefined ? useApp.getState().set.models : [slot.model];
-  for (const model of models) setAlignment(model, change.fitted === "inverse" ? "inverse" : "affine");
+  const align = flag === "--align median" ? "median" : change.fitted === "inverse" ? "inverse" : "affine";
+  for (const model of models) setAlignment(model, align);
 }
 
 export function setViews(change: Partial<ViewSettings>): void {

@@ -2,7 +2,7 @@
 import * as z from "zod/mini";
 import { shallow } from "zustand/shallow";
 import { CROPS, type Crop } from "../../depth/crops.ts";
-import { savedStore } from "../panes/saved-store.ts";
+import { savedStore } from "./saved-store.ts";
 import { type AppState, type Preferences, type SetSettings, useApp } from "./state.ts";
 
 const KEPT_SETS = 8;

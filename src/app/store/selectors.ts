@@ -27,9 +27,16 @@ export function fitOf(state: AppState, model = state.model): Calibration | undef
   return aligned || treatment.calibration || (prediction.reading.kind === "metric" ? IDENTITY : undefined);
 }
 
+/** A model that needs aligning to its truth has no scale of its own to judge, unless the user says otherwise. */
+export function asksShapeOnly(state: AppState, model: string): boolean {
+  return (
+    optionsFor(state.options, { role: "prediction", model }).shapeOnly ?? treatmentOf(state, model).align !== "none"
+  );
+}
+
 export function isShapeOnly(state: AppState, prediction = predictionOf(state)): boolean {
   if (!prediction || treatmentOf(state, prediction.model).calibration) return false;
-  return prediction.reading.kind !== "metric" || optionsFor(state.options, prediction).shapeOnly === true;
+  return prediction.reading.kind !== "metric" || asksShapeOnly(state, prediction.model);
 }
 
 /** A new object each time: in a component, call `useThreshold`. */

@@ -13,7 +13,7 @@ import type { Origin } from "../workers/library.ts";
 import type { Assignments } from "../workers/shelf.ts";
 import type { Treatment } from "./treatment.ts";
 
-export interface OpenSet extends Omit<FrameSet, "files"> {
+export interface OpenSet extends Omit<FrameSet, "files" | "photosOnly"> {
   /** The files that are ignored, or that have a problem. */
   readonly unused: FrameSet["files"];
 }

@@ -18,16 +18,34 @@ export interface DetectionPlan {
   readonly stereo?: StereoRig;
 }
 
-export async function loadRequest(loader: FrameLoader, plan: DetectionPlan): Promise<DetectRequest> {
+/** A partner that cannot be read is left out, with a note for the user. */
+export async function loadRequest(
+  loader: FrameLoader,
+  plan: DetectionPlan,
+): Promise<{ request: DetectRequest; notes: string[] }> {
   const { views, options, calibration, adaptation, stereo } = plan;
-  const frame = await loader.loadWhole(views[0], { prediction: options });
-  const others = await Promise.all(views.slice(1).map((view) => loader.load(view, { prediction: options })));
-  const unreadable = others.flatMap(({ failures }) => failures).find(({ role }) => role === "photo");
-  if (unreadable) throw new InputError(`${unreadable.message} Choose another partner.`);
+  const [frame, ...others] = await Promise.all(views.map((view) => loader.load(view, { prediction: options })));
+  const fault = frame.failures.find(({ role }) => role === "prediction" || !frame.photo);
+  if (fault) throw new InputError(fault.message);
+  const unread = others.flatMap(({ photo, failures }) => (photo ? [] : failures.slice(0, 1)));
   const judging = { shapeOnly: options.shapeOnly && !calibration, fit: calibration };
-  const request = { ...detectRequest(frame, others, judging), adaptation };
+  const request = {
+    ...detectRequest(
+      frame,
+      others.filter(({ photo }) => photo),
+      judging,
+    ),
+    adaptation,
+  };
+  return {
+    request: stereo ? withStereoCameras(request, stereo) : request,
+    notes: unread.map(({ message }) => `A partner was set aside. ${message}`),
+  };
+}
+
+function withStereoCameras(request: DetectRequest, stereo: StereoRig): DetectRequest {
   const [partner] = request.partners ?? [];
-  if (!stereo || !partner) return request;
+  if (!partner) return request;
   const cameras = stereoCameras(request.view.photo, stereo);
   return {
     ...request,

@@ -14,6 +14,12 @@ export interface Opened {
   readonly waiting: readonly Source[];
 }
 
+export const NOTHING_OPEN: Opened = {
+  shelf: new Shelf(),
+  set: { frames: [], photosOnly: [], models: [], files: [], problems: [], listedWithoutTruth: 0, notes: [] },
+  waiting: [],
+};
+
 export interface IntakeSettings {
   readonly assignments: Assignments;
   readonly options: FrameOptions;
@@ -26,6 +32,8 @@ export interface Intake {
   readonly next: Opened;
   /** Each names a file that was not taken, and the cause. */
   readonly refusals: readonly string[];
+  /** Keep together the files that paired only because they came together. */
+  readonly pins?: Assignments;
 }
 
 const hasPair = ({ frames }: FrameSet) => frames.some((frame) => frame.photo && frame.predictions.length > 0);
@@ -42,15 +50,33 @@ export async function takeIn(open: Opened, files: readonly Source[], settings: I
   const hasPhotos = open.set.frames.some((frame) => frame.photo);
   if (!settings.keep && hasPair(alone.set) && (hasPhotos || isUsable(open.set))) return replaced;
 
+  const waits: Intake = { outcome: "unchanged", next: { ...open, waiting: sources }, refusals };
+  // What is left of a broken pair was not meant for the open frames.
+  if (refusals.length > 0 && isUsable(open.set) && !isUsable(alone.set) && !settings.keep) return waits;
+
   const shelf = open.shelf.with(sources);
-  const set = await shelf.pair(settings.assignments, settings.options);
+  const pins = settings.keep && hasPair(vetted.set) ? pinsFor(open.set, vetted.set) : {};
+  const set = await shelf.pair({ ...pins, ...settings.assignments }, settings.options);
   if (settings.keep || !isUsable(open.set) || extendsFrames(open, set, vetted.set)) {
-    return { outcome: "added", next: { shelf, set, waiting: [] }, refusals };
+    return { outcome: "added", next: { shelf, set, waiting: [] }, refusals, pins };
   }
   if (isUsable(alone.set)) return replaced;
   const reasons = vetted.set.problems.map(({ message }) => message);
   if (reasons.length === 0) reasons.push(`${sources[0].path}: It matches no open frame. Drop its photo next.`);
-  return { outcome: "unchanged", next: { ...open, waiting: sources }, refusals: [...refusals, ...reasons] };
+  return { ...waits, refusals: reasons };
+}
+
+/** A lone frame's files pair whatever their names, and would come apart beside another frame. */
+function pinsFor(open: FrameSet, added: FrameSet): Assignments {
+  const pins = [open, added]
+    .filter(({ frames }) => frames.length === 1)
+    .flatMap(({ files, models }) =>
+      files.map(({ path, model, ...assigned }) => {
+        const isOnly = model !== undefined && models.length === 1 && open.models.length === 1;
+        return [path, { ...assigned, model: isOnly ? open.models[0] : model }] as const;
+      }),
+    );
+  return Object.fromEntries(pins);
 }
 
 /** Whether the new files join the open frames, and push none of the open files out of them. */
@@ -77,16 +103,21 @@ async function vet(files: readonly Source[]) {
   if (files.length <= VETTED_FILES || all.set.frames.length === 0) {
     const refused = all.set.problems.filter(({ kind, path }) => kind === "refused" && all.shelf.sources.has(path));
     for (const { path, message } of refused) bad.set(path, message);
-    if (all.set.frames.length === 1) await findUnreadable(all.shelf, all.set.frames[0], bad);
+    // A ZIP or a stack of many frames is a set, and is never refused for one of its parts.
+    if (all.set.frames.length <= files.length) {
+      for (const frame of all.set.frames) await findUnreadable(all.shelf, frame, bad);
+    }
   }
   const sources = files.filter(({ path }) => !bad.has(path));
   return { ...(bad.size > 0 ? await shelve(sources) : all), sources, refusals: [...bad.values()] };
 }
 
 async function findUnreadable(shelf: Shelf, frame: Frame, bad: Map<string, string>): Promise<void> {
-  const { failures } = await shelf.loader.load(frame);
+  const { failures, photo } = await shelf.loader.load(frame);
   for (const { role, model, message, question } of failures) {
+    // The photo is sound, and its camera does not fit it.
+    if (role === "photo" && photo) continue;
     const file = role === "prediction" ? frame.predictions.find((ref) => ref.model === model)?.file : frame[role];
-    if (file && !question) bad.set(file.archive ?? file.path, message);
+    if (file && !question && !file.archive && file.index === undefined) bad.set(file.path, message);
   }
 }

@@ -5,7 +5,7 @@ import { InputError } from "../../depth/input-error.ts";
 import type { Protocol } from "../../depth/protocol.ts";
 import type { CorrectionStep } from "../../diagnosis/types.ts";
 import type { Source } from "../../formats/source.ts";
-import type { Frame, FrameSet } from "../../frames/frame.ts";
+import type { Frame } from "../../frames/frame.ts";
 import type { LoadedFrame } from "../../frames/loaded-frame.ts";
 import type { FrameOptions } from "../../frames/options.ts";
 import { reviewSet } from "../../frames/review.ts";
@@ -15,10 +15,10 @@ import { type DepthFormat, encodeCorrected } from "./corrected-file.ts";
 import { type DetectionPlan, loadRequest } from "./detection-plan.ts";
 import { type ErrorMaps, summariseErrors } from "./findings.ts";
 import { handOver } from "./hand-over.ts";
-import { type Intake, type IntakeSettings, type Opened, takeIn } from "./intake.ts";
+import { type Intake, type IntakeSettings, NOTHING_OPEN, type Opened, takeIn } from "./intake.ts";
 import { correctedMap, errorMaps, type Scores, type Subject, scoreModels, scoreStep } from "./measure.ts";
 import { type PageFile, sourceOf } from "./page-file.ts";
-import { type Assignments, pathsOf, Shelf } from "./shelf.ts";
+import { type Assignments, pathsOf, type Shelf } from "./shelf.ts";
 
 /** A frame, and how to read it. */
 export interface Origin {
@@ -33,11 +33,8 @@ export interface SubjectRef {
   readonly protocol: Protocol;
 }
 
-const NO_FRAMES: FrameSet = { frames: [], models: [], files: [], problems: [], listedWithoutTruth: 0, notes: [] };
-const nothingOpen = (): Opened => ({ shelf: new Shelf(), set: NO_FRAMES, waiting: [] });
-
 export class Library {
-  #open = nothingOpen();
+  #open = NOTHING_OPEN;
   #displaced?: Shelf;
   #offered: Source[] = [];
   #intake?: Intake;
@@ -59,11 +56,11 @@ export class Library {
   /** Works out what the offered files would do. Nothing changes until `accept`. */
   async consider(settings: IntakeSettings) {
     this.#intake = await takeIn(this.#open, this.#offered, settings);
-    const { outcome, refusals, next } = this.#intake;
+    const { outcome, refusals, pins, next } = this.#intake;
     const offered = new Set(this.#offered.map(({ path }) => path));
     const firstNew = next.set.frames.findIndex((frame) => pathsOf(frame).some((path) => offered.has(path)));
     const overwrites = this.#offered.some(({ path }) => this.#open.shelf.sources.has(path));
-    return { outcome, refusals, firstNew, overwrites, fingerprint: next.shelf.fingerprint() };
+    return { outcome, refusals, pins, firstNew, overwrites, fingerprint: next.shelf.fingerprint() };
   }
 
   accept(): OpenSet {
@@ -73,7 +70,7 @@ export class Library {
 
   close(): OpenSet {
     this.#displaced = undefined;
-    return this.#adopt(nothingOpen());
+    return this.#adopt(NOTHING_OPEN);
   }
 
   async pairAgain(assignments: Assignments, options: FrameOptions): Promise<OpenSet> {

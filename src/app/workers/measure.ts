@@ -1,6 +1,6 @@
 // What the panels need to know about a loaded frame.
 import type { Calibration } from "../../calibration/calibration.ts";
-import { type DepthMap, sameSize } from "../../depth/depth-map.ts";
+import { type DepthMap, type Size, sameSize } from "../../depth/depth-map.ts";
 import { trueError } from "../../depth/error-classes.ts";
 import { predictedErrors, type Threshold } from "../../depth/error-field.ts";
 import { isInputError } from "../../depth/input-error.ts";
@@ -9,7 +9,7 @@ import type { Protocol } from "../../depth/protocol.ts";
 import { alignedDepth, correctedDepth } from "../../diagnosis/corrected-depth.ts";
 import type { CorrectionStep } from "../../diagnosis/types.ts";
 import type { LoadedFrame, LoadedMap } from "../../frames/loaded-frame.ts";
-import { type Candidate, type FrameScore, scoreFrame } from "../../sets/score-frame.ts";
+import { type Candidate, type FrameScore, type ScoredFrame, scoreFrame } from "../../sets/score-frame.ts";
 import type { Verdict } from "../store/state.ts";
 import { calibrated, candidateOf, type Treatment, UNTREATED } from "../store/treatment.ts";
 import type { ErrorMaps } from "./findings.ts";
@@ -48,23 +48,26 @@ export function scoreModels(
   return { scores, unscored };
 }
 
-export function errorMaps(subject: Subject, unit: Threshold["unit"], verdict?: Verdict): ErrorMaps {
-  const { map, truth, treatment, protocol } = subject;
+/** The depth that the verdict's field describes, and the prediction as its flags are checked against the truth. */
+export function judgedAndScored(subject: Subject, unit: Threshold["unit"], { calibration, detection }: Verdict) {
   // Flags in metres are about the prediction as the network saw it, so no alignment to the truth may come between.
-  const judgedAs: Treatment =
-    verdict && unit === "metres" ? { align: "none", calibration: verdict.calibration } : treatment;
-  const result = truth && tryScoring([candidateOf(withoutScale(map, unit), judgedAs)], truth, protocol);
-  const scored = typeof result === "string" ? undefined : result?.[0];
-  const actual = scored && trueError(scored.prediction, scored.truth, unit);
-  if (!verdict) return { actual };
+  const treatment: Treatment = unit === "metres" ? { align: "none", calibration } : subject.treatment;
+  return {
+    judged: alignedDepth(calibrated(subject.map, calibration), detection.alignment),
+    scored: scoreSubject({ ...subject, map: withoutScale(subject.map, unit), treatment }),
+  };
+}
 
-  const { field, alignment } = verdict.detection;
-  const judged = alignedDepth(calibrated(map, verdict.calibration), alignment);
-  const errorAt = (size?: DepthMap) => {
-    const { width, height, error } = predictedErrors(field, judged, { value: 0, unit }, size);
+export function errorMaps(subject: Subject, unit: Threshold["unit"], verdict?: Verdict): ErrorMaps {
+  const errorOf = (scored?: ScoredFrame) => scored && trueError(scored.prediction, scored.truth, unit);
+  if (!verdict) return { actual: errorOf(scoreSubject({ ...subject, map: withoutScale(subject.map, unit) })) };
+
+  const { judged, scored } = judgedAndScored(subject, unit, verdict);
+  const errorAt = (size?: Size) => {
+    const { width, height, error } = predictedErrors(verdict.detection.field, judged, { value: 0, unit }, size);
     return { width, height, data: error };
   };
-  const predicted = errorAt();
+  const [predicted, actual] = [errorAt(), errorOf(scored)];
   return { predicted, actual, predictedAtTruth: actual && (sameSize(actual, predicted) ? predicted : errorAt(actual)) };
 }
 
@@ -80,10 +83,14 @@ export function correctedMap(map: LoadedMap, calibration: Calibration | undefine
   return { ...map, depth, reading: calibration ? { ...map.reading, kind: "metric" } : map.reading };
 }
 
-export function scoreStep({ map, truth, treatment, protocol }: Subject, step: CorrectionStep): Metrics | undefined {
-  const candidate = candidateOf(correctedMap(map, treatment.calibration, step), { align: treatment.align });
-  const result = truth && tryScoring([candidate], truth, protocol);
-  return typeof result === "string" ? undefined : result?.[0].score;
+export function scoreStep(subject: Subject, step: CorrectionStep): Metrics | undefined {
+  const { align, calibration } = subject.treatment;
+  return scoreSubject({ ...subject, map: correctedMap(subject.map, calibration, step), treatment: { align } })?.score;
+}
+
+function scoreSubject({ map, truth, treatment, protocol }: Subject): ScoredFrame | undefined {
+  const result = truth && tryScoring([candidateOf(map, treatment)], truth, protocol);
+  return typeof result === "string" ? undefined : result?.[0];
 }
 
 /** The scores, or the reason why there are none. */

@@ -1,0 +1,100 @@
+import { readFile } from "node:fs/promises";
+import type { Page } from "@playwright/test";
+import { computeMetrics } from "../src/depth/metrics.ts";
+import { readStoredMap } from "../src/formats/depth-file.ts";
+import { sourceFromBytes } from "../src/formats/source.ts";
+import { detected, dropFiles, expect, section, test } from "./testing/page.ts";
+import { ABS_REL, jsonFile, scene } from "./testing/scene.ts";
+
+test.use({ pictures: false });
+
+const [left, right] = [scene({ name: "a" }), scene({ name: "b", x: 0.18 })];
+const pair = [...left.all, right.photo, right.prediction];
+
+async function save(page: Page, button: string) {
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("button", { name: button }).click(),
+  ]);
+  return readStoredMap(sourceFromBytes(download.suggestedFilename(), await readFile(await download.path())));
+}
+
+async function startCorrection(page: Page): Promise<void> {
+  await detected(page);
+  await page.getByRole("tab", { name: "Correct" }).click();
+  await page.getByRole("button", { name: "Correct", exact: true }).click();
+}
+
+test("two dropped views with cameras are used together, and the partner can be set aside", async ({ page }) => {
+  await page.goto("/");
+  await dropFiles(page, [...pair, jsonFile("cameras.json", { a: left.camera, b: right.camera })]);
+  await expect(page.getByText("Rests on 2 posed views")).toBeVisible();
+  await expect(page.getByLabel("Partner").locator(":checked")).toHaveText("b (automatic)");
+
+  await page.getByLabel("Number of views").selectOption("1, this photo alone");
+  await expect(page.getByText("Rests on one photo")).toBeVisible();
+});
+
+test("a partner with a bad pose is set aside, and the page says why", async ({ page }) => {
+  const inMillimetres = { ...right.camera, pose: right.camera.pose.with(3, 180) };
+  await page.goto("/");
+  await dropFiles(page, [...pair, jsonFile("cameras.json", { a: left.camera, b: inMillimetres })]);
+  await expect(page.getByText("Rests on one photo")).toBeVisible();
+  await expect(section(page, "Predicted errors").locator(".warning")).toContainText(/millimetres|unit/);
+});
+
+test("with no cameras, a neighbour is used on request, and a stereo pair's cameras can be typed", async ({ page }) => {
+  await page.goto("/");
+  await dropFiles(page, pair);
+  await expect(page.getByText("Rests on one photo")).toBeVisible();
+  await page.getByLabel("Number of views").selectOption({ label: "2" });
+  await expect(page.getByText("Rests on 2 views without camera poses")).toBeVisible();
+
+  await page.getByLabel("Baseline").fill("0.18");
+  await page.getByLabel("Focal length").fill("4");
+  await page.getByRole("button", { name: "Use these cameras" }).click();
+  await expect(page.getByRole("alert")).toContainText("in pixels, not millimetres");
+  await page.getByLabel("Focal length").fill(String(left.camera.fx));
+  await page.getByLabel("Focal length").press("Enter");
+  await expect(page.getByText("Rests on 2 posed views")).toBeVisible();
+});
+
+test("a whole correction can be watched, scrubbed and downloaded, and the original is kept", async ({ page }) => {
+  await page.goto("/");
+  await dropFiles(page, left.all);
+  await startCorrection(page);
+  await expect(page.getByText(/Finished after/)).toBeVisible();
+  await expect(page.getByRole("slider", { name: "Wipe" })).toBeVisible();
+
+  const corrected = await save(page, "NPY");
+  expect(corrected.values).not.toEqual(left.maps.prediction.data);
+  const absRel = computeMetrics(corrected.values as Float32Array, left.maps.truth.data)?.absRel ?? 0;
+  await expect(page.getByRole("row", { name: "AbsRel" }).getByRole("cell")).toHaveText([ABS_REL, absRel.toFixed(3)]);
+  // The tiny network is untrained, so it does harm.
+  await expect(page.getByText("worse than the original")).toBeVisible();
+
+  const png = await save(page, "16-bit PNG");
+  expect([...png.values]).toEqual(Array.from(corrected.values, (metres) => Math.round(1000 * metres)));
+
+  await page.getByRole("slider", { name: "Step" }).press("Home");
+  await expect(page.getByText("worse than the original")).toBeHidden();
+  expect((await save(page, "NPY")).values).toEqual(left.maps.prediction.data);
+});
+
+test("a correction can be stopped, and keeps its steps", async ({ page }) => {
+  // Holding back the page's replies keeps the loop waiting after its second step, however fast the machine.
+  await page.addInitScript(() => {
+    const post = MessagePort.prototype.postMessage;
+    MessagePort.prototype.postMessage = function (this: MessagePort, ...args: Parameters<typeof post>) {
+      const steps = Number(document.querySelector("[aria-valuetext*=' of ']")?.getAttribute("max"));
+      if (!(steps >= 1)) post.apply(this, args);
+    } as typeof post;
+  });
+  await page.goto("/");
+  await dropFiles(page, left.all);
+  await startCorrection(page);
+  await expect(page.getByRole("slider", { name: "Step" })).toHaveAttribute("aria-valuetext", / of /);
+  await page.getByRole("button", { name: "Stop" }).click();
+  await expect(page.getByText(/Stopped after \d iteration/)).toBeVisible();
+  expect((await save(page, "NPY")).width).toBe(160);
+});

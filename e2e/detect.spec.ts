@@ -1,0 +1,102 @@
+import type { Page } from "@playwright/test";
+import { detected, dropFiles, expect, metric, openFiles, section, test } from "./testing/page.ts";
+import { ABS_REL, scene } from "./testing/scene.ts";
+
+test.use({ pictures: false });
+
+const room = scene();
+
+/** Counts the detections that the page asks of the inference worker. */
+async function countPasses(page: Page): Promise<() => Promise<number>> {
+  await page.addInitScript(() => {
+    const post = Worker.prototype.postMessage;
+    sessionStorage.passes = 0;
+    Worker.prototype.postMessage = function (this: Worker, ...args: Parameters<typeof post>) {
+      if (args[0]?.path?.[0] === "detect") sessionStorage.passes++;
+      post.apply(this, args);
+    } as typeof post;
+  });
+  return () => page.evaluate(() => Number(sessionStorage.passes));
+}
+
+test("a dropped pair is detected with no click, and the threshold needs no new pass", async ({ page }) => {
+  const passes = await countPasses(page);
+  await page.goto("/");
+  await dropFiles(page, [room.photo, room.prediction]);
+  const first = await detected(page);
+  await expect(page.getByText("Rests on one photo")).toBeVisible();
+  await expect(page.getByRole("button", { name: /WASM · \d/ })).toBeVisible();
+
+  await page.getByRole("slider", { name: "Threshold" }).press("End");
+  await expect.poll(() => detected(page).then(({ near, far }) => near + far)).toBeLessThan(first.near + first.far);
+  expect(await passes()).toBe(1);
+});
+
+test("truth that comes later is scored, with no new pass", async ({ page }) => {
+  const passes = await countPasses(page);
+  await page.goto("/");
+  await openFiles(page, [room.photo, room.prediction]);
+  await detected(page);
+  await openFiles(page, [room.truth]);
+
+  // The box is 0.4 m too near, and the picture 0.6 m too far.
+  const [near, far] = [51 * 50, 48 * 38].map((pixels) => pixels / (160 * 120));
+  await expect(metric(page, "AbsRel")).toHaveText(ABS_REL);
+  await expect(page.getByText("no crop, no alignment")).toBeVisible();
+  const random = section(page, "The detector against the truth").locator("tbody td:last-child");
+  await expect(random).toHaveText([near.toFixed(2), far.toFixed(2)]);
+
+  await page.getByRole("slider", { name: "Threshold" }).fill("0.5");
+  await expect(random).toHaveText(["0.00", far.toFixed(2)]);
+  expect(await passes()).toBe(1);
+});
+
+test("going back to a frame or a model needs no new pass", async ({ page }) => {
+  const passes = await countPasses(page);
+  const inFolders = (name: string) => [
+    { ...room.photo, name: `rgb/${name}.png` },
+    { ...room.prediction, name: `pred-rough/${name}.npy` },
+    { ...scene({ wrong: 0.25 }).prediction, name: `pred-smooth/${name}.npy` },
+    { ...room.truth, name: `truth/${name}.png` },
+  ];
+  await page.goto("/");
+  await dropFiles(page, ["a", "b"].flatMap(inFolders));
+  const steps = [
+    ["2", "pred-smooth/a.npy", 2],
+    ["ArrowRight", "pred-smooth/b.npy", 3],
+    ["ArrowLeft", "pred-smooth/a.npy", 3],
+    ["1", "pred-rough/a.npy", 3],
+  ] as const;
+  await detected(page);
+  for (const [key, file, total] of steps) {
+    await page.keyboard.press(key);
+    await expect(section(page, "Files").getByTitle(file)).toBeVisible();
+    await detected(page);
+    expect(await passes()).toBe(total);
+  }
+});
+
+test("without the encoder, the truth is still scored and the page says how to supply it", async ({ page, context }) => {
+  await context.route("**/encoder/model.safetensors", (route) => route.fulfill({ status: 404 }));
+  await page.goto("/");
+  await openFiles(page, room.all);
+  await expect(metric(page, "AbsRel")).toHaveText(ABS_REL);
+  const errors = section(page, "Predicted errors");
+  await expect(errors).toContainText("--encoder");
+  await expect(errors).not.toContainText("% too near");
+
+  await context.unrouteAll();
+  await errors.getByRole("button", { name: "Try again" }).click();
+  await detected(page);
+});
+
+test("the shipped network finds the sample's errors from both of its views", async ({ page, serve }) => {
+  await page.goto(await serve());
+  await page.getByRole("button", { name: "Sample" }).click();
+  await detected(page);
+  await expect(page.getByText("Rests on 2 posed views")).toBeVisible();
+  const rows = await section(page, "The detector against the truth").locator("tbody tr").all();
+  const figures = await Promise.all(rows.map(async (row) => (await row.locator("td").allTextContents()).map(Number)));
+  const [, , f1, random] = figures.reduce((a, b) => (a[3] > b[3] ? a : b));
+  expect(f1).toBeGreaterThan(random);
+});
