@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { largestDifference } from "../../network/testing/largest-difference.ts";
-import { SWEEP_CHANNELS, type SweepView, sweep } from "./plane-sweep.ts";
+import { type SweepView, sweep } from "./plane-sweep.ts";
+import { SWEEP_CHANNELS } from "./sweep/settings.ts";
 import { sweepFixture } from "./testing/sweep-fixture.ts";
 
 const { view, partners, guess, expected } = sweepFixture(

@@ -9,8 +9,6 @@ import { OFFSETS, PIXELS_PER_CELL } from "./sweep/settings.ts";
 import { warpMoments } from "./sweep/warp.ts";
 import { warpMomentsOnGpu } from "./sweep/warp-webgpu.ts";
 
-export { SWEEP_CHANNELS } from "./sweep/settings.ts";
-
 export interface SweepView {
   readonly grey: Plane;
   readonly camera: PosedCamera;
