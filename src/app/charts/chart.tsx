@@ -23,7 +23,7 @@ interface ChartProps {
   readonly y: Axis;
   readonly marks?: readonly Mark[];
   readonly height?: number;
-  readonly legend: readonly { label: string; colour: string; dashed?: boolean }[];
+  readonly legend: readonly { label: string; colour: string; dashed?: boolean; filled?: boolean }[];
   readonly data: uPlot.AlignedData;
   readonly series: uPlot.Series[];
   readonly bands?: uPlot.Band[];
@@ -69,7 +69,9 @@ export function Chart(props: ChartProps) {
         <ul className="chart-legend">
           {legend.map((entry) => (
             <li key={entry.label}>
-              <span style={{ borderTop: `2px ${entry.dashed ? "dashed" : "solid"} ${entry.colour}` }} />
+              <span
+                style={{ borderTop: `${entry.filled ? 9 : 2}px ${entry.dashed ? "dashed" : "solid"} ${entry.colour}` }}
+              />
               {entry.label}
             </li>
           ))}
@@ -79,7 +81,7 @@ export function Chart(props: ChartProps) {
   );
 }
 
-const FONT = "11px system-ui, sans-serif";
+const FONT = '11px "Inter Variable", system-ui, sans-serif';
 const plain = (value: number) => String(Number(value.toPrecision(4))).replace("-", "−");
 
 function options(props: () => ChartProps, theme: ChartTheme): Omit<uPlot.Options, "width" | "height"> {

@@ -24,13 +24,16 @@ export function Histogram({ edges, series, marks = [], x, height = 150, label }:
   const theme = useChartTheme();
   const bins = edges.length - 1;
   const centres = Array.from({ length: bins }, (_, i) => (edges[i] + edges[i + 1]) / 2);
-  const colours = series.map(({ colour }, i) => colourOf(theme, colour === "signed" ? "neutral" : (colour ?? i)));
+  const colours = series.map(({ colour }, i) =>
+    i > 0 && colour === "neutral" ? theme.text : colourOf(theme, colour === "signed" ? "neutral" : (colour ?? i)),
+  );
   const [bars = [], ...outlines] = series.map(({ counts }) => shares(counts));
 
   const signed = series[0]?.colour === "signed" && marks.length > 1;
   const side = (i: number) =>
     !signed ? 1 : centres[i] < marks[0].x ? 0 : centres[i] > marks[marks.length - 1].x ? 2 : 1;
-  const fills = [theme.near, colours[0], theme.far];
+  // Bars are pale where outlines must show over them.
+  const fills = [theme.near, colours[0], theme.far].map((fill) => (outlines.length > 0 ? `${fill}aa` : fill));
   const barPaths = uPlot.paths.bars?.({ size: [1], gap: 0.5 });
   // Half a bin more at each end lets the outlines' first and last steps be whole.
   const padded = (values: (number | null)[]) => [values[0], ...values, values[bins - 1]];
@@ -41,7 +44,7 @@ export function Histogram({ edges, series, marks = [], x, height = 150, label }:
       y={{ label: "Share (%)", range: [0, Math.max(1, ...bars, ...outlines.flat()) * 1.05] }}
       marks={marks}
       height={height}
-      legend={series.map((entry, i) => ({ label: entry.label, colour: colours[i] }))}
+      legend={series.map((entry, i) => ({ label: entry.label, colour: colours[i], filled: i === 0 }))}
       data={[
         [2 * edges[0] - centres[0], ...centres, 2 * edges[bins] - centres[bins - 1]],
         ...fills.map((_, wanted) => [null, ...bars.map((share, i) => (side(i) === wanted ? share : null)), null]),

@@ -8,6 +8,8 @@ export function ExportList({ menu }: { menu: string }) {
   const state = useApp();
   const shown = useShown();
   const frames = state.set.frames.length;
+  const all = `all ${formatCount(frames, "frame")}`;
+  const { scored, detected } = setExports(state);
   const group = (title: string, entries: readonly Export[]) =>
     entries.length > 0 && (
       <section aria-label={title}>
@@ -28,7 +30,8 @@ export function ExportList({ menu }: { menu: string }) {
   return (
     <div className="export-list stack">
       {shown && group("This frame", frameExports(state, shown))}
-      {group(frames > 1 ? `All ${formatCount(frames, "frame")}` : "Its figures", setExports(state))}
+      {group(frames > 1 ? `Scores of ${all}` : "Its scores", scored)}
+      {group(frames > 1 ? `The detector, run on ${all}` : "Its detection", detected)}
     </div>
   );
 }

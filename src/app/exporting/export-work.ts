@@ -3,12 +3,12 @@ import { flaggedClasses, trueClasses, trueError } from "../../depth/error-classe
 import type { Threshold } from "../../depth/error-field.ts";
 import { InputError } from "../../depth/input-error.ts";
 import { resultsCsv } from "../../export/csv.ts";
-import { detectionFiles } from "../../export/detection-files.ts";
+import { detectionFiles, detectionRecord } from "../../export/detection-files.ts";
 import { resultsJson } from "../../export/json.ts";
 import { evaluationLatex } from "../../export/latex.ts";
 import { masksPng } from "../../export/pictures.ts";
 import { pointCloudPly } from "../../export/ply.ts";
-import { type FramePictures, framePictures } from "../../export/report/frame-pictures.ts";
+import { type FramePictures, framePictures, worstRows } from "../../export/report/frame-pictures.ts";
 import { evaluationReport } from "../../export/report/report.ts";
 import { type ZipEntry, zipFiles } from "../../export/zip.ts";
 import type { Detections, Results } from "../../sets/results.ts";
@@ -17,12 +17,11 @@ import type { Cloud } from "../../viewer/paint.ts";
 import { centreOf } from "../../viewer/sample.ts";
 import { surfaceDepth } from "../../viewer/surfaces.ts";
 import type { SetScores } from "../sets/scoring.ts";
-import { type Judging, judgeFrame, type ScoreSettings, scoreModelsTogether } from "../sets/work/score-row.ts";
+import { type Judging, judgeFrame, mapOf, type ScoreSettings, scoreModelsTogether } from "../sets/work/score-row.ts";
 import { SetWork } from "../sets/work/set-work.ts";
 import type { Verdict } from "../store/state.ts";
 import { distinctNames, safeName, safePath } from "./file-names.ts";
 
-const WORST_FRAMES = 8;
 /** The browser may keep a blob on disk, but not an array. */
 const BYTES_A_BLOB = 16 * 2 ** 20;
 
@@ -41,8 +40,7 @@ export class ExportWork extends SetWork {
 
   async report({ evaluation, breakdowns }: SetScores, settings: ScoreSettings): Promise<Blob> {
     const worst: FramePictures[] = [];
-    const ranked = evaluation.models[0].frames.toSorted((a, b) => b.absRel - a.absRel);
-    for (const { name, index } of ranked.slice(0, WORST_FRAMES)) {
+    for (const { name, index } of worstRows(evaluation)) {
       const frame = await this.#load(index, settings);
       worst.push(framePictures(name, scoreModelsTogether(frame, settings), frame.photo?.photo));
     }
@@ -126,8 +124,11 @@ export class ExportWork extends SetWork {
     const { threshold, verdict } = judging;
     const { errors } = judgeFrame({ ...frame, truth: undefined }, settings, judging);
     const { alignment, evidence } = verdict.detection;
-    const fit = verdict.calibration && { alpha: verdict.calibration.alpha, beta: verdict.calibration.beta };
-    const record = { mode: alignment ? "shape-only" : "metric", ...fit, evidence: evidence.views };
+    const mode = alignment ? "shape-only" : "metric";
+    const record = {
+      ...detectionRecord(mapOf(frame, judging.model), mode, verdict.calibration),
+      evidence: evidence.views,
+    };
     const files = detectionFiles({ photo: frame.photo.photo, errors, threshold, record });
     return { ...files, masks: masksPng(flaggedClasses(errors)) };
   }

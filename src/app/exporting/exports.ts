@@ -1,15 +1,16 @@
 // The entries of the Export menu. An entry is there only where the open files allow it.
 import { proxy, type Remote } from "comlink";
+import { InputError } from "../../depth/input-error.ts";
 import type { Results } from "../../sets/results.ts";
 import { usePanes } from "../panes/pane-store.ts";
 import type { Shown } from "../panes/shown.ts";
 import { canDetectSet, detectSet } from "../sets/detecting.ts";
 import { canScore, hasTruth, type SetScores, scoreSet } from "../sets/scoring.ts";
 import { scoreSettings } from "../sets/work/clients.ts";
-import { detectFrame } from "../stages/detections.ts";
+import { detectFrame, detectionSettings } from "../stages/detections.ts";
 import { type JobContext, runJob } from "../store/jobs.ts";
 import { isInDoubt, thresholdOf } from "../store/selectors.ts";
-import type { AppState, Verdict } from "../store/state.ts";
+import { type AppState, useApp, type Verdict } from "../store/state.ts";
 import { libraryPort } from "../workers/clients.ts";
 import { withWorker } from "../workers/with-worker.ts";
 import { download } from "./download.ts";
@@ -82,7 +83,7 @@ export function frameExports(state: AppState, shown: Shown): Export[] {
   return entries.filter((entry) => entry !== false && entry !== undefined);
 }
 
-export function setExports(state: AppState): Export[] {
+export function setExports(state: AppState): { scored: Export[]; detected: Export[] } {
   const [settings, threshold] = [scoreSettings(state), thresholdOf(state)];
   const [scorable, detectable] = [canScore(state), canDetectSet(state)];
   const { model = "" } = state;
@@ -107,7 +108,12 @@ export function setExports(state: AppState): Export[] {
       const results = detecting ? await detectSet() : undefined;
       if (detecting && !results) return undefined;
       const archive = { settings, threshold, scores, detected: results && { model, results } };
-      const detect = (index: number) => detectFrame(index, model, job.signal);
+      const detect = (index: number) => {
+        if (detectionSettings(useApp.getState(), model) === detectionSettings(state, model)) {
+          return detectFrame(index, model, job.signal);
+        }
+        throw new InputError(`${file} was not written, because the settings changed on the way. Export it again.`);
+      };
       return inWorker(job, (work) => work.zip(archive, proxy(detect), proxy(job.report)));
     },
   });
@@ -126,5 +132,5 @@ export function setExports(state: AppState): Export[] {
     ...tables("Detections", "detections", detectSet),
     zip(hasTruth(state) ? "Everything, with detections" : "Detections with their maps", "results.zip", true),
   ];
-  return [...(scorable ? scored : []), ...(detectable ? detected : [])];
+  return { scored: scorable ? scored : [], detected: detectable ? detected : [] };
 }

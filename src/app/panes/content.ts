@@ -1,13 +1,19 @@
 import type { ColourScale, Rgb } from "../../export/colour-maps.ts";
-import type { Cloud, Paint } from "../../viewer/paint.ts";
+import type { Cloud, ErrorUnit, Paint } from "../../viewer/paint.ts";
 import type { Ranges } from "./ranges.ts";
 import type { Scene } from "./scene.ts";
 import type { PaneSettings, RangeId } from "./settings.ts";
 
 /** A scene, with the settings that say how to show it. Locked ranges have replaced the frame's own. */
-export interface Look extends Omit<PaneSettings, "layers" | "locked"> {
+export interface Look extends Omit<PaneSettings, "layers" | "locked" | "errorUnits"> {
   readonly scene: Scene;
   readonly ranges: Ranges;
+  readonly errorUnit: ErrorUnit;
+}
+
+/** A shape has no error in metres, even beside a true error that has. */
+export function predictedUnit({ scene, errorUnit }: Look): ErrorUnit {
+  return scene.diagnosis?.shapeOnly ? "percent" : errorUnit;
 }
 
 export interface Bar {

@@ -2,7 +2,7 @@
 import { describeThreshold } from "../../depth/error-classes.ts";
 import { CORRECT, TOO_FAR, TOO_NEAR } from "../../export/colour-maps.ts";
 import { type Depth, FROM_PREDICTION, FROM_SENSOR, OUT_OF_RANGE, type Paint } from "../../viewer/paint.ts";
-import { type Bar, type Content, type Key, type Look, UNIT_SIGNS } from "./content.ts";
+import { type Bar, type Content, type Key, type Look, predictedUnit, UNIT_SIGNS } from "./content.ts";
 import { leavesLimits, medianDepth } from "./ranges.ts";
 import { asStored, cameraOf, type Model, type Scene, scoredDepth } from "./scene.ts";
 import { LAYER_IDS, type LayerId } from "./settings.ts";
@@ -92,9 +92,10 @@ export const LAYERS: Record<LayerId, (look: Look) => Content | undefined> = {
   "predicted-error"(look) {
     const { scene } = look;
     if (!scene.diagnosis) return pending(scene);
-    const bar = errorBar(look);
+    const unit = predictedUnit(look);
+    const bar = errorBar({ ...look, errorUnit: unit });
     return {
-      sides: one({ kind: "predicted-error", belief: scene.diagnosis.belief, unit: look.errorUnit, scale: bar.scale }),
+      sides: one({ kind: "predicted-error", belief: scene.diagnosis.belief, unit, scale: bar.scale }),
       basis: "detector",
       subject: phrase(modelName(scene), afterSteps(scene)),
       bar,
@@ -188,16 +189,14 @@ export const LAYERS: Record<LayerId, (look: Look) => Content | undefined> = {
     const colours = LAYERS[look.cloudColour](look) ?? LAYERS.photo(look) ?? LAYERS.depth(look);
     if (!depth || !colours) return undefined;
     // Every model of a frame turns about one point, so that flipping between them moves only what differs.
-    const pivot = medianDepth(
-      scene.truth ? asStored(scene.truth.values) : (scene.models.find((m) => m.inMetres)?.depth ?? depth),
-    );
+    const pivot = medianDepth(scene.models.find(({ inMetres }) => inMetres)?.depth ?? depth);
     const subject = phrase(modelName(scene), depth.shift && afterSteps(scene));
     return { ...colours, subject, cloud: { depth, pivot: pivot || 1, camera: cameraOf(scene, look.fieldOfView) } };
   },
 };
 
 /** Values with no unit have no shape in space until the detector has aligned them. */
-export function cloudDepth(scene: Scene): Depth | undefined {
+function cloudDepth(scene: Scene): Depth | undefined {
   return scoredDepth(scene) ?? scene.diagnosis?.belief.depth;
 }
 

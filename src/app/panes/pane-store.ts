@@ -54,7 +54,7 @@ export const usePanes = create<PaneState>(() => ({
 
 /** Brings a layer up, unless a pane has it already. */
 export function showLayer(layer: LayerId, pane = 3): void {
-  usePanes.setState({ guest: { layer, pane } });
+  usePanes.setState({ guest: { layer, pane }, enlarged: undefined });
 }
 
 /** While there is a listener, a click or Enter in a flat pane picks the point under the cursor. */

@@ -1,4 +1,5 @@
 // Colour ranges that suit a frame. They come from all of its models, so flipping between those changes no range.
+import { IDENTITY } from "../../calibration/calibration.ts";
 import type { Plane } from "../../depth/depth-map.ts";
 import type { Depth, ErrorUnit, Point } from "../../viewer/paint.ts";
 import { centreOf, depthAt, nearest, predictedErrorAt, trueErrorAt } from "../../viewer/sample.ts";
@@ -49,28 +50,33 @@ export function leavesLimits(depth: Depth): boolean {
 }
 
 /** Covers all but the outermost values, and ends on round numbers. */
-export function roundRange(values: readonly number[]): Range {
+function roundRange(values: readonly number[]): Range {
   const [low, high] = quantiles(values, 0.01, 0.99);
   if (Number.isNaN(low)) return { min: 0, max: 1 };
-  const step = 10 ** Math.floor(Math.log10((high - low || Math.abs(high) || 1) / 3));
+  const step = 10 ** Math.floor(Math.log10((high - low || Math.abs(high) || 1) / 8));
   const tidy = (steps: number) => Number((steps * step).toPrecision(12));
   const first = Math.floor(low / step + 1e-6);
   return { min: tidy(first), max: tidy(Math.max(Math.ceil(high / step - 1e-6), first + 1)) };
 }
 
 function signedRange(errors: readonly number[], floor: number): Range {
-  const wanted = Math.max(quantiles(errors.map(Math.abs), 0.95)[0] || 0, floor) || 1;
+  const wanted = Math.max(quantiles(errors.map(Math.abs), 0.92)[0] || 0, floor) || 1;
   const power = 10 ** Math.floor(Math.log10(wanted));
-  const max = Number((([1, 1.5, 2, 3, 5].find((step) => step * power >= wanted) ?? 10) * power).toPrecision(2));
+  const max = Number((([1, 1.5, 2, 3, 4, 5, 7.5].find((step) => step * power >= wanted) ?? 10) * power).toPrecision(2));
   return { min: -max, max };
 }
 
 export function autoRanges({ frame, truth, models, model, diagnosis }: Scene): Ranges {
   const metric = models.filter(({ inMetres }) => inMetres).map(({ depth }) => depth);
-  // A reference sets the range alone, so that the prediction's colours move when α and β do.
   const reference = frame.truth ?? frame.sensor;
-  const own = metric.length === 0 && diagnosis ? [diagnosis.secondOpinion] : metric;
-  const depths = (reference ? [asStored(reference.depth)] : own).flatMap(sampleDepth);
+  // Beside a reference, a calibrated model has no say, so that its colours move when α and β do.
+  const steady = models.filter(
+    ({ inMetres, aligned, depth }) => inMetres && (aligned || depth.calibration === IDENTITY),
+  );
+  const alone = metric.length === 0 && diagnosis ? [diagnosis.secondOpinion] : metric;
+  const depths = (reference ? [asStored(reference.depth), ...steady.map(({ depth }) => depth)] : alone).flatMap(
+    sampleDepth,
+  );
   const errors = (unit: ErrorUnit) => {
     if (truth && metric.length > 0) {
       return metric.flatMap((depth) => samplePoints(truth.values).map((at) => trueErrorAt(depth, truth, unit, at)));

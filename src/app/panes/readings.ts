@@ -13,7 +13,7 @@ import {
   trueErrorAt,
 } from "../../viewer/sample.ts";
 import { formatShare } from "../controls/format.ts";
-import { formatValue, type Look, UNIT_SIGNS } from "./content.ts";
+import { formatValue, type Look, predictedUnit, UNIT_SIGNS } from "./content.ts";
 import { scoredDepth } from "./scene.ts";
 
 export interface Reading {
@@ -34,14 +34,15 @@ function storedAt({ stored }: LoadedMap, point: Point): string {
   return `stored ${Number.isInteger(value) ? value : Number(value.toPrecision(7))}`.replace("-", "−");
 }
 
-export function readingsAt({ scene, errorUnit }: Look, point: Point): Reading[] {
+export function readingsAt(look: Look, point: Point): Reading[] {
+  const { scene, errorUnit } = look;
   const { frame, model, truth, diagnosis, fusion } = scene;
   const { x, y } = pixelAt(scene.size, point);
   const readings: Reading[] = [
     { label: "x", value: String(x) },
     { label: "y", value: String(y) },
   ];
-  const error = (value: number) => `${value > 0 ? "+" : ""}${formatValue(value)} ${UNIT_SIGNS[errorUnit]}`;
+  const error = (value: number, unit = errorUnit) => `${value > 0 ? "+" : ""}${formatValue(value)} ${UNIT_SIGNS[unit]}`;
   const shown = (plane: Plane) => shownPoint(plane, point);
 
   if (model) {
@@ -63,10 +64,10 @@ export function readingsAt({ scene, errorUnit }: Look, point: Point): Reading[] 
   const trueError = truth && scored ? trueErrorAt(scored, truth, errorUnit, point) : Number.NaN;
   if (!Number.isNaN(trueError)) readings.push({ label: "true error", value: error(trueError) });
 
-  const predicted = diagnosis ? predictedErrorAt(diagnosis.belief, errorUnit, point) : Number.NaN;
+  const predicted = diagnosis ? predictedErrorAt(diagnosis.belief, predictedUnit(look), point) : Number.NaN;
   if (diagnosis && !Number.isNaN(predicted)) {
     const { under, over } = probabilitiesAt(diagnosis.belief, scene.threshold, point);
-    readings.push({ label: "predicted error", value: error(predicted) }, verdict(under, over));
+    readings.push({ label: "predicted error", value: error(predicted, predictedUnit(look)) }, verdict(under, over));
   }
   return readings;
 }

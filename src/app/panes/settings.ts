@@ -7,12 +7,12 @@ export const LAYER_TITLES = {
   "predicted-error": "Predicted error",
   "second-opinion": "Second opinion",
   corrected: "Corrected depth",
-  "correction-wipe": "Before | after correction",
+  "correction-wipe": "Wipe: before and after",
   "true-error": "True error",
   "true-classes": "True classes",
   closer: "Which model is closer",
-  "error-wipe": "Model | model: true error",
-  "model-wipe": "Model | model: depth",
+  "error-wipe": "Wipe: models’ true error",
+  "model-wipe": "Wipe: models’ depth",
   depth: "Predicted depth",
   truth: "True depth",
   sensor: "Sensor depth",
@@ -45,11 +45,13 @@ export type Range = z.infer<typeof range>;
 
 export const FIELD_OF_VIEW = { min: 5, max: 170 };
 
+const unit = z.enum(["metres", "percent"]);
 const layer = z.enum(LAYER_IDS);
 const schema = z.object({
   layers: z.catch(z.array(layer).check(z.length(4)), ["masks", "predicted-error", "true-error", "cloud"]),
   opacity: z.catch(z.number().check(z.gte(0), z.lte(1)), MASK_OPACITY),
-  errorUnit: z.catch(z.enum(["metres", "percent"]), "metres"),
+  /** The unit that errors are shown in, for each unit that the threshold may have. */
+  errorUnits: z.catch(z.record(unit, unit), { metres: "metres", percent: "percent" }),
   locked: z.catch(z.partialRecord(z.enum(RANGE_IDS), range), {}),
   cloudColour: z.catch(z.enum(Object.keys(CLOUD_COLOURS) as CloudColour[]), "photo"),
   /** In degrees along the longer side, for a frame with no camera. */

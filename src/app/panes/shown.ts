@@ -26,9 +26,8 @@ export function currentlyShown(): Shown | undefined {
   const scene = buildScene(app, rival, fusion);
   last = { from };
   if (!scene) return undefined;
-  const { layers: chosen, locked, ...style } = settings;
-  // A shape has no error in metres.
-  const errorUnit = scene.threshold.unit === "percent" && !scene.truth ? "percent" : style.errorUnit;
+  const { layers: chosen, locked, errorUnits, ...style } = settings;
+  const errorUnit = errorUnits[scene.threshold.unit];
   const look = { ...style, errorUnit, scene, ranges: { ...autoRanges(scene), ...locked } };
   const contents = buildContents(look);
   const own = resolveLayers(chosen, contents);

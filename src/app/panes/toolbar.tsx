@@ -26,6 +26,7 @@ export function Toolbar({ look }: { look: Look }) {
   const tool = usePanes((state) => state.tool);
   const locked = usePaneSettings((settings) => Object.keys(settings.locked).length > 0);
   const { scene, ranges } = look;
+  const onlyPercent = scene.threshold.unit === "percent" && !scene.truth;
   const toolProps = (name: Tool) => ({
     "aria-pressed": tool === name,
     onClick: () => usePanes.setState({ tool: tool === name ? "pan" : name, span: undefined }),
@@ -55,9 +56,13 @@ export function Toolbar({ look }: { look: Look }) {
         label="Unit of error"
         hideLabel
         options={ERROR_UNITS}
-        disabled={scene.threshold.unit === "percent" && !scene.truth}
-        value={look.errorUnit}
-        onChange={(errorUnit) => usePaneSettings.setState({ errorUnit })}
+        disabled={onlyPercent}
+        value={onlyPercent ? "percent" : look.errorUnit}
+        onChange={(errorUnit) =>
+          usePaneSettings.setState(({ errorUnits }) => ({
+            errorUnits: { ...errorUnits, [scene.threshold.unit]: errorUnit },
+          }))
+        }
       />
       <Button look="quiet" aria-pressed={locked} title="Keep the colour ranges for every frame" onClick={toggleLock}>
         {locked ? <Lock /> : <LockOpen />}

@@ -2,13 +2,15 @@
 import { create } from "zustand";
 import type { Threshold } from "../../depth/error-field.ts";
 import { isInputError } from "../../depth/input-error.ts";
+import type { Alignment } from "../../depth/protocol.ts";
+import type { LoadedMap } from "../../frames/loaded-frame.ts";
 import { addDetectorCurves, type DetectorCurves } from "../../sets/detector-curves.ts";
 import type { Detections } from "../../sets/results.ts";
 import { detectFrame, detectionSettings } from "../stages/detections.ts";
 import { cancelJob, type JobContext, runJob } from "../store/jobs.ts";
 import { hasNetwork, isInDoubt, isReviewed, predictionOf, thresholdOf, treatmentOf } from "../store/selectors.ts";
 import { type AppState, useApp } from "../store/state.ts";
-import { alignmentOf } from "../store/treatment.ts";
+import { alignmentOf, type Treatment } from "../store/treatment.ts";
 import { runOf } from "./results.ts";
 import { scoreSettings, withSetWorker } from "./work/clients.ts";
 import type { Judgement } from "./work/score-row.ts";
@@ -91,6 +93,12 @@ async function detectAll(state: AppState, model: string, { signal, report }: Job
   });
 }
 
+/** Where only the shape is judged, even metric depth is fitted to the truth. */
+function shapeAlignment(map: LoadedMap, treatment: Treatment): Alignment {
+  const align = alignmentOf(map, treatment);
+  return align === "none" ? "affine" : align;
+}
+
 function detectionsOf(state: AppState, { rows, threshold, readings }: Detected): Detections {
   const { inference } = useApp.getState();
   const [map, treatment] = [predictionOf(state), treatmentOf(state)];
@@ -100,16 +108,7 @@ function detectionsOf(state: AppState, { rows, threshold, readings }: Detected):
     ...runOf(state, rows, readings),
     detector: inference.state === "ready" ? inference.detector : "",
     mode: shapeOnly ? "shape-only" : "metric",
-    align:
-      shapeOnly && map
-        ? alignmentOf(
-            {
-              ...map,
-              reading: { ...map.reading, kind: map.reading.kind === "metric" ? "relative" : map.reading.kind },
-            },
-            treatment,
-          )
-        : "none",
+    align: shapeOnly && map ? shapeAlignment(map, treatment) : "none",
     calibration: treatment.calibration,
     threshold,
     frames: state.set.frames.flatMap(({ name }, index) => {

@@ -67,10 +67,10 @@ export function cloudShape(inputs: Inputs<CloudPicture>): Shape {
   const point = vec4(uv.mul(lens.xy).sub(lens.zw).mul(z), z, 1).toVar();
   const [x, y, far] = [0, 1, 2].map((row) => cloud.four((data) => eyeRows(data)[row]).dot(point));
 
-  // A quad is as wide as its pixel at that depth, with some to spare for a slanted surface, and never vanishes.
+  // A quad is as wide as its pixel at that depth, with as much to spare for a slanted surface, and never vanishes.
   const focal = inputs.number(({ cloud: { camera }, size }) => eyeFocal(camera, size));
   const pivot = cloud.number((data) => data.pivot);
-  const side = max(lens.xy.div(grid).mul(z.div(pivot)).mul(1.4), vec2(far.mul(1.5).div(focal)));
+  const side = max(lens.xy.div(grid).mul(z.div(pivot)).mul(2), vec2(far.mul(1.5).div(focal)));
   const eye = vec2(x, y).add(quadCorner().sub(0.5).mul(side));
   const clip = eye.mul(focal.mul(2)).div(inputs.size((picture) => picture.size));
   const position = vec4(clip.x, clip.y.negate(), far.sub(NEAR_PLANE), far);

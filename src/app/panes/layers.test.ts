@@ -1,0 +1,110 @@
+import { describe, expect, it } from "vitest";
+import { IDENTITY } from "../../calibration/calibration.ts";
+import type { Plane } from "../../depth/depth-map.ts";
+import type { Detection } from "../../diagnosis/types.ts";
+import type { MapRole } from "../../frames/frame.ts";
+import type { Kind } from "../../frames/options.ts";
+import { numbersOf } from "../../viewer/sample.ts";
+import { planeOf } from "../../viewer/testing/planes.ts";
+import { type AppState, useApp } from "../store/state.ts";
+import type { Look } from "./content.ts";
+import { buildContents, resolveLayers } from "./layers.ts";
+import { autoRanges } from "./ranges.ts";
+import { readingsAt } from "./readings.ts";
+import { buildScene, type Scene } from "./scene.ts";
+import type { LayerId } from "./settings.ts";
+
+const flat = (value: number) => planeOf(4, 3, () => value);
+const POINT = { u: 0.375, v: 0.5 };
+const PANES: LayerId[] = ["masks", "predicted-error", "true-error", "cloud"];
+
+function map(role: MapRole, depth: Plane, kind: Kind = "metric") {
+  const stored = { ...depth, type: "float32", values: depth.data } as const;
+  return { role, path: role, depth, stored, reading: { kind, unit: 1, missing: [] }, assumptions: [] };
+}
+
+/** It believes that the truth is `ratio` times the depth. */
+function detection(ratio: number): Detection {
+  const field = { width: 4, height: 3, centre: flat(Math.log(ratio)).data, scale: flat(0.01).data };
+  const evidence = { views: "one photo", partners: [], adapted: false, notes: [] } as const;
+  return { field, secondOpinion: flat(3), evidence, milliseconds: 0 };
+}
+
+const frame = {
+  name: "room",
+  photo: { path: "photo", key: "", orientation: 1, photo: { width: 4, height: 3, rgb: new Uint8Array(36) } },
+  predictions: [
+    { ...map("prediction", flat(2)), model: "a" },
+    { ...map("prediction", flat(4.2)), model: "b" },
+  ],
+  truth: map("truth", flat(3)),
+  failures: [],
+};
+
+function lookOf(change: Partial<AppState> = {}): Look {
+  const verdict = { key: "", detection: detection(1.25) };
+  const scene = buildScene({ ...useApp.getState(), loaded: frame, model: "a", verdict, ...change }) as Scene;
+  return { scene, ranges: autoRanges(scene), opacity: 1, errorUnit: "metres", cloudColour: "photo", fieldOfView: 60 };
+}
+
+function valueIn(look: Look, layer: LayerId, side = 0): number | undefined {
+  const paint = buildContents(look)[layer]?.sides[side].paint;
+  return paint && numbersOf(paint)?.at(POINT);
+}
+
+describe("layers", () => {
+  it("keep predicted and true error apart, on one scale that no flip of the model moves", () => {
+    const look = lookOf();
+    const { "predicted-error": predicted, "true-error": actual } = buildContents(look);
+    expect([valueIn(look, "predicted-error"), valueIn(look, "true-error")]).toEqual([expect.closeTo(-0.5), -1]);
+    expect([predicted?.basis, actual?.basis]).toEqual(["detector", "truth"]);
+    expect(predicted?.bar?.scale).toEqual({ map: "error", min: -1.5, max: 1.5 });
+    expect(actual?.bar).toEqual(predicted?.bar);
+    expect(lookOf({ model: "b", verdict: undefined }).ranges).toEqual(look.ranges);
+  });
+
+  it("follow α at once, while the detector's estimate stays with the depth that it saw", () => {
+    const look = lookOf({ treatments: new Map([["a", { align: "none", calibration: { ...IDENTITY, alpha: 1.5 } }]]) });
+    expect([valueIn(look, "true-error"), valueIn(look, "predicted-error")]).toEqual([0, expect.closeTo(-0.5)]);
+  });
+
+  it("say when a fit has pushed pixels out of range", () => {
+    const keys = (beta: number) =>
+      buildContents(lookOf({ treatments: new Map([["a", { align: "none", calibration: { ...IDENTITY, beta } }]]) }))
+        .depth?.keys;
+    expect([keys(-1), keys(-2.5)]).toMatchObject([[], [{ label: "out of range" }]]);
+  });
+
+  it("show a correction before and after, and score the corrected depth", () => {
+    const step = { iteration: 1, shift: flat(Math.log(1.25)).data, detection: detection(1), flagged: 0 };
+    const look = lookOf({ panel: "correct", correction: { steps: [step], shown: 0 } });
+    expect([0, 1].map((side) => valueIn(look, "correction-wipe", side))).toEqual([2, expect.closeTo(2.5)]);
+    expect(valueIn(look, "true-error")).toBeCloseTo(-0.5);
+    expect(buildContents(look)["true-error"]?.subject).toBe("a, after step 1");
+  });
+
+  it("never put metres on values that have no unit", () => {
+    const predictions = [
+      {
+        ...map(
+          "prediction",
+          planeOf(4, 3, (x) => 100 * x),
+          "inverse",
+        ),
+        model: "a",
+      },
+    ];
+    const look = lookOf({ loaded: { ...frame, predictions, truth: undefined }, verdict: undefined });
+    expect(buildContents(look).depth?.bar).toMatchObject({ unit: "inverse", scale: { min: 300, max: 0 } });
+    expect(buildContents(look).cloud).toBeUndefined();
+    expect(readingsAt(look, POINT)).toContainEqual({ label: "prediction", value: "100", note: "stored 100" });
+  });
+
+  it("stand in for those that the frame cannot fill", () => {
+    const layers = (change: Partial<AppState>) => resolveLayers(PANES, buildContents(lookOf(change)));
+    const noDetector = { verdict: undefined, inference: { state: "failed", message: "" } } as const;
+    expect(layers({ verdict: undefined })).toEqual(PANES);
+    expect(layers({ loaded: { ...frame, truth: undefined } })).toEqual(PANES.with(2, "depth"));
+    expect(layers(noDetector)).toEqual(PANES.with(1, "depth"));
+  });
+});
