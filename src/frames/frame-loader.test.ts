@@ -38,6 +38,11 @@ describe("units and missing values", () => {
     expect(await predicted(npy(row(0, 0.5, 1)), { fitted: "depth" })).toEqual([0, 0.5, 1]);
   });
 
+  test("a sensor with holes and a few wild values is not taken for one", async () => {
+    expect(await predicted(png16(row(0, 0, 700, 61_000, 65_535)))).toEqual([_, _, 0.7, 61, _]);
+    expect(await predicted(npy(row(0, 1)))).toEqual([_, 1]);
+  });
+
   test("without a unit, 0 is the sky where values lead up to it, and a hole where none is near", async () => {
     expect(await predicted(npy(row(0, 0.1, 300)), { kind: "inverse" })).toEqual([0, 0.1, 300]);
     expect(await predicted(npy(row(-4, 0, 300)), { fitted: "inverse" })).toEqual([-4, 0, 300]);
