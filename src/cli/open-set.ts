@@ -35,6 +35,8 @@ export interface SetNeeds {
   readonly roles?: Role[];
   /** On top of the flags: for every model, or worked out from each model's own options. */
   readonly prediction?: MapOptions | ((given: MapOptions, model: number) => MapOptions);
+  /** Of decoded files, beyond those of the frame in hand. */
+  readonly cacheBytes?: number;
   readonly review?: Parameters<typeof reviewSet>[3];
 }
 
@@ -52,7 +54,8 @@ export interface OpenSet extends FrameSet {
 }
 
 /** Pairs the files, says what was assumed, and stops where the evidence speaks against it. */
-export async function openSet(flags: SetFlags, { needs, roles, prediction, review }: SetNeeds): Promise<OpenSet> {
+export async function openSet(flags: SetFlags, wanted: SetNeeds): Promise<OpenSet> {
+  const { needs, roles, prediction, cacheBytes, review } = wanted;
   const { sources, beside, given } = await readPaths(flags);
   const perModel = mapOptionsFrom(flags, "pred", given.pred.length).map((own, i) => ({
     ...own,
@@ -73,7 +76,7 @@ export async function openSet(flags: SetFlags, { needs, roles, prediction, revie
   const unpaired = listUnpaired(set);
   if (set.frames.length === 0) throw new InputError("No frame has all the files that this command needs.");
 
-  const loader = new FrameLoader((path) => sources.get(path) ?? beside.get(path));
+  const loader = new FrameLoader((path) => sources.get(path) ?? beside.get(path), cacheBytes);
   const { questions, assumptions } = await reviewSet(loader, set.frames, options, { roles, ...review });
   if (questions.length > 0) throw new InputError(questions.map(describeQuestion).join("\n"));
   const subjectOf = ({ role, model }: Slot) => (model !== undefined && set.models.length > 1 ? model : `the ${role}`);

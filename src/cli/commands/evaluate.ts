@@ -32,7 +32,12 @@ async function evaluate(flags: EvaluateFlags): Promise<void> {
   const protocol = protocolFrom(flags);
   const asked = alignmentsFrom(flags, [flags.pred].flat().length);
   const aligns = asked.map((align) => align ?? "none");
-  const set = await openSet(flags, { needs: ["truth"], prediction: (given, i) => settledBy(asked[i], given) });
+  const set = await openSet(flags, {
+    needs: ["truth"],
+    prediction: (given, i) => settledBy(asked[i], given),
+    // Each file is read once. A cache would only keep maps alive until they outlast the quick collections.
+    cacheBytes: 1024,
+  });
   const outputs = await checkResultFiles(flags, set.inputs);
 
   let breakdowns: Breakdown[] | undefined;
