@@ -52,12 +52,13 @@ function metricCells(metrics: Metrics | undefined, suffix = ""): Cells {
   return Object.fromEntries(METRIC_KEYS.map((key) => [key + suffix, metrics?.[key]]));
 }
 
-function detectionCells({ flagged, evidence, scores }: DetectedFrame): Cells {
+function detectionCells({ flagged, predictedAbsRel, evidence, scores }: DetectedFrame): Cells {
   const detector = scores && detectorScores(scores.confusion);
   return {
     evidence: evidence.views,
     flaggedUnder: flagged.under,
     flaggedOver: flagged.over,
+    predictedAbsRel,
     precisionUnder: detector?.under.precision,
     precisionOver: detector?.over.precision,
     recallUnder: detector?.under.recall,

@@ -66,6 +66,8 @@ export interface DiagnosisSettings {
 
 export interface DetectedFrame extends Row {
   readonly flagged: Shares;
+  /** The AbsRel that the detector expects, with no truth. */
+  readonly predictedAbsRel: number;
   readonly evidence: Evidence;
   readonly scores?: {
     readonly metrics: FrameScore;

@@ -1,13 +1,11 @@
 import { type Command, Option } from "commander";
-import { classShares, flaggedClasses } from "../../depth/error-classes.ts";
-import { predictedErrors, type Threshold } from "../../depth/error-field.ts";
+import type { Threshold } from "../../depth/error-field.ts";
 import { InputError } from "../../depth/input-error.ts";
 import { alignedDepth } from "../../diagnosis/corrected-depth.ts";
 import { detectionFiles } from "../../export/detection-files.ts";
+import { assessDetection } from "../../sets/assess-detection.ts";
 import { FRAME_ROWS } from "../../sets/read-results.ts";
 import type { DetectedFrame } from "../../sets/results.ts";
-import { confusionAt, rankErrors } from "../../sets/score-detection.ts";
-import { rankingScores } from "../../sets/sparsification.ts";
 import { diagnoseSet, type FrameJob, inputsOf } from "../diagnose/diagnose-set.ts";
 import { type DiagnosisFlags, diagnosisCommand } from "../diagnose/flags.ts";
 import { prepare } from "../diagnose/prepare.ts";
@@ -56,17 +54,9 @@ async function detectFrame({ row, request, detector, record, score }: FrameJob, 
   const { photo, prediction } = request.view;
   const { field, alignment, evidence } = await detector.detect(request);
   const judged = alignedDepth(prediction, alignment);
-  const errors = predictedErrors(field, judged, threshold);
-  const scored = score(prediction);
-  const ranking = scored && rankingScores(rankErrors(field, scored));
-  const scores = ranking && {
-    metrics: scored.score,
-    confusion: confusionAt(field, judged, scored, threshold),
-    ause: ranking.ause,
-    aurg: ranking.aurg,
-  };
+  const { errors, flagged, predictedAbsRel, scores } = assessDetection(field, judged, score(prediction), threshold);
   return {
-    row: { ...row, flagged: classShares(flaggedClasses(errors)), evidence, scores },
+    row: { ...row, flagged, predictedAbsRel, evidence, scores },
     files: detectionFiles({ photo, errors, threshold, record: { ...record, evidence: evidence.views } }),
   };
 }

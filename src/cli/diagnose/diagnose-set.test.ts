@@ -77,7 +77,8 @@ test("truth adds scores, and neither good nor bad truth changes the outputs", as
   const written = () => ["a.npz", "a.png"].map((name) => readFileSync(`${at}/out/room/${name}`));
   await run("detect");
   const without = written();
-  const { scores } = JSON.parse((await run("detect", "--json", ...truth)).stdout);
+  const { scores, frames } = JSON.parse((await run("detect", "--json", ...truth)).stdout);
+  expect(frames[2].predictedAbsRel).toBeCloseTo(0.25, 2);
   expect(scores).toMatchObject({ over: { precision: 2 / 3, recall: 1, f1: 0.8 }, flagged: 1 });
   expect(written()).toEqual(without);
 
