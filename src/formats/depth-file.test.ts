@@ -1,6 +1,8 @@
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { joinBytes } from "./bytes.ts";
 import { KeyNeeded, readStoredMap } from "./depth-file.ts";
+import { unpackPng } from "./png-pixels.ts";
 import { sourceFromBytes } from "./source.ts";
 import { fixture, fixtureNames, METRES, npyHeader, SIZE, STEPS, STORED, textSource } from "./testing/fixtures.ts";
 
@@ -20,6 +22,17 @@ describe("each format gives its stored values, top row first, whatever the file 
     }
     await expect(readStoredMap(fixture(name), { key })).rejects.toThrow("stack of 5 maps");
     await expect(readStoredMap(fixture(name), { key, index: 5 })).rejects.toThrow("no frame 6");
+  });
+
+  test("PNG's Paeth filter, for any three neighbours", () => {
+    const byte = fc.oneof(fc.nat(3), fc.nat(255));
+    const property = fc.property(byte, byte, byte, (corner, up, left) => {
+      const distance = (value: number) => Math.abs(left + up - corner - value);
+      const nearest = [left, up, corner].reduce((best, value) => (distance(value) < distance(best) ? value : best));
+      const rows = Uint8Array.of(0, corner, up, 4, left - corner, 0);
+      return unpackPng(rows, { width: 2, height: 2, bits: 8, channels: 1, interlaced: false })?.[3] === nearest;
+    });
+    fc.assert(property, { seed: 1, numRuns: 3000 });
   });
 
   test("8-bit grey", async () => {

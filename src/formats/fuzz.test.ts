@@ -41,6 +41,10 @@ test.each(NAMES)("changed bytes in %s give a map or a clear error", async (name)
   await fc.assert(property, { seed: 1, numRuns });
 });
 
+test("a Huffman stream that holds too much is refused before it can hang the decoder", async () => {
+  await expect(read("lossy.exr", fixtureBytes("lossy.exr").with(1226, 255))).rejects.toThrow("not valid");
+});
+
 test.each(NAMES.filter((name) => !/text|exif-6.webp/.test(name)))(
   "a cut %s gives a clear error, never other values",
   async (name) => {

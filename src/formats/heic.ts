@@ -1,14 +1,19 @@
 /// <reference path="./libheif.d.ts" />
 import type { Libheif } from "libheif-js/libheif-wasm/libheif-bundle.mjs";
-import { readAll } from "./bytes.ts";
-import { damaged, viaLibrary } from "./file-error.ts";
+import { readAll, readExactly, viewOf } from "./bytes.ts";
+import { cutShort, damaged, viaLibrary } from "./file-error.ts";
 import type { Source } from "./source.ts";
 import type { StoredArray } from "./stored-array.ts";
+
+/** "mdat" */
+const MEDIA_DATA = 0x6d646174;
+const MAX_BOXES = 64;
 
 let library: Promise<Libheif> | undefined;
 
 /** libheif turns the photo upright by the container's own rotation, which an EXIF tag only repeats. */
 export async function openHeic(source: Source): Promise<StoredArray[]> {
+  await checkWhole(source);
   const [width, height] = await withPrimaryImage(source, async (heif, handle) => [
     heif.heif_image_handle_get_width(handle),
     heif.heif_image_handle_get_height(handle),
@@ -30,6 +35,18 @@ export async function openHeic(source: Source): Promise<StoredArray[]> {
   }
 
   return [{ shape: [height, width, 3], axes: "hwc", type: "uint8", read: () => withPrimaryImage(source, decode) }];
+}
+
+/** libheif decodes what there is of a cut file, and says nothing. The file is a row of boxes that each give their size. */
+async function checkWhole(source: Source): Promise<void> {
+  for (let offset = 0, box = 0; offset + 16 <= source.size && box < MAX_BOXES; box++) {
+    const header = viewOf(await readExactly(source, offset, 16));
+    const size = header.getUint32(0) === 1 ? Number(header.getBigUint64(8)) : header.getUint32(0);
+    if (offset + size > source.size) throw cutShort(source);
+    // Phones append data of their own after the pixels.
+    if (size < 8 || header.getUint32(4) === MEDIA_DATA) return;
+    offset += size;
+  }
 }
 
 async function withPrimaryImage<T>(source: Source, use: (heif: Libheif, handle: object) => Promise<T>): Promise<T> {

@@ -77,10 +77,13 @@ function unfilterPaeth(row: Uint8Array, above: Uint8Array, first: number, step: 
   let corner = 0;
   for (let i = first; i < row.length; i += step) {
     const up = above[i];
-    const fromLeft = Math.abs(up - corner);
-    const fromUp = Math.abs(left - corner);
-    const fromCorner = Math.abs(up + left - 2 * corner);
-    left = (row[i] + (fromLeft <= fromUp && fromLeft <= fromCorner ? left : fromUp <= fromCorner ? up : corner)) & 255;
+    // Paeth's choice without branches, which noisy low bytes would make the processor guess wrongly (from stb_image).
+    const swap = (left - up) & ((left - up) >> 31);
+    const low = up + swap;
+    const high = left - swap;
+    const threshold = 3 * corner - left - up;
+    const inner = low ^ ((low ^ corner) & ((threshold - high) >> 31));
+    left = (row[i] + (high ^ ((high ^ inner) & ((low - threshold) >> 31)))) & 255;
     row[i] = left;
     corner = up;
   }

@@ -2,7 +2,7 @@ import type { Camera } from "../depth/camera.ts";
 import { fileError } from "./file-error.ts";
 import type { Source } from "./source.ts";
 import { packedArray, type StoredArray } from "./stored-array.ts";
-import { readText } from "./text.ts";
+import { numberIn, readText } from "./text.ts";
 
 export interface RealSenseMetadata {
   readonly format?: string;
@@ -17,18 +17,10 @@ export interface RealSenseMetadata {
 export async function readRealSenseMetadata(source: Source): Promise<RealSenseMetadata> {
   const fields = new Map<string, string>();
   for (const line of (await readText(source)).split(/[\r\n]+/)) {
-    const [, name, value] = /^([^,;:\t]+)[,;:\t]+([^;\t]*)/.exec(line.replaceAll('"', "")) ?? [];
-    // A spreadsheet may have added empty cells, or a decimal comma.
-    if (name)
-      fields.set(
-        name.trim().toLowerCase(),
-        value
-          .replace(/[,\s]+$/, "")
-          .replace(",", ".")
-          .trim(),
-      );
+    const [, name, delimiter, rest] = /^([^,;:\t]+)([,;:\t])(.*)/.exec(line.replaceAll('"', "")) ?? [];
+    if (name) fields.set(name.trim().toLowerCase(), rest.split(delimiter)[0].trim());
   }
-  const number = (name: string) => Number(fields.get(name) || Number.NaN);
+  const number = (name: string) => numberIn(fields.get(name) ?? "");
   const [width, height, fx, fy, cx, cy] = ["resolution x", "resolution y", "fx", "fy", "ppx", "ppy"].map(number);
   const clock = ["timestamp (ms)", "timestamp", "time of arrival"].map(number).find(Number.isFinite);
   const camera = Number.isFinite(width + height + fx + fy + cx + cy) ? { width, height, fx, fy, cx, cy } : undefined;

@@ -3,39 +3,54 @@ import { readAll } from "./bytes.ts";
 import { damaged } from "./file-error.ts";
 import type { Source } from "./source.ts";
 
-interface Decoder {
-  decode(bytes: Uint8Array, applyOrientation: boolean): { data: Uint8ClampedArray } | null;
+type Codec = "jpeg" | "webp";
+
+interface Instance {
+  decode(bytes: Uint8Array): ImageData | null;
+  /** What the library has printed. */
+  readonly warnings: string[];
 }
 
-type Factory = (settings: object) => Promise<Decoder>;
+/** An instance never gives memory back, so one that has decoded more than this many bytes at once is let go. */
+const KEEP_UP_TO = 2 ** 23;
 
-const LIBRARIES = {
-  jpeg: () => import("@jsquash/jpeg/codec/dec/mozjpeg_dec.js"),
-  webp: () => import("@jsquash/webp/codec/dec/webp_dec.js"),
-};
+const compiled: Partial<Record<Codec, WebAssembly.Module>> = {};
+const idle = new Map<Codec, Instance>();
 
-const compiled: Partial<Record<keyof typeof LIBRARIES, WebAssembly.Module>> = {};
+/** RGBA from libjpeg or libwebp, with the library's warnings. */
+export async function decodeWithWasm(codec: Codec, source: Source): Promise<{ rgba: Uint8Array; warnings: string[] }> {
+  const bytes = await readAll(source);
+  const instance = idle.get(codec) ?? (await instantiate(codec));
+  // One that has failed is not safe to use again.
+  idle.delete(codec);
+  let image: ImageData | null = null;
+  try {
+    image = instance.decode(bytes);
+  } catch {
+    // It has printed its reason.
+  }
+  const warnings = instance.warnings.splice(0);
+  if (!image) throw damaged(source, warnings.at(-1) ?? "it does not decode");
+  if (image.data.length <= KEEP_UP_TO) idle.set(codec, instance);
+  return { rgba: new Uint8Array(image.data.buffer), warnings };
+}
 
-/**
- * RGBA from libjpeg or libwebp, with what the library printed. Each photo gets a new instance: one that has failed is
- * not safe to use again, and none gives its memory back.
- */
-export async function decodeWithWasm(codec: keyof typeof LIBRARIES, source: Source) {
-  const factory = (await LIBRARIES[codec]()).default as Factory;
+async function instantiate(codec: Codec): Promise<Instance> {
   compiled[codec] ??= await codecs.compileWasm(codec);
   const module = compiled[codec];
-  const instantiateWasm = (imports: WebAssembly.Imports, ready: (instance: WebAssembly.Instance) => void) => {
-    const instance = new WebAssembly.Instance(module, imports);
-    ready(instance);
-    return instance.exports;
-  };
   const warnings: string[] = [];
-  const decoder = await factory({ instantiateWasm, printErr: (line: string) => warnings.push(line) });
-  const bytes = await readAll(source);
-  try {
-    const image = codec === "jpeg" ? decoder.decode(bytes, false) : Reflect.apply(decoder.decode, decoder, [bytes]);
-    return { rgba: new Uint8Array(image.data.buffer), warnings };
-  } catch {
-    throw damaged(source, warnings.at(-1) ?? "it does not decode");
+  const settings = {
+    printErr: (line: string) => warnings.push(line),
+    instantiateWasm(imports: WebAssembly.Imports, ready: (instance: WebAssembly.Instance) => void) {
+      const instance = new WebAssembly.Instance(module, imports);
+      ready(instance);
+      return instance.exports;
+    },
+  };
+  if (codec === "webp") {
+    const webp = await (await import("@jsquash/webp/codec/dec/webp_dec.js")).default(settings);
+    return { decode: (bytes) => webp.decode(bytes as BufferSource), warnings };
   }
+  const jpeg = await (await import("@jsquash/jpeg/codec/dec/mozjpeg_dec.js")).default(settings);
+  return { decode: (bytes) => jpeg.decode(bytes as BufferSource, false), warnings };
 }

@@ -49,7 +49,7 @@ export async function pairDropped(
     isCamerasFile(file.source) ||
     isSplitList(file.source) ||
     /_metadata/.test(file.source.path) ||
-    isSequenceText(file);
+    (isText(file) && (mayListTimes(file.source, images) || /groundtruth/.test(file.source.path)));
   // In a folder, notes and scripts are to be expected. A file that was dropped by itself was meant.
   for (const { source } of found.filter(
     (file) => !isUnderstood(file) && (images.length === 0 || !folderOf(file.source.path)),
@@ -93,8 +93,4 @@ function isSplitList({ path }: Source): boolean {
     /^(list|splits?|pairs|files|filenames?|test|val|eval)$/.test(word),
   );
   return named && ["txt", "csv", "tsv"].includes(extensionOf(path));
-}
-
-function isSequenceText(file: FoundFile): boolean {
-  return isText(file) && (mayListTimes(file.source) || /groundtruth/.test(file.source.path));
 }

@@ -161,6 +161,7 @@ describe("a split list", () => {
     "c/rgb_1.jpg x/sync_depth_1.png 518.8\nb/rgb_1.jpg None 518.8\na/rgb_1.jpg y/sync_depth_1.png 518.8\n",
     "/c/rgb_1.jpg /x/sync_depth_1.png\n/b/rgb_1.jpg\n\n/a/rgb_1.jpg  /y/sync_depth_1.png",
     '\uFEFFMy split\r\nimage;depth\r\n"rgb\\c\\rgb_1.jpg";"truth\\x\\sync_depth_1.png"\r\nrgb\\b\\rgb_1.jpg;\r\n;\r\nrgb\\a\\rgb_1.jpg;truth\\y\\sync_depth_1.png\r\n',
+    "focal,depth,image\n518,x/sync_depth_1.png,c/rgb_1.jpg\n518,None,b/rgb_1.jpg\n518,y/sync_depth_1.png,a/rgb_1.jpg\nTotal,3",
     "c/rgb_1.jpg,c_rgb_1.npy,x/sync_depth_1.png\nb/rgb_1.jpg,b_rgb_1.npy,\na/rgb_1.jpg,a_rgb_1.npy,y/sync_depth_1.png",
   ])("pairs as listed, and counts rows without truth: %#", async (text) => {
     const set = await pair(files, list(text));
@@ -178,6 +179,15 @@ describe("a split list", () => {
   test("one column chooses the frames", async () => {
     const set = await pair(named("pred/1.npy", "pred/2.npy", "truth/1.png", "truth/2.png"), list("2\n"));
     expect(pathsOf(set)).toEqual(["pred/2.npy + truth/2.png"]);
+  });
+
+  test("monodepth2's rows name a KITTI drive, a frame and a side", async () => {
+    const paths = ["day/drive/image_02/data/0000000007", "day/drive/image_03/data/0000000007"];
+    const set = await pair(
+      named(...paths.flatMap((path) => [`pred/${path}.npy`, `truth/${path}.png`])),
+      list("day/drive 7 r"),
+    );
+    expect(set.frames.map(({ name }) => name)).toEqual([paths[1]]);
   });
 
   test("rows that contradict each other are refused", async () => {
@@ -242,6 +252,11 @@ describe("by time", () => {
     );
     expect(pathsOf(set)).toEqual([0, 2].map((i) => `pred/${time(i)}.npy + truth/${time(i, -0.004)}.png`));
     expect(set.problems).toMatchObject([{ path: `pred/${time(1)}.npy` }]);
+  });
+
+  test("times that a spreadsheet has dressed up are refused", async () => {
+    await expect(pair({ ...images, "rgb.csv": '"1,700,000,000.5",rgb/c_10.jpg' })).rejects.toThrow("rgb.csv: line 1");
+    await expect(pair({ ...images, "rgb.csv": "1.7E+09,rgb/c_10.jpg" })).rejects.toThrow("a spreadsheet has rounded");
   });
 
   test("a time that cannot be read is refused by its line", async () => {

@@ -1,5 +1,5 @@
 import { joinBytes } from "../bytes.ts";
-import { fileError, viaLibrary } from "../file-error.ts";
+import { damaged, fileError, viaLibrary } from "../file-error.ts";
 import { inflateAtMost } from "../inflate.ts";
 import type { Source } from "../source.ts";
 import { flipRows } from "../stored-array.ts";
@@ -7,6 +7,7 @@ import { bytesPerValue } from "../values.ts";
 import { type Chunk, pixelBytes, readChunks } from "./chunks.ts";
 import { checkLossyDwaChunk, isLosslessInDwa, losslessDwaChunk } from "./dwa.ts";
 import { CHANNEL_TYPES, type Channel, COMPRESSIONS, type Part } from "./header.ts";
+import { isWholePiz } from "./huffman.ts";
 
 // three.js decodes every common compression, but only channels named Y, or R, G and B, and the bottom row first.
 // So it is given the same chunks under a header in which the channel that we want is called Y.
@@ -38,6 +39,12 @@ export async function decodeChannel(source: Source, part: Part, wanted: Channel)
   if (["zips", "zip", "pxr24"].includes(part.compression)) {
     // three.js inflates without a bound.
     for (const { data, rawSize } of chunks) if (data.length < rawSize) await inflateAtMost(source, data, rawSize);
+  }
+  if (
+    part.compression === "piz" &&
+    chunks.some(({ data, rawSize }) => data.length < rawSize && !isWholePiz(data, rawSize))
+  ) {
+    throw damaged(source, "a PIZ chunk is not valid");
   }
   const channels =
     part.compression === "piz" ? paddedAround(part.channels, wanted) : renamedAround(part.channels, wanted);

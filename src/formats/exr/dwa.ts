@@ -4,6 +4,7 @@ import { inflateAtMost, inflateExactly } from "../inflate.ts";
 import type { Source } from "../source.ts";
 import { type Chunk, pixelBytes } from "./chunks.ts";
 import type { Channel, Part } from "./header.ts";
+import { huffmanHolds } from "./huffman.ts";
 
 /** A chunk starts with eleven 64-bit numbers. The rules for the channels follow, and then four streams. */
 const SIZES_BYTES = 88;
@@ -35,7 +36,8 @@ export async function losslessDwaChunk(source: Source, part: Part, chunk: Chunk,
 /** three.js trusts every size in a chunk, and inflates without a bound. */
 export async function checkLossyDwaChunk(source: Source, chunk: Chunk): Promise<void> {
   if (chunk.data.length === chunk.rawSize) return;
-  const { dc, alpha, ac, acIsZlib, limit } = streamsOf(source, chunk);
+  const { dc, alpha, ac, acCount, acIsZlib, limit } = streamsOf(source, chunk);
+  if (!acIsZlib && ac.length > 0 && !huffmanHolds(ac, acCount)) throw damaged(source, "a DWA chunk is not valid");
   for (const stream of acIsZlib ? [dc, alpha, ac] : [dc, alpha])
     if (stream.length > 0) await inflateAtMost(source, stream, limit);
 }
@@ -55,5 +57,5 @@ function streamsOf(source: Source, { data, width, height, rawSize }: Chunk) {
   });
   if (numbers[0] !== 2 || !rulesAreWhole || offset > data.length || numbers.some((number) => number > limit))
     throw wrong;
-  return { lossless, ac, dc, alpha, acIsZlib: numbers[10] === 1, limit: Math.ceil(limit) };
+  return { lossless, ac, dc, alpha, acCount: numbers[8], acIsZlib: numbers[10] === 1, limit: Math.ceil(limit) };
 }

@@ -1,6 +1,6 @@
 import { isFloat } from "../../formats/values.ts";
 import type { Choice, LoadedMap, Question } from "../loaded-frame.ts";
-import { signOfRelative, spreadOf } from "../meaning/spread.ts";
+import { signOfRelative } from "../meaning/spread.ts";
 import { type FrameOptions, optionsFor, type Slot } from "../options.ts";
 import { choose, roughly } from "./choices.ts";
 import { type Comparison, compare, quantiles } from "./comparison.ts";
@@ -59,7 +59,7 @@ export function askAboutPrediction(
     );
   }
 
-  const sign = kindIsGiven ? undefined : signOfRelative(map.stored, spreadOf(map.stored));
+  const sign = kindIsGiven ? undefined : signOfRelative(map.stored);
   if (scored && comparison && !judged) {
     const evidence = `${map.path}: it is not metric depth${sign ? ` (${sign})` : ""}, so it must be aligned to the truth before it is scored.`;
     const choices =

@@ -32,14 +32,13 @@ export function interpret(stored: StoredMap, role: MapRole, options: MapOptions)
     assumptions.push({ option, text });
     return value;
   };
-  const spread = role === "prediction" ? spreadOf(stored) : undefined;
 
-  const assumeKind = (values: Spread): Kind => {
-    const sign = options.unit === undefined ? signOfRelative(stored, values) : undefined;
+  const assumeKind = (): Kind => {
+    const sign = options.unit === undefined ? signOfRelative(stored) : undefined;
     const kind = options.fitted === "inverse" ? "inverse" : sign ? "relative" : "metric";
     return assume("kind", kind, KIND_WORDS[kind] + (kind === "relative" ? `, as ${sign}` : ""));
   };
-  const kind = spread ? (options.kind ?? source?.kind ?? assumeKind(spread)) : "metric";
+  const kind = role === "prediction" ? (options.kind ?? source?.kind ?? assumeKind()) : "metric";
 
   const floats = isFloat(stored.type);
   const assumeUnit = () =>
@@ -48,8 +47,8 @@ export function interpret(stored: StoredMap, role: MapRole, options: MapOptions)
 
   const assumeMissing = () => {
     const codes =
-      spread && kind !== "metric"
-        ? relativeMissing(kind, spread)
+      kind !== "metric"
+        ? relativeMissing(kind, spreadOf(stored))
         : stored.type === "uint16"
           ? [0, LARGEST_UINT16]
           : [0];

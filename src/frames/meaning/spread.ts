@@ -43,14 +43,15 @@ export function spreadOf({ values, type }: StoredMap): Spread {
 }
 
 /** Why these numbers cannot be distances, if that shows in the numbers alone. */
-export function signOfRelative({ type, values }: StoredMap, spread: Spread): string | undefined {
-  const { min, max, belowMax, leastPositive, zeroShare, negativeShare } = spread;
+export function signOfRelative(stored: StoredMap): string | undefined {
+  const { type, values } = stored;
   if (type === "uint8") return "it has only 8 bits";
+  if (!isFloat(type) && !(type === "uint16" && values.includes(LARGEST_UINT16))) return undefined;
+  const { min, max, belowMax, leastPositive, zeroShare, negativeShare } = spreadOf(stored);
   // A sensor writes 0 and 65535 too, but its zeros are many, and nothing that it measures is near them.
   const startsAtZero = leastPositive < max / 1000 || (min === 0 && zeroShare <= Math.max(0.001, 1 / values.length));
   const isStretched = startsAtZero && belowMax > max / 4;
-  if (type === "uint16" && max === LARGEST_UINT16 && isStretched) return "it is stretched from 0 to 65535";
-  if (!isFloat(type)) return undefined;
+  if (type === "uint16") return isStretched ? "it is stretched from 0 to 65535" : undefined;
   // Resizing after the stretch moves both ends in a little.
   if (min >= 0 && max <= 1 && max > 0.97 && (isStretched || leastPositive < 0.03)) return "it is stretched from 0 to 1";
   return negativeShare > 0.001 ? "it has negative values" : undefined;

@@ -1,19 +1,14 @@
 import { fileError } from "../../formats/file-error.ts";
 import type { Source } from "../../formats/source.ts";
-import { numberIn, type Row, readRows } from "../../formats/text.ts";
+import { readRows } from "../../formats/text.ts";
 import { checkFrameCount } from "./found-files.ts";
 import { groupBy } from "./group-by.ts";
 import type { Column, Item, Pairing } from "./items.ts";
+import { type Listed, listedRows } from "./list-rows.ts";
 import { type Anchor, matchColumn } from "./match-column.ts";
 import type { Matches } from "./match-names.ts";
-import { extensionOf, tidyPath, withoutExtension } from "./paths.ts";
+import { tidyPath, withoutExtension } from "./paths.ts";
 import { fold } from "./words.ts";
-
-/** A row: the frame's photo or name, and then any other files and numbers. */
-interface Listed extends Anchor {
-  readonly line: number;
-  readonly cells: readonly (string | undefined)[];
-}
 
 export interface ListedFrames {
   readonly anchors: readonly Anchor[];
@@ -25,13 +20,8 @@ export interface ListedFrames {
 
 export async function pairByList(list: Source, columns: readonly Column[], pairing: Pairing): Promise<ListedFrames> {
   const finders = new Map(columns.map((column) => [column, finderFor(column.items)]));
-  const all = (await readRows(list)).map(toListed);
-  const namesFiles = ({ cells: [cell = ""] }: Listed) =>
-    extensionOf(cell) !== "" || /^\S*[\d/]\S*$/.test(cell) || [...finders.values()].some((find) => find(cell));
-  const isFound = ({ cells }: Listed) => cells.some((cell) => [...finders.values()].some((find) => find(cell)));
-  // Titles and a header come before the first row that names a file.
-  const start = all.findIndex((row) => namesFiles(row) && (isFound(row) || /[/.]/.test(row.cells[0] ?? "")));
-  const rows = all.slice(Math.max(start, 0));
+  const isFound = (cell?: string) => [...finders.values()].some((find) => find(cell));
+  const rows = listedRows(await readRows(list), isFound);
   if (rows.length === 0) throw fileError(list, "it lists no frames.");
   checkFrameCount(rows.length, list.path);
   const repeated = [...groupBy(rows, ({ name }) => name).values()].filter((same) => same.length > 1);
@@ -68,16 +58,6 @@ export async function pairByList(list: Source, columns: readonly Column[], pairi
     place ? !cells[place] : cells.length > 1 && !cells.slice(1).some(Boolean);
   const withoutTruth = new Set(anchors.filter((row) => truth && !isPaired(row) && namesNoTruth(row)));
   return { anchors, matches, withoutTruth, placeOf: (anchor) => `${list.path}, line ${(anchor as Listed).line}` };
-}
-
-function toListed({ line, cells }: Row): Listed {
-  // monodepth2's KITTI splits: a drive, a frame's number and the camera's side.
-  const [drive, number, side] = cells;
-  const kitti = cells.length === 3 && /^\d+$/.test(number) && /^[lr]$/.test(side);
-  const first = kitti ? `${drive}/image_0${side === "l" ? 2 : 3}/data/${number.padStart(10, "0")}` : cells[0];
-  const isFile = (cell: string) => !/^(none|null|nan|n\/a|-|)$/i.test(cell) && Number.isNaN(numberIn(cell));
-  const others = kitti ? [] : cells.slice(1).map((cell) => (isFile(cell) ? tidyPath(cell) : undefined));
-  return { name: withoutExtension(tidyPath(first)), line, cells: [tidyPath(first), ...others] };
 }
 
 type Finder = (cell?: string) => { item: Item; exact: boolean } | undefined;

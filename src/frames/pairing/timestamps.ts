@@ -2,6 +2,7 @@ import { fileError } from "../../formats/file-error.ts";
 import { readRealSenseMetadata } from "../../formats/realsense.ts";
 import type { Source } from "../../formats/source.ts";
 import { numberIn, type Row, readRows } from "../../formats/text.ts";
+import type { FoundFile } from "./found-files.ts";
 import { groupBy } from "./group-by.ts";
 import type { Column, Item, Pairing } from "./items.ts";
 import { extensionOf, folderOf, stemOf, tidyPath, withoutExtension } from "./paths.ts";
@@ -16,19 +17,20 @@ interface Stamp {
 
 const TIME_WORD = /^(times?|timestamps?|stamps?|associat(e|ed|ions?))$/;
 
-/** rgb.txt, depth.txt, data.csv, timestamps.txt, associations.txt and the like. */
-export function mayListTimes(source: Source): boolean {
-  const stem = stemOf(source.path);
-  if (extensionOf(source.path) === "json" || ["truth", "prediction"].includes(hintIn(stem) ?? "")) {
-    return extensionOf(source.path) !== "json" && wordsOf(stem).some((word) => TIME_WORD.test(word));
-  }
-  return frameWords(stem).every((word) => TIME_WORD.test(word));
+/** rgb.txt, depth.csv, timestamps.txt, color_times.csv, associations.txt, and the data.csv of a folder called data. */
+export function mayListTimes({ path }: Source, images: readonly FoundFile[]): boolean {
+  const stem = stemOf(path);
+  if (extensionOf(path) === "json" || !frameWords(stem).every((word) => TIME_WORD.test(word))) return false;
+  if (stem === "data")
+    return images.some(({ source }) => tidyPath(source.path).startsWith(`${withoutExtension(tidyPath(path))}/`));
+  return /^(rgb|colou?r|depth|images?)$/i.test(stem) || wordsOf(stem).some((word) => TIME_WORD.test(word));
 }
 
 /** Gives a time to each item that a list, its own metadata or its name stamps. */
 export async function stampItems(columns: readonly Column[], { texts, inspector }: Pairing): Promise<void> {
+  const images = columns.flatMap(({ items }) => items.map(({ file }) => file));
   const hasPhotos = columns.some(({ role }) => role === "photo");
-  for (const { source } of texts.filter((text) => mayListTimes(text.source))) {
+  for (const { source } of texts.filter((text) => mayListTimes(text.source, images))) {
     const stamps = readStamps(source, await readRows(source));
     if (new Set(stamps.map(({ time }) => time)).size < stamps.length / 2) continue;
     for (const column of columns) applyStamps(source, stamps, column, columns, hasPhotos);
@@ -52,10 +54,11 @@ function inSeconds(time: number): number {
 
 function readStamps(source: Source, rows: readonly Row[]): Stamp[] {
   const perRow = rows.map(({ cells }) => stampsIn(cells.filter(Boolean)));
-  const first = perRow.findIndex((stamps) => stamps.length > 0);
-  // Titles come before the first stamp. After it, a file with no readable time would be paired wrongly or not at all.
+  // A file whose time cannot be read would be paired wrongly, or not at all.
+  const isTimed = perRow.some((stamps) => stamps.length > 0);
+  const seemsTime = (cell: string) => !isFileName(cell) && (cell.match(/\p{Nd}/gu)?.length ?? 0) > 9;
   const broken = rows.find(
-    ({ cells }, i) => first >= 0 && i > first && perRow[i].length === 0 && cells.some(isFileName),
+    ({ cells }, i) => perRow[i].length === 0 && cells.some(isFileName) && (isTimed || cells.some(seemsTime)),
   );
   if (broken)
     throw fileError(source, `line ${broken.line} has no timestamp that can be read: ${broken.cells.join(" ")}`);
@@ -66,7 +69,7 @@ function readStamps(source: Source, rows: readonly Row[]): Stamp[] {
 }
 
 function isFileName(cell: string): boolean {
-  return extensionOf(cell) !== "";
+  return /\.(png|jpe?g|webp|heic|tiff?|exr|p[fgp]m|np[yz]|raw|bin|dpt|mat|h5|hdf5)$/i.test(cell);
 }
 
 function stampsIn(cells: readonly string[]): Stamp[] {
