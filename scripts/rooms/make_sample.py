@@ -14,10 +14,7 @@ OUT = Path(__file__).parents[2] / "public" / "rooms"
 FRAMES = 12
 WIDTH, HEIGHT, FOCAL = 320, 240, 280.0
 EYE_HEIGHT = 1.35
-CREDIT = (
-    "Rendered for Depth Inspector. The predictions are simulated, and come from no depth model: each is the truth, "
-    "blurred, bent by smooth noise, and given a wrong scale and range. The sensor is simulated too."
-)
+CREDIT = "Made for Depth Inspector. The predictions and the sensor are simulated from the truth, by no depth model."
 
 
 def pose_at(room: Room, share: float) -> Array:

@@ -28,13 +28,13 @@ it("blends away an error that the rim shows, and keeps an object that only the p
   });
   const truth = (x: number, y: number) => (Math.hypot(x - 19.5, y - 15) < 4 ? 1 : 3 + y / 30);
   const sensor = map((x, y) => (Math.hypot(x - 19.5, y - 15) < 9 ? GAP : truth(x, y)));
-  const prediction = map((x, y) => truth(x, y) * (x < 20 ? 1.4 : 0.8));
+  const prediction = map((x, y) => truth(x, y) * Math.exp(x / 100));
   const worstError = (blend: boolean) => {
     const { depth } = fuse(prediction, sensor, IDENTITY, { ...plain, blend });
     return Math.max(...map(truth).data.map((value, i) => Math.abs(depth.data[i] / value - 1)));
   };
   expect(worstError(false)).toBeGreaterThan(0.3);
-  expect(worstError(true)).toBeLessThan(1e-5);
+  expect(worstError(true)).toBeLessThan(0.025);
 });
 
 it("falls back on the calibrated prediction where the sensor saw nothing at all", () => {
@@ -42,8 +42,19 @@ it("falls back on the calibrated prediction where the sensor saw nothing at all"
   expect([...depth.data]).toEqual([2, 4, 6]);
 });
 
+/** A prediction of 2 m everywhere, against a 200×100 sensor. */
+function blendedAt(sensor: (x: number, y: number) => number): (x: number, y: number) => number {
+  const data = Float32Array.from({ length: 200 * 100 }, (_, i) => sensor(i % 200, Math.floor(i / 200)));
+  const { depth } = fuse(row([2]), { width: 200, height: 100, data }, IDENTITY, { ...plain, blend: true });
+  return (x, y) => depth.data[y * 200 + x];
+}
+
 it("does not spread a stray pixel of the rim into the gap", () => {
-  const sensor = { width: 3, height: 3, data: Float32Array.of(3, 3, 3, 3, 9, 3, GAP, GAP, GAP) };
-  const { depth } = fuse(row([2]), sensor, IDENTITY, { ...plain, blend: true });
-  expect([depth.data[4], depth.data[7]]).toEqual([9, expect.closeTo(3, 5)]);
+  const at = blendedAt((x, y) => (y > 50 ? GAP : x === 99 && y === 50 ? 9 : 3));
+  expect([at(99, 50), at(99, 51)]).toEqual([9, expect.closeTo(3, 1)]);
+});
+
+it("keeps an edge that runs through a narrow gap", () => {
+  const at = blendedAt((x) => (x < 98 ? 1 : x < 102 ? GAP : 5));
+  expect([at(99, 50), at(100, 50)].map((metres) => Math.round(4 * metres) / 4)).toEqual([1, 5]);
 });

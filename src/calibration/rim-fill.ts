@@ -1,35 +1,46 @@
 import type { Plane } from "../depth/depth-map.ts";
 import { median } from "../depth/median.ts";
+import { fillSmoothly } from "./smooth-fill.ts";
 
 /** A median over this far from a rim pixel keeps one noisy or flying pixel from spreading into the gap. */
 const REACH = 1;
 
+/** As a share of the diagonal. */
+const RIM_WIDTH = 0.05;
+
 /**
- * Gives each missing pixel the value at the nearest part of its gap's rim. Nothing is interpolated, so a gap that
- * spans an edge keeps the edge. Gaps stay NaN only if no pixel is known.
+ * Near a gap's rim a missing pixel takes the rim's nearest value, so a narrow gap across an edge keeps the edge.
+ * Deeper in, that would leave streaks, so it fades into a smooth filling. Gaps stay NaN only if no pixel is known.
  */
 export function fillFromRim(plane: Plane): Float32Array {
+  const { width, height } = plane;
   const nearest = nearestKnown(plane);
+  const smooth = fillSmoothly(plane).data;
+  const fade = (RIM_WIDTH * Math.hypot(width, height)) ** 2;
   const rim = new Map<number, number>();
   return plane.data.map((value, i) => {
     const source = nearest[i];
     if (source === i || source < 0) return value;
     const known = rim.get(source) ?? medianAround(plane, source);
     rim.set(source, known);
-    return known;
+    const closeness = Math.exp(-squaredDistance(source, i % width, Math.floor(i / width), width) / fade);
+    return smooth[i] + closeness * (known - smooth[i]);
   });
+}
+
+function squaredDistance(index: number, x: number, y: number, width: number): number {
+  return index < 0 ? Number.POSITIVE_INFINITY : ((index % width) - x) ** 2 + (Math.floor(index / width) - y) ** 2;
 }
 
 /** Each pixel takes the nearest of its neighbours' sources, in one sweep down and one up. −1 where there is none. */
 function nearestKnown({ width, height, data }: Plane): Int32Array {
   const nearest = new Int32Array(data.length).map((_, i) => (Number.isNaN(data[i]) ? -1 : i));
-  const distance = (source: number, x: number, y: number) =>
-    source < 0 ? Number.POSITIVE_INFINITY : ((source % width) - x) ** 2 + (Math.floor(source / width) - y) ** 2;
   const offer = (x: number, y: number, dx: number, dy: number) => {
     if (x + dx < 0 || x + dx >= width || y + dy < 0 || y + dy >= height) return;
     const i = y * width + x;
     const source = nearest[i + dy * width + dx];
-    if (source !== nearest[i] && distance(source, x, y) < distance(nearest[i], x, y)) nearest[i] = source;
+    if (source !== nearest[i] && squaredDistance(source, x, y, width) < squaredDistance(nearest[i], x, y, width))
+      nearest[i] = source;
   };
   for (const step of [1, -1]) {
     for (let row = 0; row < height; row++) {

@@ -37,7 +37,7 @@ export function FitSection({ setup }: { setup: Setup }) {
         options={options}
         onChange={(value) => choose({ reference: value })}
       />
-      {reference === "sensor" && <ConfidenceField setup={setup} label="Fit where confidence is at least" />}
+      {reference === "sensor" && <ConfidenceField setup={setup} />}
       <Select label="Method" value={spec.method} options={METHODS} onChange={(method) => choose({ method })} />
       <Select label="Fit in" value={spec.space} options={SPACES} onChange={(space) => choose({ space })} />
       {reference === "points" ? <PointList setup={setup} /> : <FrameChoice setup={setup} />}

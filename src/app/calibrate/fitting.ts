@@ -37,7 +37,7 @@ function namesToFit({ frame, usable }: Setup, scope: Scope): readonly string[] {
   const names = usable.map(({ name }) => name);
   if (scope === "all") return names;
   const count = Math.min(Math.round(randomCount), names.length);
-  return drawFrames(names.length, count, draws++, "random").map((index) => names[index]);
+  return drawFrames(names.length, count, draws++).map((index) => names[index]);
 }
 
 export async function fitFrames(setup: Setup, scope: Scope): Promise<void> {

@@ -53,7 +53,7 @@ export function FusionSection({ setup }: { setup: Setup }) {
       <Checkbox label="Fill the sensor's gaps" value={fusing} onChange={toggle} />
       {fusing && (
         <>
-          <ConfidenceField setup={setup} label="Keep confidence of at least" />
+          <ConfidenceField setup={setup} />
           <Checkbox
             label="Blend into each gap's rim"
             value={blend}

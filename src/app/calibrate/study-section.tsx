@@ -38,7 +38,10 @@ export function StudySection({ setup }: { setup: Setup }) {
       <Section title="Study">
         <p className="hint">
           With a truth or a sensor for several frames, the study shows how many a fit needs, and whether it carries over
-          to other rooms. Try it on the rooms sample.
+          to other rooms.{" "}
+          {setup.references.length > 1 && setup.reference === "points"
+            ? "Choose one as the reference."
+            : "Try it on the Rooms sample."}
         </p>
       </Section>
     );

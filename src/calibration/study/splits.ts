@@ -16,17 +16,20 @@ export interface Draw {
 
 /** Every size that leaves a frame to score, with every seed. */
 export function studyDraws(count: number, split: Split): Draw[] {
+  const draw = split === "time" ? stretchOf : drawFrames;
   return SIZES.filter((n) => n < count).flatMap((n) =>
-    Array.from({ length: SEEDS }, (_, seed) => ({ n, seed, indices: drawFrames(count, n, seed, split) })),
+    Array.from({ length: SEEDS }, (_, seed) => ({ n, seed, indices: draw(count, n, seed) })),
   );
 }
 
-export function drawFrames(count: number, n: number, seed: number, split: Split): number[] {
+/** The seeds' stretches start at even steps through the set, so together they cover it. */
+function stretchOf(count: number, n: number, seed: number): number[] {
+  const start = Math.floor(((seed + 0.5) / SEEDS) * (count - n + 1));
+  return Array.from({ length: n }, (_, i) => start + i);
+}
+
+export function drawFrames(count: number, n: number, seed: number): number[] {
   const random = seededRandom(Math.imul(seed + 1, 0x9e3779b1) + n);
-  if (split === "time") {
-    const start = Math.floor(random() * (count - n + 1));
-    return Array.from({ length: n }, (_, i) => start + i);
-  }
   // Floyd's sampling without replacement.
   const chosen = new Set<number>();
   for (let last = count - n; last < count; last++) {
