@@ -146,9 +146,9 @@ test("the server's paths open by themselves, and settings survive a reload", asy
 
   await page.reload();
   await expect(protocol).toBeVisible();
-  await expect(page.getByRole("slider", { name: "Threshold" })).toHaveValue("0.3");
 
   // What was said about those files is not applied to others.
   await openFiles(page, room.all);
   await expect(page.getByText("0.001 to 2.5 m, no crop, no alignment")).toBeVisible();
+  await expect(page.getByRole("slider", { name: "Threshold" })).toHaveValue("0.3");
 });

@@ -119,6 +119,6 @@ test("each format's reader loads in the browser and gives the same depth", async
     await detected(page);
   }
   await openFiles(page, [fixture("photo-exif-6.heic"), fixture("metres.npy")]);
-  await answer(page, "photo-exif-6.heic", "Turn");
+  await answer(page, "photo-exif-6.heic", "Turn it clockwise");
   await detected(page);
 });

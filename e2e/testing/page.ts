@@ -92,6 +92,7 @@ export function metric(page: Page, label: string): Locator {
 
 /** Compares the whole page, without the one figure that differs from run to run. */
 export async function expectSnapshot(page: Page, name: string): Promise<void> {
+  await expect(page.locator("[aria-busy=true]")).toHaveCount(0);
   await expect(page).toHaveScreenshot(`${name}.png`, { mask: [page.locator(".backend-badge")], maskColor: "#888" });
 }
 

@@ -1,6 +1,7 @@
 import { formatMetric, METRIC_INFO } from "../../depth/metrics.ts";
 import { Note } from "../controls/blocks.tsx";
 import { formatShare } from "../controls/format.ts";
+import { TableHead } from "../controls/table-head.tsx";
 import { useStepMetrics } from "../stages/correction.ts";
 import { type Correction, useApp } from "../store/state.ts";
 
@@ -14,13 +15,7 @@ export function Outcome({ steps, shown }: Correction) {
   return (
     <>
       <table className="table">
-        <thead>
-          <tr>
-            <td />
-            <th scope="col">Before</th>
-            <th scope="col">After</th>
-          </tr>
-        </thead>
+        <TableHead headings={["Figure", "Before", "After"]} />
         <tbody>
           <tr>
             <th scope="row">Flagged</th>

@@ -1,6 +1,7 @@
 import { describeThreshold } from "../../depth/error-classes.ts";
 import { Section } from "../controls/blocks.tsx";
 import { formatNumber } from "../controls/format.ts";
+import { TableHead } from "../controls/table-head.tsx";
 import { trustsTruth } from "../stages/findings.ts";
 import { treatmentOf } from "../store/selectors.ts";
 import { useApp } from "../store/state.ts";
@@ -21,16 +22,7 @@ export function DetectorSection({ findings, stale }: { findings?: Findings; stal
   return (
     <Section title="The detector against the truth">
       <table className={stale ? "table stale" : "table"} aria-busy={stale}>
-        <thead>
-          <tr>
-            <td />
-            {["Precision", "Recall", "F1", "Random"].map((heading) => (
-              <th key={heading} scope="col">
-                {heading}
-              </th>
-            ))}
-          </tr>
-        </thead>
+        <TableHead headings={["Class", "Precision", "Recall", "F1", "Random"]} />
         <tbody>
           {CLASSES.map(({ key, look, words }) => (
             <tr key={key}>

@@ -67,11 +67,11 @@ export function isReviewed({ reviewed, set, options }: AppState): boolean {
   return reviewed?.set === set && reviewed.options === options;
 }
 
-/** Whether a question is open about how to read the model's prediction or, if it is to be scored, the truth. */
+/** Whether a question is open about how to read the model's prediction or, if it is to be scored, a reference. */
 export function isInDoubt(state: AppState, purpose: "detect" | "score", model = state.model): boolean {
   return state.questions.some((question) =>
     question.role === "prediction"
       ? (question.model ?? model) === model && (purpose === "detect" || question.topic !== "range")
-      : purpose === "score" && question.role === "truth",
+      : purpose === "score" && question.role !== "confidence",
   );
 }

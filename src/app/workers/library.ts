@@ -18,7 +18,7 @@ import { handOver } from "./hand-over.ts";
 import { type Intake, type IntakeSettings, NOTHING_OPEN, type Opened, takeIn } from "./intake.ts";
 import { correctedMap, errorMaps, type Scores, type Subject, scoreModels, scoreStep } from "./measure.ts";
 import { type PageFile, sourceOf } from "./page-file.ts";
-import { type Assignments, pathsOf, type Shelf } from "./shelf.ts";
+import { type Assignments, pathsOf } from "./shelf.ts";
 
 /** A frame, and how to read it. */
 export interface Origin {
@@ -35,7 +35,7 @@ export interface SubjectRef {
 
 export class Library {
   #open = NOTHING_OPEN;
-  #displaced?: Shelf;
+  #displaced: Source[] = [];
   #offered: Source[] = [];
   #intake?: Intake;
   #frame = new Latest<Promise<LoadedFrame>>();
@@ -50,7 +50,7 @@ export class Library {
 
   /** Offers the files that the last ones replaced. */
   offerDisplaced(): void {
-    this.#offered = [...(this.#displaced?.sources.values() ?? [])];
+    this.#offered = [...this.#displaced];
   }
 
   /** Works out what the offered files would do. Nothing changes until `accept`. */
@@ -64,12 +64,12 @@ export class Library {
   }
 
   accept(): OpenSet {
-    if (this.#intake?.outcome === "replaced") this.#displaced = this.#open.shelf;
+    if (this.#intake?.outcome === "replaced") this.#displaced = [...this.#open.shelf.sources.values()];
     return this.#adopt(this.#intake?.next ?? this.#open);
   }
 
   close(): OpenSet {
-    this.#displaced = undefined;
+    this.#displaced = [];
     return this.#adopt(NOTHING_OPEN);
   }
 
