@@ -30,7 +30,7 @@ VARIANTS = 4
 HEAD_WIDTH = 64
 PAIRS_PER_POSED_FRAME = 2
 WARPED_EVERY = 3  # frames get a second view for the Siamese fusion, which costs a pass of the photo encoder
-STEPS = {"ordinary": 1000, "head": 2400, "distillation": 400, "decoder": 4000, "view": 500, "sweep": 2500}
+STEPS = {"ordinary": 1000, "head": 2400, "distillation": 400, "decoder": 2400, "view": 500, "sweep": 1500}
 
 
 @dataclass

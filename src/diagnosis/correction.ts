@@ -6,7 +6,7 @@ import type { CorrectionStep, Detection } from "./types.ts";
 /** The loop's own threshold, as a share of the depth, so that near and far surfaces are treated alike. */
 const TOLERANCE = 0.03;
 /** Between these probabilities a pixel goes from staying put to moving all the way, so no seam is cut at a mask's edge. */
-const RAMP = [0.4, 0.65];
+const RAMP = [FLAG_PROBABILITY, 0.75];
 /** The share of the remaining way that one iteration goes. */
 const DAMPING = 0.5;
 /** Nothing moves, once no pixel would by more than this share of its depth. */

@@ -10,7 +10,7 @@ from dedn.data.examples import Example
 from dedn.grid import enlarge, fill_holes, resize, shape_of
 
 # How often each kind is drawn. A good model is about as accurate as the second opinion, and fails in the same places.
-KINDS = {"real": 0.3, "good": 0.36, "poor": 0.18, "nearly true": 0.16}
+KINDS = {"real": 0.28, "good": 0.36, "poor": 0.18, "nearly true": 0.18}
 
 
 def blur(maps: Tensor, cells: float) -> Tensor:
@@ -49,14 +49,14 @@ def wrong_depth(example: Example, rng: random.Random, kind: str | None = None) -
     own = independent_error(example, truth, rng)
     if kind == "real":
         # These models have seen the training rooms, and do worse in new ones.
-        return prediction + real * rng.uniform(0, 0.3) + own * rng.uniform(0, 0.06)
+        return prediction + real * rng.uniform(0, 0.5) + own * rng.uniform(0, 0.06)
     shared = blur(example.opinion - truth, rng.uniform(2, 6))
     if kind == "good":
-        error = shared * rng.uniform(0.25, 0.8) + real * rng.uniform(0, 0.5) + own * rng.uniform(0.04, 0.12)
+        error = shared * rng.uniform(0.2, 0.75) + real * rng.uniform(0, 0.5) + own * rng.uniform(0.05, 0.13)
     elif kind == "poor":
         error = shared * rng.uniform(0, 0.8) + real * rng.uniform(0, 1.2) + own * rng.uniform(0.08, 0.3)
     else:
         error = (shared * rng.random() + real * rng.random() + own * 0.1) * max(rng.uniform(-0.2, 0.3), 0)
     # Sharp maps come in every quality, or the network would learn that sharp means right.
-    sharp = rng.random() < (0.7 if kind == "nearly true" else 0.3)
+    sharp = rng.random() < (0.75 if kind == "nearly true" else 0.33)
     return truth + error if sharp else blur(truth + error, rng.uniform(1.3, 5))

@@ -12,6 +12,13 @@ from dedn.nets.depth_head import TYPICAL_LOG_DEPTH
 from dedn.nets.layers import LEAK, Block, Context, double, local_mean, zero_init
 from dedn.nets.view_features import LEVEL_WIDTHS, DepthEncoder, photo_levels
 
+MOST_TRUST = 1.1
+LARGEST_OFFSET = 0.02
+# Real models are nearly right less often than the training mix is, sharp ones included. So the trained network
+# is leant toward the second opinion, by amounts chosen on held-out rooms.
+LEAST_TRUST = 0.1
+TRUST_BIAS = 0.9
+
 
 class ViewInput(NamedTuple):
     photo: Tensor
@@ -74,11 +81,19 @@ class Decoder(nn.Module):
         self.middle = Block(24 + 32, 24)
         self.from_middle = Block(24, 8, size=1)
         self.fine = Block(8 + 16, 16)
-        self.output = zero_init(nn.Conv2d(16, 5, 1))
+        self.output = zero_init(nn.Conv2d(16, 4, 1))
+
+    def share_followed(self, logit: Tensor) -> Tensor:
+        least, bias = (0, 0) if self.training else (LEAST_TRUST, TRUST_BIAS)
+        return least + (MOST_TRUST - least) * (logit + bias).sigmoid()
 
     def forward(self, view: EncodedView) -> Belief:
         """About the original prediction, so that feeding a correction back in cannot make the verdict drift."""
         middle = self.middle(double(self.from_coarse(self.context(view.coarse))), view.middle)
         output = self.output(self.fine(double(self.from_middle(middle)), view.fine))
-        trust, offset, raw_scale = output.split([3, 1, 1], 1)
-        return Belief(((trust + 0.2) * view.disagreement).sum(1, keepdim=True) + 0.1 * offset, to_scale(raw_scale))
+        trust, offset, raw_scale = output.split([2, 1, 1], 1)
+        gap, broad, _ = view.disagreement.split(1, 1)
+        # It decides how far to follow the second opinion, in detail and broadly, and may add little of its own.
+        # Left free, it learns the training rooms' depths by heart, and does worse in new ones.
+        followed = (self.share_followed(trust) * torch.cat([gap - broad, broad], 1)).sum(1, keepdim=True)
+        return Belief(followed + LARGEST_OFFSET * offset.tanh(), to_scale(raw_scale))

@@ -1,6 +1,7 @@
 """Distils the photo's features into the depth encoder, then trains it with the decoder."""
 
 import random
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -27,6 +28,14 @@ def stack(views: list[ViewInput]) -> ViewInput:
     return ViewInput(*(torch.cat(parts) for parts in zip(*views, strict=True)))
 
 
+def rescaled(example: Example, rng: random.Random) -> Example:
+    """At another scale, so that the photo does not tell it, and with an opinion as good as the heads' mean will be."""
+    scale = rng.gauss(0, 0.2)
+    opinion = example.opinion - blur(example.opinion - fill_holes(example.truth), 6) * rng.uniform(0, 0.2)
+    predictions = {model: depth + scale for model, depth in example.predictions.items()}
+    return replace(example, truth=example.truth + scale, opinion=opinion + scale, predictions=predictions)
+
+
 def distil(encoder: DepthEncoder, examples: list[Example], run: Path, steps: int) -> None:
     readouts = nn.ModuleList(nn.Conv2d(width, width, 1) for width in LEVEL_WIDTHS)
 
@@ -43,7 +52,7 @@ def train_decoder(detector: Detector, examples: list[Example], run: Path, steps:
     recycled: list[tuple[ViewInput, Tensor]] = []
 
     def loss(rng: random.Random) -> Tensor:
-        fresh = rng.choices(examples, k=BATCH - len(recycled))
+        fresh = [rescaled(example, rng) for example in rng.choices(examples, k=BATCH - len(recycled))]
         batch = [(view_input(e, wrong_depth(e, rng)), e.truth) for e in fresh] + recycled
         views = stack([view for view, _ in batch])
         belief = detector(views)

@@ -24,6 +24,10 @@ interface EncodedView extends Levels {
 }
 
 const LEVEL_WIDTHS = [8, 16, 32];
+const LEAST_TRUST = 0.1;
+const TRUST_BIAS = 0.9;
+const MOST_TRUST = 1.1;
+const LARGEST_OFFSET = 0.02;
 
 /** The belief about the original prediction, whatever its shift. */
 export function judgeView(layers: Layers, view: ViewInput, partners: readonly ViewInput[]): Belief {
@@ -64,7 +68,9 @@ function decode(layers: Layers, view: EncodedView): Belief {
   const coarse = layers.block("decoder.from_coarse", layers.context("decoder.context", view.coarse));
   const middle = layers.block("decoder.from_middle", layers.block("decoder.middle", double(coarse), view.middle));
   const output = layers.linear("decoder.output", layers.block("decoder.fine", double(middle), view.fine));
-  const [trust, offset, rawScale] = tf.split<Maps>(output, [3, 1, 1], 3);
-  const followed = tf.sum(tf.mul(tf.add(trust, 0.2), view.disagreement), 3, true);
-  return { centre: tf.add(followed, tf.mul(offset, 0.1)), scale: toScale(rawScale) };
+  const [trust, offset, rawScale] = tf.split<Maps>(output, [2, 1, 1], 3);
+  const [gap, broad] = tf.split<Maps>(view.disagreement, 3, 3);
+  const share = tf.add(tf.mul(tf.sigmoid(tf.add(trust, TRUST_BIAS)), MOST_TRUST - LEAST_TRUST), LEAST_TRUST);
+  const followed = tf.sum(tf.mul(share, tf.concat([tf.sub<Maps>(gap, broad), broad], 3)), 3, true);
+  return { centre: tf.add(followed, tf.mul(tf.tanh(offset), LARGEST_OFFSET)), scale: toScale(rawScale) };
 }
