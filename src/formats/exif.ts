@@ -2,7 +2,7 @@ import { ascii, viewOf } from "./bytes.ts";
 
 const ORIENTATION_TAG = 0x112;
 
-/** From 1 to 8. Viewers show a photo with broken EXIF as it is stored, so that gives 1. */
+/** Viewers show a photo with broken EXIF as it is stored, so that gives 1. */
 export function exifOrientation(exif: Uint8Array): number {
   const tiff = ascii(exif, 0, 4) === "Exif" ? exif.subarray(6) : exif;
   if (tiff.length < 8) return 1;
@@ -13,8 +13,7 @@ export function exifOrientation(exif: Uint8Array): number {
   const end = Math.min(directory + 2 + 12 * view.getUint16(directory, littleEndian), tiff.length - 11);
   for (let entry = directory + 2; entry < end; entry += 12) {
     if (view.getUint16(entry, littleEndian) !== ORIENTATION_TAG) continue;
-    const orientation = view.getUint16(entry + 8, littleEndian);
-    return orientation >= 1 && orientation <= 8 ? orientation : 1;
+    return view.getUint16(entry + 8, littleEndian);
   }
   return 1;
 }

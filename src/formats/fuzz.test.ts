@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { readStoredMap } from "./depth-file.ts";
 import { readPhoto } from "./photo.ts";
 import { sourceFromBytes } from "./source.ts";
-import { fixture, fixtureBytes, fixtureNames } from "./testing/fixtures.ts";
+import { fixtureBytes, fixtureNames } from "./testing/fixtures.ts";
 
 // FUZZ_RUNS=5000 digs deeper.
 const numRuns = Number(process.env.FUZZ_RUNS ?? 40);
@@ -50,8 +50,10 @@ test.each(NAMES.filter((name) => !/text|exif-6.webp/.test(name)))(
   async (name) => {
     const original = fixtureBytes(name);
     const whole = await read(name, original);
-    const property = fc.asyncProperty(fc.nat(fixture(name).size - 1), (length) =>
-      read(name, original.subarray(0, length)).then((values) => expect(values).toEqual(whole), expectClearError(name)),
+    const property = fc.asyncProperty(fc.nat(original.length - 1), (length) =>
+      read(name, original.subarray(0, length)).then((values) => {
+        expect(values).toEqual(whole);
+      }, expectClearError(name)),
     );
     await fc.assert(property, { seed: 1, numRuns: numRuns / 2 });
   },

@@ -33,7 +33,7 @@ export async function decodePhoto(source: Source, { array, layout }: ImageArray,
     rgb[to + 1] = image[from + colour] >> shift;
     rgb[to + 2] = image[from + 2 * colour] >> shift;
   }
-  const orientation = array.orientation ?? 1;
+  const orientation = array.orientation && array.orientation <= 8 ? array.orientation : 1;
   return { photo: { ...orientedSize(layout, orientation), rgb: orient(rgb, layout, orientation) }, orientation };
 }
 

@@ -27,6 +27,15 @@ describe("roles", () => {
     expect(pathsOf(set)).toEqual(["a.png + b.jpg"]);
   });
 
+  test("a split list chooses the frames, unless it names none of them", async () => {
+    const files = named("rgb/1.jpg", "rgb/2.jpg", "pred/1.npy", "pred/2.npy");
+    expect((await drop({ ...files, "val.txt": "rgb/2.jpg" })).frames).toMatchObject([{ name: "2" }]);
+    expect(await drop({ ...files, "val.txt": "to do" })).toMatchObject({
+      frames: [{}, {}],
+      problems: [{ path: "val.txt" }],
+    });
+  });
+
   test("sensor and confidence", async () => {
     const { frames } = await drop({
       ...named("rgb/1.jpg", "pred/1.npy", "lidar/1.png"),

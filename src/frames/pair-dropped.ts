@@ -4,7 +4,7 @@ import type { CameraBook } from "./cameras/camera-finder.ts";
 import { readCamerasFile } from "./cameras/cameras-file.ts";
 import type { Assignment, FileProblem, FrameSet } from "./frame.ts";
 import type { FrameOptions } from "./options.ts";
-import { assemble } from "./pairing/assemble.ts";
+import { type Assembly, assemble } from "./pairing/assemble.ts";
 import { Inspector } from "./pairing/contents.ts";
 import { type FoundFile, isLitter, isText, mayBeImage, refusal, unpack } from "./pairing/found-files.ts";
 import { guessColumns } from "./pairing/guess-columns.ts";
@@ -22,64 +22,79 @@ export async function pairDropped(
 ): Promise<FrameSet> {
   const problems: FileProblem[] = [];
   const chosen = commonFolder(sources.map(({ path }) => path));
-  const found = await unpack(
+  const unpacked = await unpack(
     sources.filter(({ path }) => !isLitter(path.slice(chosen.length))),
     problems,
   );
-  const isUsed = ({ source }: FoundFile) => corrections[source.path]?.role !== "ignored";
-  const images = found.filter(mayBeImage);
-  const texts = found.filter(isText).filter(isUsed);
+  const images = unpacked.filter(mayBeImage);
+  const others = unpacked.filter((file) => !mayBeImage(file) && corrections[file.source.path]?.role !== "ignored");
+  const texts = others.filter(isText);
   const root = commonFolder(images.map(({ source }) => source.path));
   const inspector = new Inspector(images, texts);
 
   const guesses = await guessRoles(images, root, corrections, inspector, problems);
+  const cameras = await readCameraFiles(texts, root, problems);
+  problems.push(...refuseStrays(others, images));
   const columns = guessColumns(guesses, root);
-  const cameras: CameraBook[] = [];
+  const set = await assembleAround(
+    { columns, cameras, needs: ["prediction"], keepIncomplete: true },
+    { inspector, texts, options, problems, notes: [] },
+  );
+
+  const ignored = guesses.flatMap(({ file, role }) => (role === "ignored" ? [{ path: file.source.path, role }] : []));
+  const used = new Set(set.frames.flatMap(({ predictions }) => predictions.map(({ model }) => model)));
+  return { ...set, models: set.models.filter((model) => used.has(model)), files: [...set.files, ...ignored] };
+}
+
+/** Nobody said what the text files are for, so one that is broken, or lists none of the frames, costs only itself. */
+async function assembleAround(assembly: Assembly, pairing: Pairing): Promise<FrameSet> {
+  const lists = assembly.columns.length > 0 ? pairing.texts.filter(({ source }) => isSplitList(source)) : [];
+  const list = lists.length === 1 ? lists[0].source : undefined;
+  const notes = list ? [`The frames are those that ${list.path} lists.`] : [];
+  if (lists.length > 1) notes.push("There are several split lists, so none is used. Open the folder with just one.");
+  try {
+    const set = await assemble({ ...assembly, list }, { ...pairing, problems: [...pairing.problems], notes });
+    if (list && set.frames.length === 0) throw fileError(list, "it lists none of the files, so it is not used.");
+    return set;
+  } catch (error) {
+    const broken = pairing.texts.find(({ source }) => (error as Error).message.startsWith(`${source.path}:`));
+    if (!broken) throw error;
+    const problems = [...pairing.problems, refusal(broken.source.path, error)];
+    return assembleAround(assembly, { ...pairing, texts: pairing.texts.filter((text) => text !== broken), problems });
+  }
+}
+
+async function readCameraFiles(
+  texts: readonly FoundFile[],
+  root: string,
+  problems: FileProblem[],
+): Promise<CameraBook[]> {
+  const books: CameraBook[] = [];
   for (const { source } of texts.filter((text) => isCamerasFile(text.source))) {
     const folder = source.path.startsWith(root) ? folderOf(source.path.slice(root.length)) : "";
     await readCamerasFile(source, folder).then(
-      (book) => cameras.push(book),
+      (book) => books.push(book),
       (error) => problems.push(refusal(source.path, error)),
     );
   }
-  const lists = texts.filter(({ source }) => isSplitList(source));
-  const list = lists.length === 1 && columns.length > 0 ? lists[0].source : undefined;
-  const isUnderstood = (file: FoundFile) =>
-    mayBeImage(file) ||
-    isCamerasFile(file.source) ||
-    isSplitList(file.source) ||
-    /_metadata/.test(file.source.path) ||
-    (isText(file) && (mayListTimes(file.source, images) || /groundtruth/.test(file.source.path)));
-  // In a folder, notes and scripts are to be expected. A file that was dropped by itself was meant.
-  for (const { source } of found.filter(
-    (file) => !isUnderstood(file) && (images.length === 0 || !folderOf(file.source.path)),
-  )) {
-    problems.push(refusal(source.path, fileError(source, "it is not a photo, a depth map, cameras or a split list.")));
-  }
+  return books;
+}
 
-  const attempt = (usable: readonly FoundFile[], listed?: Source) => {
-    const notes = listed ? [`The frames are those that ${listed.path} lists.`] : [];
-    if (lists.length > 1) notes.push("There are several split lists, so none is used. Open the folder with just one.");
-    const pairing: Pairing = { inspector, texts: usable, options, problems: [...problems], notes };
-    return assemble({ columns, cameras, list: listed, needs: ["prediction"], keepIncomplete: true }, pairing);
-  };
-  const set = await attempt(texts, list).catch((error: Error) => {
-    const broken = texts.find(({ source }) => error.message.startsWith(`${source.path}:`));
-    if (!broken) throw error;
-    problems.push(refusal(broken.source.path, error));
-    return attempt(
-      texts.filter((text) => text !== broken),
-      list === broken.source ? undefined : list,
-    );
-  });
-
-  const ignored = guesses
-    .filter(({ role }) => role === "ignored")
-    .map(({ file }) => ({ path: file.source.path, role: "ignored" as const }));
-  const models = set.models.filter((model) =>
-    set.frames.some(({ predictions }) => predictions.some((one) => one.model === model)),
-  );
-  return { ...set, models, files: [...set.files, ...ignored] };
+/** In a folder, notes and scripts are to be expected. A file that was dropped by itself was meant. */
+function refuseStrays(others: readonly FoundFile[], images: readonly FoundFile[]): FileProblem[] {
+  const isUnderstood = (source: Source) =>
+    isCamerasFile(source) ||
+    isSplitList(source) ||
+    mayListTimes(source, images) ||
+    /_metadata|groundtruth/.test(source.path);
+  return others
+    .filter(({ source }) => images.length === 0 || (!folderOf(source.path) && !isUnderstood(source)))
+    .map(({ source }) => {
+      const cause = isUnderstood(source)
+        ? "it describes frames, so it needs their photos and depth maps with it."
+        : "it is not a photo, a depth map, cameras or a split list.";
+      return refusal(source.path, fileError(source, cause));
+    });
 }
 
 function isCamerasFile({ path }: Source): boolean {

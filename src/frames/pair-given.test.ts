@@ -94,6 +94,11 @@ describe("by name", () => {
     expect(set.problems).toEqual([]);
   });
 
+  test("a frame whose name is a by-product's stays a frame", async () => {
+    const set = await pair(named(...["1", "1_normal"].flatMap((name) => [`pred/${name}.npy`, `truth/${name}.png`])));
+    expect(set.frames.map(({ name }) => name)).toEqual(["1", "1_normal"]);
+  });
+
   test("one folder may serve every role", async () => {
     const all = input(named("d/a.jpg", "d/a_pred.npy", "d/a_gt.png"), "d");
     expect(pathsOf(await pairGiven({ rgb: all, pred: [all], truth: all }))).toEqual([

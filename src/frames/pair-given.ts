@@ -65,8 +65,7 @@ export async function pairGiven(given: GivenInputs): Promise<FrameSet> {
   );
   const pairing: Pairing = { inspector, texts: [...texts.values()], options: given.options ?? {}, problems, notes: [] };
   const columns: Column<NamedFile>[] = [];
-  for (const column of found)
-    columns.push({ ...column, items: await dropCompanions(column.items, column.role, pairing) });
+  for (const column of found) columns.push({ ...column, items: await dropCompanions(column, found, pairing) });
 
   const cameras = given.cameras ? [await readCamerasFile(given.cameras)] : [];
   const needs: Role[] = ["prediction", ...(given.needs ?? []).filter((role) => role !== "prediction")];

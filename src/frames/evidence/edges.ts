@@ -45,7 +45,7 @@ export interface Framing {
   readonly y: number;
 }
 
-export const AS_IT_IS: Framing = { zoom: 1, x: 0, y: 0 };
+const AS_IT_IS: Framing = { zoom: 1, x: 0, y: 0 };
 
 /** The correlation of two edge maps of one size, or 0 where they share too little. */
 export function agreement(reference: Plane, edges: Plane, framing = AS_IT_IS): number {

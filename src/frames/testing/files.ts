@@ -62,9 +62,9 @@ export function input(files: Files, root: string): Input {
   };
 }
 
-export function loaderOf(files: Files, cacheBytes?: number): FrameLoader {
+function loaderOf(files: Files): FrameLoader {
   const sources = new Map(sourcesOf(files).map((source) => [source.path, source]));
-  return new FrameLoader((path) => sources.get(path), cacheBytes);
+  return new FrameLoader((path) => sources.get(path));
 }
 
 export async function drop(files: Files): Promise<FrameSet & { loader: FrameLoader }> {
