@@ -1,3 +1,4 @@
+import type { Photo, Plane } from "../depth/depth-map.ts";
 import { compare } from "./evidence/comparison.ts";
 import { askAboutPrediction, type Context, type Purpose } from "./evidence/prediction-doubts.ts";
 import { askAboutRegistration } from "./evidence/registration.ts";
@@ -71,9 +72,9 @@ function examine(frame: Frame, loaded: LoadedFrame, options: FrameOptions, purpo
     return askAboutSource(map, file);
   };
   const aboutView = (map: LoadedMap) => {
-    const view = photo?.photo ?? (willFit ? predictions[0]?.depth : undefined);
-    const isSettled = frame.depthCamera || optionsFor(options, map).placement || map.role === "confidence";
-    return view && !isSettled ? askAboutRegistration(map, view, purpose.manyFrames) : undefined;
+    if (frame.depthCamera || optionsFor(options, map).placement || map.role === "confidence") return undefined;
+    const against = (view?: Photo | Plane) => view && askAboutRegistration(map, view, purpose.manyFrames);
+    return against(photo?.photo) ?? (willFit ? against(predictions[0]?.depth) : undefined);
   };
   // A doubt about the reference comes first: comparing with it would only raise the same doubt again.
   const reference = truth ?? sensor;
