@@ -3,7 +3,7 @@ import type { Plane } from "../depth/depth-map.ts";
 import { clamp } from "./view.ts";
 
 const SPARSE_BELOW = 0.3;
-const MOST_SAMPLES = 200_000;
+const MOST_SAMPLES = 50_000;
 
 /** Indices spread evenly over a map of any size. The golden ratio keeps them from lining up with scan lines. */
 export function spreadIndices(length: number, most: number): Uint32Array {

@@ -28,6 +28,7 @@ export function FlatOverlay({ placement }: { placement: Placement }) {
   const [from, to] = span ? [toPosition(placement, span.from), toPosition(placement, span.to)] : [];
   return (
     <svg className="pane-overlay" aria-hidden="true">
+      <rect x={placement.left} y={placement.top} width={placement.width} height={placement.height} />
       {from && to && tool === "line" && <Outlined d={`${ring(from, 3)}M${from.x} ${from.y}L${to.x} ${to.y}`} />}
       {from && to && tool === "rectangle" && <Outlined d={`M${from.x} ${from.y}H${to.x}V${to.y}H${from.x}Z`} />}
       {markers.map((marker) => {

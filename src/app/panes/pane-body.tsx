@@ -38,10 +38,10 @@ export function PaneBody(props: PaneBodyProps) {
   );
 }
 
-/** Says nothing once the detection has failed or been cancelled: the side panel then does. */
+/** Without it, a bare photo would pass for one in which no error was found. */
 function Waiting() {
   const running = useJobs((jobs) => jobs.detect !== undefined);
-  return running && <p className="pane-label pane-status">Detecting…</p>;
+  return <p className="pane-label pane-status">{running ? "Detecting…" : "No detection yet"}</p>;
 }
 
 function Pictures({ pane, title, content, image, size }: PaneBodyProps & { size: Size }) {

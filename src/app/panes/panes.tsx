@@ -1,7 +1,8 @@
-import { lazy, Suspense } from "react";
+import { lazy, Suspense, useEffect } from "react";
+import { useApp } from "../store/state.ts";
 import { usePageKeys } from "./keys.ts";
 import { Pane } from "./pane.tsx";
-import { usePanes } from "./pane-store.ts";
+import { showLayer, usePanes } from "./pane-store.ts";
 import "./panes.css";
 import { useShown } from "./shown.ts";
 import { Toolbar } from "./toolbar.tsx";
@@ -12,6 +13,13 @@ export function Panes() {
   const shown = useShown();
   const enlarged = usePanes((state) => state.enlarged);
   const tool = usePanes((state) => state.tool);
+  // α and β act on the depth, and it is there that they mark what they push out of range.
+  const calibrating = useApp((state) => state.panel === "calibrate");
+  useEffect(() => {
+    if (!calibrating) return;
+    showLayer("depth");
+    return () => usePanes.setState(({ guest }) => ({ guest: guest?.layer === "depth" ? undefined : guest }));
+  }, [calibrating]);
   usePageKeys(({ key }) => {
     if (key === "Escape")
       usePanes.setState(tool === "pan" ? { enlarged: undefined } : { tool: "pan", span: undefined });

@@ -3,7 +3,7 @@ import { IDENTITY } from "../../calibration/calibration.ts";
 import type { Plane } from "../../depth/depth-map.ts";
 import type { Depth, ErrorUnit, Point } from "../../viewer/paint.ts";
 import { centreOf, depthAt, nearest, predictedErrorAt, trueErrorAt } from "../../viewer/sample.ts";
-import { spreadIndices } from "../../viewer/sparse.ts";
+import { reachOf, spreadIndices } from "../../viewer/sparse.ts";
 import { asStored, type Scene } from "./scene.ts";
 import type { Range, RangeId } from "./settings.ts";
 
@@ -20,7 +20,8 @@ function samplePoints(plane: Plane): readonly Point[] {
   const { data, width } = plane;
   let points = samples.get(data);
   if (!points) {
-    const valid = spreadIndices(data.length, 100 * SAMPLES).filter((i) => !Number.isNaN(data[i]));
+    const validAmong = (tries: number) => spreadIndices(data.length, tries).filter((i) => !Number.isNaN(data[i]));
+    const valid = validAmong(reachOf(plane) > 0 ? 100 * SAMPLES : 2 * SAMPLES);
     const pixel = (i: number) => ({ x: valid[i] % width, y: Math.floor(valid[i] / width) });
     points = Array.from(spreadIndices(valid.length, SAMPLES), (i) => centreOf(plane, pixel(i)));
     samples.set(data, points);

@@ -67,7 +67,7 @@ export function readingsAt(look: Look, point: Point): Reading[] {
   const predicted = diagnosis ? predictedErrorAt(diagnosis.belief, predictedUnit(look), point) : Number.NaN;
   if (diagnosis && !Number.isNaN(predicted)) {
     const { under, over } = probabilitiesAt(diagnosis.belief, scene.threshold, point);
-    readings.push({ label: "predicted error", value: error(predicted, predictedUnit(look)) }, verdict(under, over));
+    readings.push(verdict(under, over), { label: "predicted error", value: error(predicted, predictedUnit(look)) });
   }
   return readings;
 }

@@ -32,7 +32,7 @@ export function columnOf(key: Exclude<SortKey, "name">, { scored, detected, mode
   if (key === "predicted") {
     const valueAt = (index: number) => {
       const row = detected[index];
-      return row && "predicted" in row ? row.predicted : Number.NaN;
+      return row && "predictedAbsRel" in row ? row.predictedAbsRel : Number.NaN;
     };
     return { label: "Predicted AbsRel", worse: "higher", valueAt, format: formatNumber };
   }

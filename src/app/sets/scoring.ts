@@ -111,7 +111,7 @@ function scoredTreatments({ treatments }: AppState): string {
 let known = { inputs: inputsOf(useApp.getState()), ready: false };
 let timer: ReturnType<typeof setTimeout> | undefined;
 
-useApp.subscribe(() => {
+function followSettings(): void {
   const state = useApp.getState();
   const now = { inputs: inputsOf(state), ready: canScore(state) };
   if (now.ready === known.ready && shallow(now.inputs, known.inputs)) return;
@@ -121,4 +121,8 @@ useApp.subscribe(() => {
   running = undefined;
   useScoring.setState({ rows: [], whole: undefined });
   if (now.ready && state.set.frames.length > 1) timer = setTimeout(scoreSet, REST_MS);
-});
+}
+
+useApp.subscribe(followSettings);
+// This code is loaded on demand, so a set may be open already.
+followSettings();

@@ -46,6 +46,7 @@ export class Painter {
     const renderer = new WebGPURenderer({ canvas, device, context, forceWebGL: !device, alpha: true });
     renderer.onDeviceLost = () => onLost();
     renderer.outputColorSpace = LinearSRGBColorSpace;
+    renderer.frameAutoUpdate = false;
     await renderer.init();
     const limit = device?.limits.maxTextureDimension2D ?? context?.getParameter(context.MAX_TEXTURE_SIZE);
     // Browsers return from WebGL's own `finish` at once, but must wait to read a pixel.
@@ -76,6 +77,7 @@ export class Painter {
     const ratio = Math.min(pixelRatio, this.longestSide / Math.max(size.width, size.height));
     const [width, height] = [size.width, size.height].map((side) => Math.max(Math.round(side * ratio), 1));
     if (width !== this.#canvas.width || height !== this.#canvas.height) this.#renderer.setSize(width, height, false);
+    this.#renderer.updateFrame();
     this.#renderer.render(program.mesh, this.#camera);
     const finished = this.#finished();
     const bitmap = this.#canvas.transferToImageBitmap();

@@ -1,6 +1,7 @@
 import { EDGE_RULE, errorByDistance, type GroupErrors, groupErrors } from "../../../sets/breakdown.ts";
 import { LineChart } from "../../charts/line-chart.tsx";
 import { formatNumber, formatShare } from "../../controls/format.ts";
+import { TableHead } from "../../controls/table-head.tsx";
 import type { SetScores } from "../scoring.ts";
 import { Card } from "./card.tsx";
 import { Spread } from "./spread.tsx";
@@ -32,13 +33,7 @@ export function Breakdowns({ evaluation: { models }, breakdowns }: SetScores) {
         hint={`${EDGE_RULE}. Edges are ${formatShare(edgeShare, 1)} of the pixels.`}
       >
         <table className="table">
-          <thead>
-            <tr>
-              <th scope="col">AbsRel</th>
-              <th scope="col">At edges</th>
-              <th scope="col">On flat regions</th>
-            </tr>
-          </thead>
+          <TableHead headings={["AbsRel", "At edges", "On flat regions"]} />
           <tbody>
             {models.map(({ model }, i) => (
               <tr key={model}>

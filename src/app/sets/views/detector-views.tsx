@@ -19,7 +19,7 @@ export function DetectorViews() {
   const network = useApp(hasNetwork);
   const detected = useDetected((all) => all.get(model));
   if (!frames.some(({ photo }) => photo)) return null;
-  const predicted = detected?.rows.flatMap((row) => (row && "predicted" in row ? row.predicted : [])) ?? [];
+  const predicted = detected?.rows.flatMap((row) => (row && "predictedAbsRel" in row ? row.predictedAbsRel : [])) ?? [];
   const mean = predicted.reduce((sum, value) => sum + value, 0) / predicted.length;
   const part = `${predicted.length.toLocaleString("en")} of ${formatCount(frames.length, "frame")}`;
   return (

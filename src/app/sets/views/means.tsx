@@ -4,6 +4,7 @@ import { meansCaption, meansTable } from "../../../export/means-table.ts";
 import type { Comparison } from "../../../sets/compare-models.ts";
 import type { Evaluation, SkippedFrame } from "../../../sets/results.ts";
 import { formatCount, formatNumber, formatShare } from "../../controls/format.ts";
+import { TableHead } from "../../controls/table-head.tsx";
 import { Card } from "./card.tsx";
 import { MetricsTable } from "./metrics-table.tsx";
 
@@ -28,19 +29,11 @@ function conclusion({ interval, model, baseline }: Comparison): string {
 export function Comparisons({ comparisons }: { comparisons: readonly Comparison[] }) {
   if (comparisons.length === 0) return null;
   const hint =
-    "The interval is a paired bootstrap over frames. Neighbouring frames of a video are alike, so for them it is too narrow.";
+    "Wins is the share of frames on which the model is better. The interval is a paired bootstrap over frames. Neighbouring frames of a video are alike, so for them it is too narrow.";
   return (
     <Card title={`Against ${comparisons[0].baseline}`} wide hint={hint}>
       <table className="table">
-        <thead>
-          <tr>
-            {["Model", "Metric", "Difference", "95 % interval", "Frames won", "Better"].map((heading) => (
-              <th key={heading} scope="col">
-                {heading}
-              </th>
-            ))}
-          </tr>
-        </thead>
+        <TableHead headings={["Model", "Metric", "Difference", "95 % interval", "Wins", "Better"]} />
         <tbody>
           {comparisons.map((comparison) => (
             <tr key={`${comparison.metric} ${comparison.model}`}>
@@ -49,7 +42,7 @@ export function Comparisons({ comparisons }: { comparisons: readonly Comparison[
               <td>{signed(comparison.difference)}</td>
               <td>{comparison.interval?.map(signed).join(" to ") ?? "–"}</td>
               <td>{formatShare(comparison.wins)}</td>
-              <td>{conclusion(comparison)}</td>
+              <td className="name">{conclusion(comparison)}</td>
             </tr>
           ))}
         </tbody>

@@ -1,30 +1,27 @@
 import { METRIC_INFO, METRIC_KEYS } from "../../../depth/metrics.ts";
 import type { MeansRow } from "../../../export/means-table.ts";
+import { TableHead } from "../../controls/table-head.tsx";
+import "./metrics-table.css";
 
 /** A row of every metric for each model. */
 export function MetricsTable({ rows }: { rows: readonly MeansRow[] }) {
   return (
-    <table className="table metrics-table">
-      <thead>
-        <tr>
-          <th scope="col">Model</th>
-          {METRIC_KEYS.map((key) => (
-            <th key={key} scope="col">
-              {METRIC_INFO[key].label}
-            </th>
+    <div className="metrics-table">
+      <table className="table">
+        <TableHead headings={["Model", ...METRIC_KEYS.map((key) => METRIC_INFO[key].label)]} />
+        <tbody>
+          {rows.map(({ model, cells }) => (
+            <tr key={model}>
+              <th scope="row" className="truncate" title={model}>
+                {model}
+              </th>
+              {cells.map(({ text, best }, i) => (
+                <td key={METRIC_KEYS[i]}>{best ? <strong>{text}</strong> : text}</td>
+              ))}
+            </tr>
           ))}
-        </tr>
-      </thead>
-      <tbody>
-        {rows.map(({ model, cells }) => (
-          <tr key={model}>
-            <th scope="row">{model}</th>
-            {cells.map(({ text, best }, i) => (
-              <td key={METRIC_KEYS[i]}>{best ? <strong>{text}</strong> : text}</td>
-            ))}
-          </tr>
-        ))}
-      </tbody>
-    </table>
+        </tbody>
+      </table>
+    </div>
   );
 }

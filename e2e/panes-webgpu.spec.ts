@@ -1,0 +1,19 @@
+import { expectDrawsRight } from "./testing/draws-right.ts";
+import { expect, test } from "./testing/page.ts";
+
+test.use({
+  launchOptions: {
+    executablePath: process.env.CHROMIUM_PATH,
+    args: ["--enable-unsafe-webgpu", "--enable-features=Vulkan", "--use-vulkan=swiftshader", "--use-angle=swiftshader"],
+  },
+});
+
+test("WebGPU draws the right colours", async ({ page }) => {
+  await expectDrawsRight(page, "/?renderer=webgpu&backend=wasm");
+  const viewer = page.workers().find((worker) => worker.url().includes("render.worker"));
+  const submitted = viewer?.evaluate(
+    () => new Promise((resolve) => Object.assign(GPUQueue.prototype, { submit: () => resolve(true) })),
+  );
+  await page.getByRole("slider", { name: "Threshold" }).fill("0.3");
+  expect(await submitted).toBe(true);
+});

@@ -1,0 +1,166 @@
+import type { Page } from "@playwright/test";
+import { CORRECT, MISSING, TOO_FAR, TOO_NEAR } from "../src/export/colour-maps.ts";
+import { encodeNpy } from "../src/formats/npy.ts";
+import { planeOf } from "../src/viewer/testing/planes.ts";
+import { expectDrawsRight } from "./testing/draws-right.ts";
+import { detected, expect, openFiles, section, test } from "./testing/page.ts";
+import {
+  BOX,
+  chooseLayer,
+  colourAt,
+  dragAcross,
+  drawn,
+  expectColour,
+  PAINTING,
+  picture,
+  pixelsOf,
+  positionOf,
+  readout,
+  WALL,
+} from "./testing/pictures.ts";
+import { scene, type TestFile } from "./testing/scene.ts";
+
+const room = scene();
+const npy = (name: string, value: (x: number, y: number) => number) => ({
+  name,
+  bytes: encodeNpy(planeOf(160, 120, value)),
+});
+
+async function open(page: Page, files: readonly TestFile[] = room.all): Promise<void> {
+  await page.goto("/");
+  await openFiles(page, files);
+  await drawn(page);
+}
+
+test("WebGL 2 draws the right colours", ({ page }) => expectDrawsRight(page, "/?renderer=webgl2"));
+
+test("masks lie where the cursor reads a flag, and fade with its probability", async ({ page }) => {
+  await open(page, [room.photo, room.prediction]);
+  await detected(page);
+  await page.getByRole("slider", { name: "Opacity" }).fill("1");
+  await drawn(page);
+  const masks = picture(page, "Photo with masks");
+  let flags = 0;
+  for (const point of [BOX, PAINTING, WALL]) {
+    await page.mouse.move(0, 0);
+    await page.mouse.move(...(await positionOf(masks, point)));
+    await expect(readout(page)).toContainText("predicted error");
+    const [, side, percent] = /too (near|far) \((\d+) %/.exec(await readout(page).innerText()) ?? [];
+    // At full opacity the photo is grey, so the difference of red and blue is the mask's alone.
+    const [red, , blue] = await colourAt(masks, point);
+    const mask = side === "near" ? TOO_NEAR : TOO_FAR;
+    const cover = side ? 0.35 + 0.65 * (Number(percent) / 50 - 1) : 0;
+    expect(red - blue).toBeCloseTo(cover * (mask[0] - mask[2]), -1);
+    if (side) flags++;
+  }
+  expect(flags).toBeGreaterThan(0);
+});
+
+test("panes share the cursor and the zoom, by pointer and by keys", async ({ page }) => {
+  await open(page);
+  await page.mouse.move(...(await positionOf(picture(page, "Photo with masks"), BOX)));
+  await expect(readout(page)).toContainText(
+    "x 48 y 78 prediction 1.60 m (stored 1.6) truth 2.00 m (stored 2000) true error −0.40 m",
+  );
+  await page.mouse.wheel(0, -3000);
+  const values = page.locator(".pane", { has: picture(page, "True error") }).locator(".pixel-values text");
+  await expect(values.first()).toHaveText("−0.40");
+  await page.getByLabel("Unit of error").selectOption({ label: "Error in percent" });
+  await expect(values.first()).toHaveText("−25.0");
+
+  await page.getByRole("application", { name: "Pane 3" }).press("Shift+ArrowRight");
+  await expect(readout(page)).toContainText("x 49 y 78");
+  await page.keyboard.press("0");
+  await expect(values).toHaveCount(0);
+});
+
+test("a line gives a profile, and a rectangle its metrics", async ({ page }) => {
+  await open(page);
+  const trueError = picture(page, "True error");
+  await page.getByRole("button", { name: "Line profile" }).click();
+  await expect(page.getByText("Drag a line")).toBeVisible();
+  await drawn(page);
+  await dragAcross(trueError, BOX, PAINTING);
+  await expect(picture(page, "Depth along the line")).toBeVisible();
+
+  await page.getByRole("button", { name: "Metrics in a rectangle" }).click();
+  await expect(page.getByText("Drag a rectangle")).toBeVisible();
+  await drawn(page);
+  await dragAcross(trueError, { u: 0.2, v: 0.5 }, BOX);
+  // The box is at 2 m and predicted at 1.6 m: AbsRel, SqRel and RMSE.
+  await expect(section(page, "In the rectangle").getByRole("row").last()).toHaveText(/0\.2000\.0800\.400/);
+});
+
+test("missing pixels are a pattern, and sparse truth can be seen", async ({ page }) => {
+  const truth = room.maps.truth.data;
+  await open(page, [
+    room.photo,
+    room.prediction,
+    npy("room_truth.npy", (x, y) => (y < 40 ? Number.NaN : truth[y * 160 + x])),
+  ]);
+  expect(MISSING).toContainEqual(await colourAt(picture(page, "True error"), WALL));
+
+  await open(page, [
+    room.photo,
+    room.prediction,
+    npy("room_truth.npy", (x, y) => (x % 8 || y % 6 ? Number.NaN : truth[y * 160 + x])),
+  ]);
+  await chooseLayer(page, 3, "True classes");
+  // Two pixels from the sample at (48, 78), and then out of any sample's reach.
+  await expectColour(picture(page, "True classes"), { u: 50.5 / 160, v: 78.5 / 120 }, TOO_NEAR);
+  const [red, , blue] = await colourAt(picture(page, "True classes"), { u: 52.5 / 160, v: 81.5 / 120 });
+  expect(red).toBe(blue);
+  expect(red).toBeLessThan(CORRECT[0] / 2);
+});
+
+test("nothing floats between two surfaces of the cloud, which shares the cursor", async ({ page }) => {
+  const smearedStep = (x: number) => Math.min(Math.max(x - 77, 1), 5);
+  await open(page, [room.photo, npy("room_pred.npy", smearedStep)]);
+  await detected(page);
+  await expect(page.getByRole("button", { name: "60° view assumed" })).toBeVisible();
+  await chooseLayer(page, 4, "3D points");
+  await page.getByLabel("Colour of points").selectOption({ label: "Depth" });
+  await drawn(page);
+  const cloud = picture(page, "3D points");
+  const { rgba } = await pixelsOf(cloud);
+  const colours = new Set(new Uint32Array(Uint8Array.from(rgba).buffer));
+  // The background, 1 m and 5 m.
+  expect(colours.size).toBe(3);
+
+  await page.mouse.move(...(await positionOf(cloud, { u: 0.7, v: 0.4 })));
+  await expect(readout(page)).toContainText("prediction 5.00 m");
+});
+
+test("the pictures come back after the graphics context is lost", async ({ page }) => {
+  await open(page);
+  await detected(page);
+  await chooseLayer(page, 3, "True classes");
+  await drawn(page);
+  const viewer = page.workers().find((worker) => worker.url().includes("render.worker"));
+  if (!viewer) throw new Error("No worker draws.");
+  await viewer.evaluate(() => {
+    WebGL2RenderingContext.prototype.drawArrays = function (this: WebGL2RenderingContext) {
+      this.getExtension("WEBGL_lose_context")?.loseContext();
+    };
+  });
+  const ended = viewer.waitForEvent("close");
+  await page.getByRole("slider", { name: "Threshold" }).fill("0.5");
+  await ended;
+  await expectColour(picture(page, "True classes"), BOX, CORRECT);
+  await expectColour(picture(page, "True classes"), PAINTING, TOO_FAR);
+});
+
+test("the panes' settings survive a reload", async ({ page }) => {
+  await open(page);
+  await chooseLayer(page, 4, "True depth");
+  await page.getByRole("slider", { name: "Opacity" }).fill("0.25");
+  await page.getByRole("button", { name: "Lock ranges" }).click();
+  const range = await page.getByRole("button", { name: "Colour range: −" }).last().innerText();
+
+  await open(page, scene({ wrong: 3 }).all);
+  await expect(picture(page, "True depth")).toBeVisible();
+  await expect(page.getByRole("slider", { name: "Opacity" })).toHaveValue("0.25");
+  await expect(page.getByRole("button", { name: "Colour range: −" }).last()).toHaveText(range, { useInnerText: true });
+  await page.getByRole("button", { name: "Lock ranges" }).click();
+  await expect(page.getByRole("button", { name: "Colour range: −" }).last()).toContainText("+2 m");
+});
