@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { applyCalibration, Clamped, describeCalibration, IDENTITY, predictionHolds } from "./calibration.ts";
+import { applyCalibration, Clamped, describeCalibration, IDENTITY } from "./calibration.ts";
 import { row } from "./testing/frames.ts";
 
 const limits = { minDepth: 0.5, maxDepth: 10 };
@@ -27,13 +27,6 @@ describe("applyCalibration", () => {
   it.each([0, -1, Number.NaN])("never applies an α of %d", (alpha) => {
     expect(() => applyCalibration(row([1]), { ...IDENTITY, alpha })).toThrow(/above 0/);
   });
-});
-
-it("fits stored values as they are, unless their kind is known to be the other one", () => {
-  expect(predictionHolds(undefined, "inverse")).toBe("inverse");
-  expect(predictionHolds("metric", "inverse")).toBe("depth");
-  expect(predictionHolds("relative", "inverse")).toBe("depth");
-  expect(predictionHolds("disparity", "depth")).toBe("inverse");
 });
 
 it("describes a calibration as the equation that it applies", () => {

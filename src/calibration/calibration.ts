@@ -17,15 +17,6 @@ export const IDENTITY: Calibration = { alpha: 1, beta: 0, space: "depth", holds:
 
 export type DepthLimits = Pick<Protocol, "minDepth" | "maxDepth">;
 
-/** Where nobody has named the prediction's kind, naming the space names it: the stored values are fitted as they are. */
-export function predictionHolds(
-  namedKind: "metric" | "relative" | "inverse" | "disparity" | undefined,
-  space: Space,
-): Space {
-  if (namedKind === undefined) return space;
-  return namedKind === "metric" || namedKind === "relative" ? "depth" : "inverse";
-}
-
 /** Zero and below invert to +∞, so the order of values is kept. */
 export function reciprocal(value: number): number {
   return 1 / Math.max(value, 0);
@@ -39,7 +30,7 @@ export function calibratedValue(value: number, { alpha, beta, space, holds }: Ca
 
 export const Clamped = { no: 0, near: 1, far: 2 } as const;
 
-export interface CalibratedDepth {
+interface CalibratedDepth {
   /** Clamped to the limits, with NaN where the prediction is missing. */
   readonly depth: DepthMap;
   /** One value of `Clamped` a pixel. */

@@ -2,10 +2,10 @@
 import type { DepthMap, Plane } from "../depth/depth-map.ts";
 import { InputError } from "../depth/input-error.ts";
 import { type Protocol, scoredTruth } from "../depth/protocol.ts";
-import type { Frame } from "../frames/frame.ts";
+import type { Frame, Role } from "../frames/frame.ts";
 import type { FrameLoader } from "../frames/frame-loader.ts";
 import type { LoadedFrame } from "../frames/loaded-frame.ts";
-import type { FrameOptions } from "../frames/options.ts";
+import { type FrameOptions, optionsFor } from "../frames/options.ts";
 import type { Calibration } from "./calibration.ts";
 import type { PairSource } from "./frame-pool.ts";
 import { confidentDepth } from "./fusion.ts";
@@ -44,12 +44,17 @@ export async function loadMaps(
   loader: FrameLoader,
   frame: Frame,
   { model, options, rule }: Omit<PairRequest, "space" | "holds">,
-): Promise<{ prediction: Plane; reference: DepthMap }> {
+  withPhoto = false,
+): Promise<{ loaded: LoadedFrame; prediction: Plane; reference: DepthMap }> {
   const predictions = frame.predictions.filter((prediction) => prediction.model === model);
   if (predictions.length === 0) throw new InputError(`${frame.name}: This frame has no prediction from ${model}.`);
-  const gate = isGated(rule) ? (["confidence"] as const) : [];
-  const loaded = await loader.loadWhole({ ...frame, predictions }, options, ["prediction", rule.role, ...gate]);
-  return { prediction: loaded.predictions[0].depth, reference: referenceOf(loaded, rule) };
+  const roles: Role[] = ["prediction", rule.role];
+  if (isGated(rule)) roles.push("confidence");
+  // Photos are slow to decode, and matter to a fit only where a map is turned or placed to match them.
+  const maps = [optionsFor(options, { role: "prediction", model }), optionsFor(options, rule)];
+  if (withPhoto || maps.some(({ turn, placement }) => turn ?? placement)) roles.push("photo");
+  const loaded = await loader.loadWhole({ ...frame, predictions }, options, roles);
+  return { loaded, prediction: loaded.predictions[0].depth, reference: referenceOf(loaded, rule) };
 }
 
 function isGated(rule: ReferenceRule): rule is Required<ReferenceRule> {

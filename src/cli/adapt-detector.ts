@@ -28,8 +28,7 @@ export async function adaptDetector(
     for (const [index, frame] of frames.entries()) {
       showProgress("Fitting the detector", index, frames.length);
       try {
-        const { reference } = await loadMaps(set.loader, frame, request);
-        const loaded = await set.load(frame, ["photo", "prediction"]);
+        const { loaded, reference } = await loadMaps(set.loader, frame, request, true);
         yield { request: detectRequest(loaded, [], { fit }), truth: scoredTruth(reference, request.rule.protocol) };
         used++;
       } catch (error) {

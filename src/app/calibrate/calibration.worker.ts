@@ -2,7 +2,7 @@ import { expose } from "comlink";
 import { type BestFitRequest, bestFit } from "../../calibration/best-fit.ts";
 import type { Calibration } from "../../calibration/calibration.ts";
 import { type FitMethod, tryFit } from "../../calibration/fit.ts";
-import { fitPool, looksStretched, openPool, type Watch } from "../../calibration/frame-pool.ts";
+import { fitWholeSet, looksStretched, openPool, type Watch } from "../../calibration/frame-pool.ts";
 import { fuse } from "../../calibration/fusion.ts";
 import { fusionFiles } from "../../calibration/fusion-files.ts";
 import { pairPixels } from "../../calibration/pairs.ts";
@@ -12,11 +12,11 @@ import { scoredTruth } from "../../depth/protocol.ts";
 import { connectLibrary } from "../workers/connect-library.ts";
 import { handOver } from "../workers/hand-over.ts";
 
-export interface FramesRequest extends PairRequest {
+interface FramesRequest extends PairRequest {
   readonly names: readonly string[];
 }
 
-export type Report = (done: number, total: number) => void;
+type Report = (done: number, total: number) => void;
 
 async function open(port: MessagePort, { names }: FramesRequest) {
   const { frames, loader } = await connectLibrary(port);
@@ -38,7 +38,7 @@ function inStages(count: number, report: Report): Watch {
 const api = {
   async fit(port: MessagePort, request: FramesRequest, method: FitMethod, report: Report) {
     const pool = await poolFor(port, request, inStages(1, report));
-    const fit = await fitPool(pool, pool.frames, method);
+    const fit = await fitWholeSet(pool, method);
     return { fit, names: pool.frames.map(({ name }) => name), skipped: pool.skipped, stretched: looksStretched(pool) };
   },
 

@@ -10,7 +10,7 @@ import { cancelJob, runJob } from "../store/jobs.ts";
 import { showMessage } from "../store/messages.ts";
 import { type MeasuredPoint, type Scope, useCalibrate } from "./calibrate-store.ts";
 import { inWorker } from "./in-worker.ts";
-import { pointPairs } from "./preview.ts";
+import { pointPairs, spansDepths } from "./preview.ts";
 import { type Setup, stillHolds } from "./setup.ts";
 
 export const METHOD_LABELS: Record<FitMethod, string> = {
@@ -53,13 +53,20 @@ export async function fitFrames(setup: Setup, scope: Scope): Promise<void> {
   else adopt(setup, fit, method, names, names.length === 1 ? names[0] : formatCount(names.length, "frame"));
 }
 
-/** One distance gives a scale, and two give a shift too. */
+/** One distance gives a scale, and a near and a far one give a shift too. */
 export function fitMeasuredPoints(setup: Setup, points: readonly MeasuredPoint[]): void {
   const pairs = pointPairs(setup.prediction.depth, points);
   const count = pairs.reference.length;
   if (count === 0) return;
-  const method = count === 1 ? "median" : setup.spec.method;
-  adopt(setup, tryFit([pairs], { ...setup.spec, method }), method, [setup.frame.name], formatCount(count, "point"));
+  const method = spansDepths(setup.prediction.depth, pairs) ? setup.spec.method : "median";
+  const why = count > 1 && method !== setup.spec.method ? " that are too alike in depth to give a shift" : "";
+  adopt(
+    setup,
+    tryFit([pairs], { ...setup.spec, method }),
+    method,
+    [setup.frame.name],
+    formatCount(count, "point") + why,
+  );
 }
 
 function adopt({ prediction, basis }: Setup, fit: Fit, method: FitMethod, frames: string[], on: string): void {

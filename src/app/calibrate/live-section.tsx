@@ -11,7 +11,7 @@ import { useCalibrate } from "./calibrate-store.ts";
 import { Coefficient } from "./coefficient.tsx";
 import { DensityPlot } from "./density-plot.tsx";
 import { calibrate } from "./fitting.ts";
-import { pointPairs, previewPairs, spreadPixels } from "./preview.ts";
+import { pointPairs, previewPairs, spreadValues } from "./preview.ts";
 import type { Setup } from "./setup.ts";
 
 const SHOWN_METRICS = ["absRel", "rmse", "delta1"] as const;
@@ -34,7 +34,7 @@ export function LiveSection({ setup }: { setup: Setup }) {
   const shown = inUse ?? { alpha: 1, beta: 0, space: holds, holds };
   const change = (part: Partial<Calibration>) => calibrate(model, { ...shown, ...part });
 
-  const values = useMemo(() => Float32Array.from(spreadPixels(depth), (i) => depth.data[i]), [depth]);
+  const values = useMemo(() => spreadValues(depth), [depth]);
   const { protocol } = setup.request.rule;
   const pushed = own && applyCalibration(asRow(values), own, protocol);
   const pushedShare = pushed ? (pushed.clampedNear + pushed.clampedFar) / values.length : 0;

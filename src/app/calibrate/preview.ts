@@ -1,6 +1,6 @@
 // A few thousand of a frame's pixels, which is little enough to recalibrate on every move of the pointer.
 import { isConfident } from "../../calibration/fusion.ts";
-import type { Pairs } from "../../calibration/pairs.ts";
+import { extentOf, type Pairs } from "../../calibration/pairs.ts";
 import { centreOf, valueAt } from "../../calibration/places.ts";
 import type { ReferenceRule } from "../../calibration/reference.ts";
 import { cropRectangle } from "../../depth/crops.ts";
@@ -12,7 +12,7 @@ import type { MeasuredPoint } from "./calibrate-store.ts";
 const MOST_PIXELS = 30_000;
 
 /** Evenly spread among the pixels that have a value, so a sparse map loses none. */
-export function spreadPixels(plane: Plane): number[] {
+function spreadPixels(plane: Plane): number[] {
   const share = Math.min(MOST_PIXELS / countValid(plane), 1);
   const indices: number[] = [];
   for (let i = 0, due = 0; i < plane.data.length; i++) {
@@ -21,6 +21,18 @@ export function spreadPixels(plane: Plane): number[] {
     if (due > indices.length) indices.push(i);
   }
   return indices;
+}
+
+export function spreadValues(plane: Plane): Float32Array {
+  return Float32Array.from(spreadPixels(plane), (i) => plane.data[i]);
+}
+
+/** A line through points at nearly one depth swings wildly with each point's error. */
+export function spansDepths(prediction: Plane, points: Pairs): boolean {
+  const sorted = spreadValues(prediction).sort();
+  const middleHalf = sorted[Math.floor(0.75 * sorted.length)] - sorted[Math.floor(0.25 * sorted.length)];
+  const [least, greatest] = extentOf(points.prediction);
+  return greatest - least > middleHalf / 4;
 }
 
 export function previewPairs(

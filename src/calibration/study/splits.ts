@@ -7,7 +7,7 @@ export type Split = (typeof SPLITS)[number];
 const SIZES = [1, 5, 10, 25, 50, 100];
 const SEEDS = 10;
 
-export interface Draw {
+interface Draw {
   readonly n: number;
   readonly seed: number;
   /** Ascending. */

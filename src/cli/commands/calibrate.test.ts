@@ -121,3 +121,21 @@ it("shows the study of a model that does not follow its reference, but gives no 
   expect([status, json()]).toMatchObject([2, { alpha: null, refused: "unrelated", baselines: { median: {} } }]);
   expect((await calibrate(files, "--save", "@fit.json")).status).toBe(0);
 });
+
+it("saves a fit of the detector that `detect --adapt` applies", async () => {
+  const rooms = (role: string) => `public/rooms/${role}`;
+  const folder = tempFolder();
+  const [fit, out] = [join(folder, "fit.json"), join(folder, "out")];
+  const frame = ["--rgb", rooms("rgb/office/00.jpg"), "--pred", rooms("pred-simulated/office/00.png")];
+  const model = ["--model", "src/network/dedn/fixtures/tiny"];
+  const truth = ["--truth", rooms("truth/office/00.png")];
+  const fitted = await runCli(["calibrate", ...frame, ...truth, "--save", fit, "--json", ...model]);
+  const { alpha, beta, adaptation } = JSON.parse(readFileSync(fit, "utf8"));
+  expect(JSON.parse(fitted.stdout)).toMatchObject({ alpha, beta });
+  expect([alpha, adaptation.frames]).toEqual([expect.closeTo(1.2, 0), 1]);
+  const detected = await runCli(["detect", ...frame, "--adapt", fit, "--out", out, ...model]);
+  expect([detected.status, detected.stdout]).toEqual([
+    0,
+    expect.stringContaining(`${Number(alpha.toPrecision(4))} · prediction`),
+  ]);
+});

@@ -1,0 +1,192 @@
+import { readFile } from "node:fs/promises";
+import type { Locator, Page } from "@playwright/test";
+import type { Study } from "../src/calibration/study/types.ts";
+import { encodeNpy } from "../src/formats/npy.ts";
+import { detected, expect, expectAccessible, openFiles, section, test } from "./testing/page.ts";
+import { jsonFile, mapValues, scene } from "./testing/scene.ts";
+
+/** A frame whose prediction is this function of its truth, which is stored in millimetres. */
+function frame(predict: (truth: number) => number, name = "room", x = 0) {
+  const { photo, truth, prediction, maps } = scene({ name, x });
+  const predicted = mapValues(maps.truth, (metres) => predict(Math.round(1000 * metres) / 1000));
+  return [photo, { ...prediction, bytes: encodeNpy(predicted) }, truth];
+}
+const halved = (truth: number) => (truth - 0.5) / 2;
+
+const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
+const tab = (page: Page, name: string) => page.getByRole("tab", { name, exact: true }).click();
+const field = (page: Page, name: "Scale α" | "Shift β") => page.getByLabel(`${name}, as a number`);
+const figure = (within: Locator, term: string) => within.getByText(term, { exact: true }).locator("+ dd");
+const absRel = (page: Page) => figure(section(page, "Scale and shift"), "AbsRel");
+const choose = (page: Page, name: string, label: string) =>
+  page.getByLabel(name, { exact: true }).selectOption({ label });
+
+async function openPanel(page: Page, files: Parameters<typeof openFiles>[1]) {
+  await page.goto("/");
+  await openFiles(page, files);
+  await tab(page, "Calibrate");
+}
+
+async function openRooms(page: Page) {
+  await page.goto("/");
+  await page.getByRole("button", { name: /^Rooms/ }).click();
+  await tab(page, "Calibrate");
+}
+
+/** The box is 2 m away, and the wall 4 m. */
+async function clickBoxAndWall(page: Page) {
+  const picture = page.getByRole("img", { name: "Photo with masks" });
+  await expect(page.getByText("Click a point in a picture")).toBeVisible();
+  const { width, height } = (await picture.boundingBox()) ?? { width: 0, height: 0 };
+  await picture.click({ position: { x: 0.35 * width, y: 0.6 * height } });
+  await picture.click({ position: { x: 0.4 * width, y: 0.3 * height } });
+}
+
+async function downloaded(page: Page, name: string): Promise<Buffer> {
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
+  return readFile(await download.path());
+}
+
+test("scores, the plot and the detection follow α and β", async ({ page }) => {
+  await openPanel(
+    page,
+    frame((truth) => truth),
+  );
+  await expect(absRel(page)).toHaveText("0.000");
+  await tab(page, "Detect");
+  const before = await detected(page);
+  await tab(page, "Calibrate");
+  const plot = page.getByRole("img", { name: /^Density/ }).locator("canvas");
+  const drawn = () => plot.evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
+  const first = await drawn();
+
+  await page.getByRole("slider", { name: "Scale α" }).fill("1.25");
+  await expect(absRel(page)).toHaveText("0.250");
+  expect(await drawn()).not.toBe(first);
+  await field(page, "Scale α").fill("-1");
+  await expect(page.getByText("depth = 1.25 · prediction")).toBeVisible();
+  await field(page, "Shift β").fill("-3");
+  await expect(page.getByText(/% of the pixels are pushed outside/)).toBeVisible();
+  await expectAccessible(page);
+
+  await tab(page, "Detect");
+  await expect.poll(() => detected(page)).not.toEqual(before);
+  await tab(page, "Calibrate");
+  await button(page, "Reset").click();
+  await expect(absRel(page)).toHaveText("0.000");
+});
+
+test("fits on this frame, on chosen frames and on random ones", async ({ page }) => {
+  await openPanel(page, [...frame(halved, "a"), ...frame((truth) => truth / 1.5, "b"), ...frame(halved, "c", 0.2)]);
+  await button(page, "Fit α and β").click();
+  await expect(page.getByText("depth = 2 · prediction + 0.5")).toBeVisible();
+  await expect(absRel(page)).toHaveText("0.000");
+
+  await page.getByRole("grid").press("ArrowDown");
+  await expect(absRel(page)).not.toHaveText("0.000");
+  await choose(page, "Method", "Median scale");
+  await choose(page, "Fit on", "Chosen frames");
+  await page.getByLabel("Choose this frame").check();
+  await button(page, "Fit α and β").click();
+  await expect(page.getByText("depth = 1.5 · prediction. Median scale, on b.")).toBeVisible();
+
+  await choose(page, "Method", "Robust");
+  await choose(page, "Fit in", "Inverse depth");
+  await choose(page, "Fit on", "Random frames");
+  await page.getByLabel("How many").fill("2");
+  await button(page, "Fit α and β").click();
+  await expect(page.getByText(/1 \/ depth = .* Robust, on 2 frames/)).toBeVisible();
+});
+
+test("calibrates from clicked points, and never applies an α below 0", async ({ page }) => {
+  await openPanel(page, frame(halved).slice(0, 2));
+  await clickBoxAndWall(page);
+  await page.getByLabel("Distance to point 1").fill("3");
+  await expect(field(page, "Scale α")).toHaveValue("4");
+
+  await page.getByLabel("Distance to point 2").fill("1");
+  await expect(page.getByText("This looks like inverse depth")).toBeVisible();
+  await expect(field(page, "Scale α")).toHaveValue("4");
+
+  await page.getByLabel("Distance to point 2").fill("4");
+  await page.getByLabel("Distance to point 1").fill("2");
+  await expect(page.getByText("depth = 2 · prediction + 0.5. Least squares, on 2 points.")).toBeVisible();
+  await expectAccessible(page);
+});
+
+test("offers to read a reversed prediction as inverse depth, and then fits it", async ({ page }) => {
+  await openPanel(page, frame((truth) => 2 / truth + 3).slice(0, 2));
+  await clickBoxAndWall(page);
+  await page.getByLabel("Distance to point 1").fill("2");
+  await page.getByLabel("Distance to point 2").fill("4");
+  await button(page, "Read it as inverse depth").click();
+  await expect(page.getByText("not in metres until it is calibrated")).toBeVisible();
+  await button(page, "Fit α and β").click();
+  await expect(page.getByText("1 / depth = 0.5 · prediction − 1.5")).toBeVisible();
+});
+
+test("runs the study on the rooms sample", async ({ page }) => {
+  await openRooms(page);
+  await choose(page, "Split", "By time");
+  await button(page, "Run the study").click();
+  const dialog = page.getByRole("dialog", { name: "Calibration study" });
+  const study: Study = JSON.parse(String(await downloaded(page, "Download JSON")));
+  expect(study.split).toBe("time");
+  expect(study.sizes.map(({ n }) => n)).toEqual([1, 5, 10, 25]);
+  await expect(dialog.getByRole("row", { name: /^25 / })).toContainText(`${study.sizes[3].absRel?.mean.toFixed(3)}`);
+  await expect(dialog.getByRole("img", { name: /^AbsRel against/ })).toBeVisible();
+  await expectAccessible(page);
+
+  await tab(page, "Across scenes");
+  await expect(dialog.getByRole("rowheader")).toHaveText([/corridor/, /living-room/, /office/, /own α and β/]);
+  await tab(page, "Stability");
+  await expect(dialog.getByRole("img", { name: "Each frame's own β" })).toBeVisible();
+  await button(page, "Apply this fit").click();
+  await expect(field(page, "Scale α")).toHaveValue(String(Number(study.alpha?.toPrecision(5))));
+});
+
+test("cancels a study", async ({ page }) => {
+  await openRooms(page);
+  await page.route("**/calibration.worker*", () => {});
+  await button(page, "Run the study").click();
+  await section(page, "Study").getByRole("button", { name: "Cancel: Running the study" }).click();
+  await expect(page.getByRole("progressbar", { name: "Running the study" })).toHaveCount(0);
+  await expect(button(page, "Show results")).toHaveCount(0);
+});
+
+test("fills a sensor's gaps, and keeps less of it as the gate rises", async ({ page }) => {
+  await openRooms(page);
+  await page.getByLabel("Fill the sensor's gaps").check();
+  const fusion = section(page, "Sensor fusion");
+  const kept = async () => Number.parseFloat(await figure(fusion, "Sensor").innerText());
+  await expect(figure(fusion, "Missing")).toHaveText("0.0 %");
+  const lenient = await kept();
+  await page.getByLabel("Minimum confidence").fill("2");
+  await expect.poll(kept).toBeLessThan(lenient);
+  await expectAccessible(page);
+
+  const saved = await downloaded(page, "Save the depth");
+  const depth = new Float32Array(new Uint8Array(saved.subarray(-4 * 160 * 120)).buffer);
+  expect(depth.every((metres) => metres > 0.5 && metres < 15)).toBe(true);
+});
+
+test("fits the detector with one click, and takes the fit to a file and back", async ({ page }) => {
+  await openPanel(page, [...frame(halved, "a"), ...frame(halved, "b", 0.2)]);
+  await button(page, "Fit the detector to this model").click();
+  const fitted = page.getByText("The detector is fitted on 2 frames.");
+  await expect(fitted).toBeVisible();
+  await expect(absRel(page)).toHaveText("0.000");
+  const saved = JSON.parse(String(await downloaded(page, "Save the fit")));
+  expect(saved).toMatchObject({ formatVersion: 1, alpha: expect.closeTo(2, 2), adaptation: { frames: 2 } });
+
+  await field(page, "Scale α").fill("3");
+  await expect(fitted).toHaveCount(0);
+  const load = ({ name, bytes }: ReturnType<typeof jsonFile>) =>
+    page.getByLabel("Load a fit").setInputFiles({ name, mimeType: "application/json", buffer: Buffer.from(bytes) });
+  await load(jsonFile("bad.json", { ...saved, alpha: -2 }));
+  await expect(page.getByText(/bad.json: .*above 0/)).toBeVisible();
+  await expect(field(page, "Scale α")).toHaveValue("3");
+  await load(jsonFile("fit.json", saved));
+  await expect(fitted).toBeVisible();
+  await expect(absRel(page)).toHaveText("0.000");
+});
