@@ -2,7 +2,7 @@ import type { Locator, Page } from "@playwright/test";
 import { dropFiles, expect } from "./page.ts";
 import { scene, type TestFile } from "./scene.ts";
 
-/** How wrong the two models are in each room. The rough one is worst in the hall, and the better one only in the study. */
+/** How wrong the rough model and the tuned one are in each room. The rough one wins only in the study. */
 export const ROOMS = { attic: [1, 0.5], hall: [2, 0.25], kitchen: [1.5, 0.75], study: [0.5, 0.8] };
 
 export function twoModels(): TestFile[] {

@@ -16,7 +16,7 @@ export interface Orbit {
 /** From a little above and to one side: seen from the camera itself, a cloud looks like the photo. */
 export const FIRST_ORBIT: Orbit = { yaw: 0.3, pitch: 0.2, distance: 1.35, x: 0, y: 0 };
 
-export type Vector = readonly [x: number, y: number, z: number];
+type Vector = readonly [x: number, y: number, z: number];
 type Row = readonly [number, number, number, number];
 
 /** The eye sees nothing nearer than this. */

@@ -52,7 +52,7 @@ export function depthAt(depth: Depth, point: Point, read = bilinear): number {
 }
 
 /** NaN where the protocol leaves the pixel out. */
-export function truthAt({ values, limits, crop }: Truth, point: Point): number {
+function truthAt({ values, limits, crop }: Truth, point: Point): number {
   const { x, y } = pixelAt(values, point);
   const value = values.data[y * values.width + x];
   const inCrop = x >= crop.left && x < crop.right && y >= crop.top && y < crop.bottom;

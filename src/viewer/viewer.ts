@@ -29,7 +29,7 @@ export class Viewer {
     this.#force = force;
   }
 
-  /** The picture is asked for when its turn comes, so a waiting pane draws its newest state. The caller owns the bitmap. */
+  /** The picture is asked for at its turn, so a waiting pane draws its newest state. The caller owns the bitmap. */
   draw(picture: () => Picture): Promise<ImageBitmap> {
     const drawn = this.#queue.then(() => this.#drawNow(picture()));
     this.#queue = drawn.then(
@@ -41,7 +41,7 @@ export class Viewer {
     return drawn;
   }
 
-  /** Bitmaps that live on the GPU go blank with it, so their owners must draw again. Gives the way to stop listening. */
+  /** Bitmaps on the GPU go blank with it, so their owners must draw again. Gives the way to stop listening. */
   onLoss(listener: () => void): () => void {
     this.#lossListeners.add(listener);
     return () => this.#lossListeners.delete(listener);

@@ -42,7 +42,7 @@ export function Chart(props: ChartProps) {
 
   // New numbers only redraw, so a chart can follow a slider. Anything else builds it again.
   const shape = JSON.stringify([x.label, x.log, y.label, y.log, height, legend, series.length, bands]);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: `shape` stands for the props that are read through `latest`
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `shape` stands for the props read through `latest`
   useEffect(() => {
     const element = host.current;
     if (!element) return;

@@ -25,7 +25,7 @@ import { distinctNames, safeName, safePath } from "./file-names.ts";
 /** The browser may keep a blob on disk, but not an array. */
 const BYTES_A_BLOB = 16 * 2 ** 20;
 
-export interface Archive {
+interface Archive {
   readonly settings: ScoreSettings;
   readonly threshold: Threshold;
   readonly scores?: SetScores;

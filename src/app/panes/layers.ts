@@ -1,77 +1,25 @@
 // What each layer shows of a scene. A layer gives nothing where the frame lacks what it needs.
-import { describeThreshold } from "../../depth/error-classes.ts";
-import { CORRECT, TOO_FAR, TOO_NEAR } from "../../export/colour-maps.ts";
-import { type Depth, FROM_PREDICTION, FROM_SENSOR, OUT_OF_RANGE, type Paint } from "../../viewer/paint.ts";
-import { type Bar, type Content, type Key, type Look, predictedUnit, UNIT_SIGNS } from "./content.ts";
-import { leavesLimits, medianDepth } from "./ranges.ts";
-import { asStored, cameraOf, type Model, type Scene, scoredDepth } from "./scene.ts";
+import { CORRECT } from "../../export/colour-maps.ts";
+import { type Depth, FROM_PREDICTION, FROM_SENSOR } from "../../viewer/paint.ts";
+import { type Content, type Look, predictedUnit, UNIT_SIGNS } from "./content.ts";
+import {
+  afterSteps,
+  classKeys,
+  depths,
+  errorBar,
+  metricPair,
+  modelName,
+  one,
+  ownValues,
+  pending,
+  phrase,
+  scoredSubject,
+  shapeNote,
+  trueErrors,
+} from "./layer-parts.ts";
+import { medianDepth } from "./ranges.ts";
+import { asStored, cameraOf, type Scene, scoredDepth } from "./scene.ts";
 import { LAYER_IDS, type LayerId } from "./settings.ts";
-
-const one = (paint: Paint) => [{ paint }];
-const phrase = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(", ") || undefined;
-const modelName = ({ models, model }: Scene) => models.length > 1 && model?.name;
-const afterSteps = ({ diagnosis }: Scene) =>
-  diagnosis?.correction && diagnosis.correction.iteration > 0 && `after step ${diagnosis.correction.iteration}`;
-
-function errorBar({ errorUnit, ranges }: Look): Bar {
-  const scale = { map: "error", ...ranges[errorUnit] } as const;
-  return { range: errorUnit, scale, unit: UNIT_SIGNS[errorUnit], ends: ["too near", "too far"] };
-}
-
-function classKeys({ threshold }: Scene): Key[] {
-  return [
-    { colour: TOO_NEAR, label: "too near" },
-    { colour: TOO_FAR, label: `too far, by over ${describeThreshold(threshold)}` },
-  ];
-}
-
-function depths({ scene, ranges }: Look, ...maps: { depth: Depth; label?: string }[]): Content {
-  const scale = { map: "depth", ...ranges.depth } as const;
-  const cut = maps.some(({ depth }) => leavesLimits(depth));
-  return {
-    sides: maps.map(({ depth, label }) => ({ paint: { kind: "depth", depth, scale, photo: scene.photo }, label })),
-    bar: { range: "depth", scale, unit: "m" },
-    keys: cut ? [{ colour: OUT_OF_RANGE, label: "out of range" }] : [],
-  };
-}
-
-/** A prediction that nothing has given a unit. Near stays bright, whichever way its values run. */
-function ownValues({ scene, ranges }: Look, { depth, map }: Model): Content {
-  const { min, max } = ranges.values;
-  const growing = map.reading.kind === "relative";
-  const scale = { map: "depth", min: growing ? min : max, max: growing ? max : min } as const;
-  return {
-    sides: one({ kind: "depth", depth, scale, photo: scene.photo }),
-    bar: { range: "values", scale, unit: map.reading.kind, ends: ["near", "far"] },
-  };
-}
-
-function trueErrors(look: Look, ...maps: { depth: Depth; label?: string }[]): Content | undefined {
-  const { truth, photo } = look.scene;
-  if (!truth) return undefined;
-  const bar = errorBar(look);
-  const shared = { kind: "true-error", truth, photo, unit: look.errorUnit, scale: bar.scale } as const;
-  return { sides: maps.map(({ depth, label }) => ({ paint: { ...shared, depth }, label })), basis: "truth", bar };
-}
-
-function scoredSubject(scene: Scene): string | undefined {
-  const aligned = scene.model?.aligned;
-  return phrase(
-    modelName(scene),
-    aligned && "aligned",
-    afterSteps(scene) && (aligned ? "uncorrected" : afterSteps(scene)),
-  );
-}
-
-const metricPair = ({ pair }: Scene) =>
-  pair?.every(({ inMetres }) => inMetres) ? pair.map(({ depth, name }) => ({ depth, label: name })) : undefined;
-
-const shapeNote = ({ diagnosis }: Scene) => diagnosis?.shapeOnly && "at the second opinion’s scale";
-
-/** The place of a picture that the detector is still working on. */
-function pending({ photo, detecting }: Scene): Content | undefined {
-  return detecting ? { sides: one({ kind: "photo", photo }), basis: "detector", waiting: true } : undefined;
-}
 
 export const LAYERS: Record<LayerId, (look: Look) => Content | undefined> = {
   photo: ({ scene: { photo } }) => photo && { sides: one({ kind: "photo", photo }) },
@@ -190,7 +138,11 @@ export const LAYERS: Record<LayerId, (look: Look) => Content | undefined> = {
     if (!depth || !colours) return undefined;
     // Every model of a frame turns about one point, so that flipping between them moves only what differs.
     const pivot = medianDepth(scene.models.find(({ inMetres }) => inMetres)?.depth ?? depth);
-    const subject = phrase(modelName(scene), depth.shift && afterSteps(scene));
+    const subject = phrase(
+      modelName(scene),
+      depth.shift && afterSteps(scene),
+      !scene.model?.inMetres && shapeNote(scene),
+    );
     return { ...colours, subject, cloud: { depth, pivot: pivot || 1, camera: cameraOf(scene, look.fieldOfView) } };
   },
 };

@@ -8,7 +8,7 @@ import { type LayerId, usePaneSettings } from "./settings.ts";
 
 export type Tool = "pan" | "line" | "rectangle";
 
-export interface Marker extends Point {
+interface Marker extends Point {
   readonly label: string;
 }
 

@@ -17,7 +17,7 @@ export interface Shown {
 let last: { readonly from: readonly unknown[]; readonly shown?: Shown } = { from: [] };
 
 /** What the panes show now. It is worked out once for all who ask, and again only when its sources change. */
-export function currentlyShown(): Shown | undefined {
+function currentlyShown(): Shown | undefined {
   const [app, settings] = [useApp.getState(), usePaneSettings.getState()];
   const { rival, fusion, guest } = usePanes.getState();
   const from = [app, settings, rival, fusion, guest];

@@ -7,6 +7,7 @@ import type { Look } from "./content.ts";
 import { resetView, type Tool, usePanes } from "./pane-store.ts";
 import { usePaneSettings } from "./settings.ts";
 import { KEYS_HELP_ID } from "./surface.tsx";
+import "./toolbar.css";
 
 const ERROR_UNITS = [
   { value: "metres", label: "Error in metres" },

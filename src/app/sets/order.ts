@@ -70,7 +70,7 @@ export interface Filter {
 
 export const NO_FILTER: Filter = { name: "", least: undefined, most: undefined, failedOnly: false };
 
-export interface Listing {
+interface Listing {
   readonly names: readonly string[];
   readonly figures: Figures;
   readonly column: Column;

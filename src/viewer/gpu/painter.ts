@@ -40,7 +40,7 @@ export class Painter {
 
   static async start(force: RendererName | undefined, onLost: () => void): Promise<Painter> {
     const canvas = new OffscreenCanvas(1, 1);
-    const device = force === "webgl2" ? undefined : await requestDevice(force === "webgpu");
+    const device = force === "webgl2" ? undefined : await requestDevice(force === "webgpu").catch(() => undefined);
     const context = device ? undefined : canvas.getContext("webgl2", { antialias: false });
     if (context === null) throw new Error("This browser offers neither WebGPU nor WebGL 2.");
     const renderer = new WebGPURenderer({ canvas, device, context, forceWebGL: !device, alpha: true });

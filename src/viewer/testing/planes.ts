@@ -10,7 +10,7 @@ export function planeOf(width: number, height: number, value: (x: number, y: num
 
 export const uncalibrated = (values: Plane): Depth => ({ values, calibration: IDENTITY });
 
-export const smallSize = fc.record({ width: fc.integer({ min: 1, max: 9 }), height: fc.integer({ min: 1, max: 9 }) });
+const smallSize = fc.record({ width: fc.integer({ min: 1, max: 9 }), height: fc.integer({ min: 1, max: 9 }) });
 
 /** Depths from 0.5 to 8 m. One pixel in `holeEvery` is missing. */
 export function smallDepthMap(holeEvery = 5): fc.Arbitrary<Plane> {

@@ -60,7 +60,8 @@ function Curves({ curves: { sweep, sparsification, unit } }: { curves: DetectorC
     ),
   );
   const { ause, aurg, oracleShare } = rankingScores(sparsification);
-  const ranking = `AUSE ${formatNumber(ause, 4)}, AURG ${formatNumber(aurg, 4)}: ${formatShare(oracleShare)} of the oracle’s gain.`;
+  const areas = `AUSE ${formatNumber(ause, 4)}, AURG ${formatNumber(aurg, 4)}`;
+  const ranking = `${areas}: ${formatShare(oracleShare)} of the oracle’s gain.`;
   return (
     <>
       <Card title="Precision and recall" hint="Pooled over pixels. Random flags would score their class’s true share.">

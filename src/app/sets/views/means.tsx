@@ -29,7 +29,8 @@ function conclusion({ interval, model, baseline }: Comparison): string {
 export function Comparisons({ comparisons }: { comparisons: readonly Comparison[] }) {
   if (comparisons.length === 0) return null;
   const hint =
-    "Wins is the share of frames on which the model is better. The interval is a paired bootstrap over frames. Neighbouring frames of a video are alike, so for them it is too narrow.";
+    "Wins is the share of frames on which the model is better. The interval is a paired bootstrap over frames. " +
+    "Neighbouring frames of a video are alike, so for them it is too narrow.";
   return (
     <Card title={`Against ${comparisons[0].baseline}`} wide hint={hint}>
       <table className="table">

@@ -1,0 +1,73 @@
+// The pictures, legends and phrases that several layers share.
+import { describeThreshold } from "../../depth/error-classes.ts";
+import { TOO_FAR, TOO_NEAR } from "../../export/colour-maps.ts";
+import { type Depth, OUT_OF_RANGE, type Paint } from "../../viewer/paint.ts";
+import { type Bar, type Content, type Key, type Look, UNIT_SIGNS } from "./content.ts";
+import { leavesLimits } from "./ranges.ts";
+import type { Model, Scene } from "./scene.ts";
+
+export const one = (paint: Paint) => [{ paint }];
+export const phrase = (...parts: (string | false | undefined)[]) => parts.filter(Boolean).join(", ") || undefined;
+export const modelName = ({ models, model }: Scene) => models.length > 1 && model?.name;
+export const afterSteps = ({ diagnosis }: Scene) =>
+  diagnosis?.correction && diagnosis.correction.iteration > 0 && `after step ${diagnosis.correction.iteration}`;
+
+export function errorBar({ errorUnit, ranges }: Look): Bar {
+  const scale = { map: "error", ...ranges[errorUnit] } as const;
+  return { range: errorUnit, scale, unit: UNIT_SIGNS[errorUnit], ends: ["too near", "too far"] };
+}
+
+export function classKeys({ threshold }: Scene): Key[] {
+  return [
+    { colour: TOO_NEAR, label: "too near" },
+    { colour: TOO_FAR, label: `too far, by over ${describeThreshold(threshold)}` },
+  ];
+}
+
+export function depths({ scene, ranges }: Look, ...maps: { depth: Depth; label?: string }[]): Content {
+  const scale = { map: "depth", ...ranges.depth } as const;
+  const cut = maps.some(({ depth }) => leavesLimits(depth));
+  return {
+    sides: maps.map(({ depth, label }) => ({ paint: { kind: "depth", depth, scale, photo: scene.photo }, label })),
+    bar: { range: "depth", scale, unit: "m" },
+    keys: cut ? [{ colour: OUT_OF_RANGE, label: "out of range" }] : [],
+  };
+}
+
+/** A prediction that nothing has given a unit. Near stays bright, whichever way its values run. */
+export function ownValues({ scene, ranges }: Look, { depth, map }: Model): Content {
+  const { min, max } = ranges.values;
+  const growing = map.reading.kind === "relative";
+  const scale = { map: "depth", min: growing ? min : max, max: growing ? max : min } as const;
+  return {
+    sides: one({ kind: "depth", depth, scale, photo: scene.photo }),
+    bar: { range: "values", scale, unit: map.reading.kind, ends: ["near", "far"] },
+  };
+}
+
+export function trueErrors(look: Look, ...maps: { depth: Depth; label?: string }[]): Content | undefined {
+  const { truth, photo } = look.scene;
+  if (!truth) return undefined;
+  const bar = errorBar(look);
+  const shared = { kind: "true-error", truth, photo, unit: look.errorUnit, scale: bar.scale } as const;
+  return { sides: maps.map(({ depth, label }) => ({ paint: { ...shared, depth }, label })), basis: "truth", bar };
+}
+
+export function scoredSubject(scene: Scene): string | undefined {
+  const aligned = scene.model?.aligned;
+  return phrase(
+    modelName(scene),
+    aligned && "aligned",
+    afterSteps(scene) && (aligned ? "uncorrected" : afterSteps(scene)),
+  );
+}
+
+export const metricPair = ({ pair }: Scene) =>
+  pair?.every(({ inMetres }) => inMetres) ? pair.map(({ depth, name }) => ({ depth, label: name })) : undefined;
+
+export const shapeNote = ({ diagnosis }: Scene) => diagnosis?.shapeOnly && "at the second opinion’s scale";
+
+/** The place of a picture that the detector is still working on. */
+export function pending({ photo, detecting }: Scene): Content | undefined {
+  return detecting ? { sides: one({ kind: "photo", photo }), basis: "detector", waiting: true } : undefined;
+}
