@@ -20,6 +20,7 @@ export interface DetectionExport {
 export function detectionFiles({ photo, errors, threshold, record }: DetectionExport) {
   const plane = (data: Float32Array) => ({ width: errors.width, height: errors.height, data });
   return {
+    ".png": picturePng(paintOverlay(photo, errors, fitWithin(photo, LONGEST_OVERLAY))),
     ".npz": encodeNpz({
       under: plane(errors.under),
       over: plane(errors.over),
@@ -29,7 +30,6 @@ export function detectionFiles({ photo, errors, threshold, record }: DetectionEx
       ...record,
       formatVersion: 1,
     }),
-    ".png": picturePng(paintOverlay(photo, errors, fitWithin(photo, LONGEST_OVERLAY))),
   };
 }
 

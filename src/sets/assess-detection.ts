@@ -1,7 +1,6 @@
 import type { DepthMap } from "../depth/depth-map.ts";
 import { classShares, flaggedClasses } from "../depth/error-classes.ts";
 import { type ErrorField, type PredictedErrors, predictedErrors, type Threshold } from "../depth/error-field.ts";
-import { resizeBilinear } from "../depth/resample.ts";
 import type { DetectedFrame } from "./results.ts";
 import { confusionAt, expectedRelativeError, rankErrors } from "./score-detection.ts";
 import type { ScoredFrame } from "./score-frame.ts";
@@ -18,26 +17,34 @@ export function assessDetection(
   scored: ScoredFrame | undefined,
   threshold: Threshold,
 ): Assessment {
+  // The scores come first, so that their large working maps are gone before the output maps are made.
+  const scores = scored && scoresOf(field, judged, scored, threshold);
   const errors = predictedErrors(field, judged, threshold);
-  const verdict = {
+  return {
     errors,
     flagged: classShares(flaggedClasses(errors)),
-    predictedAbsRel: expectedAbsRel(field, errors),
+    predictedAbsRel: expectedAbsRel(field, judged),
+    scores,
   };
-  if (!scored) return verdict;
-  const { ause, aurg } = rankingScores(rankErrors(field, scored));
-  const confusion = confusionAt(field, judged, scored, threshold);
-  return { ...verdict, scores: { metrics: scored.score, confusion, ause, aurg } };
 }
 
-function expectedAbsRel(field: ErrorField, errors: PredictedErrors): number {
-  const expected = resizeBilinear(expectedRelativeError(field), errors).data;
+function scoresOf(field: ErrorField, judged: DepthMap, scored: ScoredFrame, threshold: Threshold) {
+  const { ause, aurg } = rankingScores(rankErrors(field, scored));
+  return { metrics: scored.score, confusion: confusionAt(field, judged, scored, threshold), ause, aurg };
+}
+
+/** Each pixel that has a prediction counts for the cell that it lies in. */
+function expectedAbsRel(field: ErrorField, { width, height, data }: DepthMap): number {
+  const expected = expectedRelativeError(field).data;
   let sum = 0;
   let count = 0;
-  for (let i = 0; i < expected.length; i++) {
-    if (Number.isNaN(errors.error[i])) continue;
-    sum += expected[i];
-    count++;
+  for (let y = 0; y < height; y++) {
+    const row = Math.floor(((y + 0.5) * field.height) / height) * field.width;
+    for (let x = 0; x < width; x++) {
+      if (Number.isNaN(data[y * width + x])) continue;
+      sum += expected[row + Math.floor(((x + 0.5) * field.width) / width)];
+      count++;
+    }
   }
   return sum / Math.max(count, 1);
 }
