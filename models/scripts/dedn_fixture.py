@@ -31,7 +31,7 @@ def tiny_detector() -> tuple[Detector, PhotoEncoder]:
             nn.init.normal_(module.weight, std=gain / module.weight[0].numel() ** 0.5)
             # Export then rounds nothing, and the two sides can be held to single precision.
             module.weight.copy_(module.weight.half())
-    detector.view_fusion.change.weight.mul_(8)
+    detector.view_fusion.share.weight.mul_(8)
     detector.standardiser.fit(torch.randn(9, 32))
     return detector.eval(), PhotoEncoder(Dinov2Model(config), taps=(1, 2))
 
@@ -62,9 +62,10 @@ def main() -> None:
     partner_photo, partner_depth, partner = random_view(detector, encoder, (40, 30))
     sweeps = 0.3 * torch.rand(2, 1, CHANNELS, *view.opinion.shape[2:]).half().float()
     single = detector(view)
+    unshifted = detector.view(partner._replace(shift=torch.zeros_like(partner.shift)))
     beliefs = {
         "single": single,
-        "siamese": detector(view, partner._replace(shift=torch.zeros_like(partner.shift))),
+        "siamese": detector.decoder(detector.view_fusion(detector.view(view), [unshifted], torch.tensor(0.15))),
         "swept": detector.sweep_fusion(single, view.opinion - view.prediction, *sweeps),
     }
     maps = {"photo": photo, "depth": depth.nan_to_num(0), "shift": view.shift, "opinion": view.opinion}

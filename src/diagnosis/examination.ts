@@ -2,10 +2,11 @@
 import type { DepthMap, Plane } from "../depth/depth-map.ts";
 import type { ErrorField } from "../depth/error-field.ts";
 import { InputError } from "../depth/input-error.ts";
-import type { Dedn, GridView, PhotoFeatures, Sweeps } from "../network/dedn/dedn.ts";
+import type { Dedn, GridPartner, GridView, PhotoFeatures, Sweeps } from "../network/dedn/dedn.ts";
 import { fillHoles, logDepthOnGrid } from "../network/dedn/grid.ts";
 import { adaptField, checkAdaptation } from "./adaptation.ts";
 import { alignedDepth } from "./corrected-depth.ts";
+import { opinionDifference } from "./opinion-difference.ts";
 import { alignShape } from "./shape-only.ts";
 import type { Detection, DetectRequest, Evidence, ShapeAlignment, View } from "./types.ts";
 import { checkPartner } from "./views/check-partner.ts";
@@ -30,7 +31,7 @@ interface PlacedView extends GridView {
 }
 
 interface Partners {
-  readonly siamese: GridView[];
+  readonly siamese: GridPartner[];
   readonly posed: View[];
   readonly evidence: Omit<Evidence, "adapted">;
 }
@@ -46,7 +47,7 @@ export async function examine(network: Network, request: DetectRequest, signal?:
   signal?.throwIfAborted();
   const features = await network.featuresOf(request.view);
   const secondOpinion = toMetres(features.opinion);
-  const partners = await gatherPartners(network, request, secondOpinion, signal);
+  const partners = await gatherPartners(network, request, features.opinion, signal);
   const sweepAround = sweeper(request.view, partners.posed, features.opinion);
   const aroundOpinion = await sweepAround?.(features.opinion);
   const evidence = { ...partners.evidence, adapted: adaptation !== undefined };
@@ -87,16 +88,16 @@ function place(
 async function gatherPartners(
   network: Network,
   request: DetectRequest,
-  guess: DepthMap,
+  opinion: Plane,
   signal?: AbortSignal,
 ): Promise<Partners> {
-  const siamese: GridView[] = [];
+  const siamese: GridPartner[] = [];
   const posed: View[] = [];
   const names: string[] = [];
   const notes: string[] = [];
   for (const partner of request.partners ?? []) {
     signal?.throwIfAborted();
-    const check = checkPartner(request.view, partner, guess);
+    const check = checkPartner(request.view, partner, toMetres(opinion));
     const prediction = partner.prediction?.data.some(Number.isFinite) ? partner.prediction : undefined;
     if (!check.usable) {
       notes.push(check.reason);
@@ -107,7 +108,8 @@ async function gatherPartners(
       if (check.posed) posed.push(partner);
       if (!prediction) continue;
       const features = await network.featuresOf(partner);
-      siamese.push(place(features, prediction, request.shapeOnly, toMetres(features.opinion)));
+      const difference = opinionDifference({ ...request.view, opinion }, { ...partner, opinion: features.opinion });
+      siamese.push({ ...place(features, prediction, request.shapeOnly, toMetres(features.opinion)), difference });
     }
   }
   const views = posed.length > 0 ? "posed views" : siamese.length > 0 ? "unposed views" : "one photo";

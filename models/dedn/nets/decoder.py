@@ -14,8 +14,10 @@ from dedn.nets.view_features import LEVEL_WIDTHS, DepthEncoder, photo_levels
 
 MOST_TRUST = 1.1
 LARGEST_OFFSET = 0.02
+LARGEST_PARTNER_SHARE = 0.5
+LIKELY_DIFFERENCE = 0.2  # between two opinions of the same points; more than this is a mismatch
 # Real models are nearly right less often than the training mix is, sharp ones included. So the trained network
-# is leant toward the second opinion, by amounts chosen on held-out rooms.
+# is leant toward the second opinion, by amounts chosen on held-out rooms. Training runs without, or would undo it.
 LEAST_TRUST = 0.1
 TRUST_BIAS = 0.9
 
@@ -56,21 +58,29 @@ class ViewEncoder(nn.Module):
         depth = self.depth(view.prediction + view.shift)
         fine = self.fine(*clues, photo[0], depth[0])
         middle = self.middle(self.to_middle(fine), photo[1], depth[1])
-        return EncodedView(disagreement, fine, middle, self.coarse(self.to_coarse(middle), photo[2], depth[2]))
+        coarse = self.coarse(self.to_coarse(middle), photo[2], depth[2])
+        return EncodedView(disagreement, fine, middle, coarse)
 
 
 class ViewFusion(nn.Module):
-    """Merges the partners' mean features into a view's own. It starts from changing nothing."""
+    """Merges both views' features, and from them decides how far the partners' second opinion rescales this view's.
+
+    Without poses, scale is all that a partner was found to tell. Letting the merged features replace the view's own
+    only added noise.
+    """
 
     def __init__(self) -> None:
         super().__init__()
         self.merge = nn.Conv2d(96, 16, 3, padding=1)
-        self.change = zero_init(nn.Conv2d(16, 48, 1))
+        self.share = zero_init(nn.Conv2d(16, 1, 1))
 
-    def forward(self, view: EncodedView, partners: list[EncodedView]) -> EncodedView:
+    def forward(self, view: EncodedView, partners: list[EncodedView], difference: Tensor) -> EncodedView:
+        """`difference` is how much further the partners' opinion puts the same points, beyond the camera's motion."""
         others = torch.stack([enlarge(partner.coarse, shape_of(view.coarse)) for partner in partners]).mean(0)
         merged = F.leaky_relu(self.merge(torch.cat([view.coarse, others], 1)), LEAK)
-        return view._replace(coarse=view.coarse + self.change(merged))
+        share = LARGEST_PARTNER_SHARE * self.share(merged.mean((2, 3), keepdim=True)).sigmoid()
+        shift = share * LIKELY_DIFFERENCE * (difference / LIKELY_DIFFERENCE).tanh()
+        return view._replace(disagreement=view.disagreement + shift)
 
 
 class Decoder(nn.Module):
@@ -83,11 +93,7 @@ class Decoder(nn.Module):
         self.fine = Block(8 + 16, 16)
         self.output = zero_init(nn.Conv2d(16, 4, 1))
 
-    def share_followed(self, logit: Tensor) -> Tensor:
-        least, bias = (0, 0) if self.training else (LEAST_TRUST, TRUST_BIAS)
-        return least + (MOST_TRUST - least) * (logit + bias).sigmoid()
-
-    def forward(self, view: EncodedView) -> Belief:
+    def forward(self, view: EncodedView, leant: bool = True) -> Belief:
         """About the original prediction, so that feeding a correction back in cannot make the verdict drift."""
         middle = self.middle(double(self.from_coarse(self.context(view.coarse))), view.middle)
         output = self.output(self.fine(double(self.from_middle(middle)), view.fine))
@@ -95,5 +101,7 @@ class Decoder(nn.Module):
         gap, broad, _ = view.disagreement.split(1, 1)
         # It decides how far to follow the second opinion, in detail and broadly, and may add little of its own.
         # Left free, it learns the training rooms' depths by heart, and does worse in new ones.
-        followed = (self.share_followed(trust) * torch.cat([gap - broad, broad], 1)).sum(1, keepdim=True)
+        least, bias = (LEAST_TRUST, TRUST_BIAS) if leant else (0, 0)
+        share = least + (MOST_TRUST - least) * (trust + bias).sigmoid()
+        followed = (share * torch.cat([gap - broad, broad], 1)).sum(1, keepdim=True)
         return Belief(followed + LARGEST_OFFSET * offset.tanh(), to_scale(raw_scale))

@@ -25,8 +25,5 @@ class Detector(nn.Module):
         standard = self.standardiser(patches)
         return torch.stack([head(standard) for head in self.heads]).mean(0)
 
-    def forward(self, view: ViewInput, *partners: ViewInput) -> Belief:
-        encoded = self.view(view)
-        if partners:
-            encoded = self.view_fusion(encoded, [self.view(partner) for partner in partners])
-        return self.decoder(encoded)
+    def forward(self, view: ViewInput) -> Belief:
+        return self.decoder(self.view(view))

@@ -55,7 +55,7 @@ def train_decoder(detector: Detector, examples: list[Example], run: Path, steps:
         fresh = [rescaled(example, rng) for example in rng.choices(examples, k=BATCH - len(recycled))]
         batch = [(view_input(e, wrong_depth(e, rng)), e.truth) for e in fresh] + recycled
         views = stack([view for view, _ in batch])
-        belief = detector(views)
+        belief = detector.decoder(detector.view(views), leant=False)
         recycled[:] = [
             (view._replace(shift=belief.centre[i, None].detach() * rng.uniform(0.3, 1.2)), truth)
             for i, (view, truth) in enumerate(batch[:RECYCLED])

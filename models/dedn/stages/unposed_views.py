@@ -17,7 +17,8 @@ from dedn.stages.fitting import fit
 from dedn.stages.single_view import stack, view_input
 
 BATCH = 8
-UNRELATED = 0.25  # of partners show another scene, so that the network learns to pass over those
+MATCHING_NOISE = 0.04  # in use, the opinions' difference comes from matched corners, not from the truth
+UNRELATED = 0.05  # of partners show another scene, so that the network learns to pass over those
 
 
 def warped_example(encoder: PhotoEncoder, frame: Frame, example: Example) -> Example:
@@ -34,10 +35,15 @@ def warped_example(encoder: PhotoEncoder, frame: Frame, example: Example) -> Exa
     return make_example(encoder, frame.name, example.fold, photo, seen, predictions)
 
 
+def opinion_error(example: Example) -> Tensor:
+    return (example.opinion - example.truth).nanmedian()
+
+
 def train_view_fusion(detector: Detector, pairs: list[tuple[Example, Example]], run: Path, steps: int) -> None:
     def loss(rng: random.Random) -> Tensor:
-        views, partners, truths = [], [], []
-        for example, partner in rng.choices(pairs, k=BATCH):
+        views, partners, truths, differences = [], [], [], []
+        for pair in rng.choices(pairs, k=BATCH):
+            example, partner = rng.sample(pair, 2)
             # One model made both predictions, so they go wrong in the same manner, though not in the same places.
             manner = rng.random()
             views.append(view_input(example, wrong_depth(example, random.Random(manner))))
@@ -45,13 +51,12 @@ def train_view_fusion(detector: Detector, pairs: list[tuple[Example, Example]], 
                 partner, manner = rng.choice(pairs)[1], rng.random()
             partners.append(view_input(partner, wrong_depth(partner, random.Random(manner))))
             truths.append(example.truth)
+            differences.append(opinion_error(partner) - opinion_error(example) + rng.gauss(0, MATCHING_NOISE))
         view = stack(views)
         with torch.no_grad():
             encoded, others = detector.view(view), detector.view(stack(partners))
-        fused = detector.view_fusion(encoded, [others])
-        # The fusion pays for every change, and so makes only those that clearly help.
-        change = (fused.coarse - encoded.coarse).square().mean()
-        return detector.decoder(fused).loss(torch.cat(truths) - view.prediction) + change
+        fused = detector.view_fusion(encoded, [others], torch.stack(differences).view(-1, 1, 1, 1))
+        return detector.decoder(fused, leant=False).loss(torch.cat(truths) - view.prediction)
 
     detector.decoder.requires_grad_(False)
-    fit(detector.view_fusion, loss, run / "view-fusion.pt", steps, pace=0.2)
+    fit(detector.view_fusion, loss, run / "view-fusion.pt", steps, pace=0.1)

@@ -32,7 +32,7 @@ describe("against PyTorch", () => {
     expect(largestDifference(view.features.opinion.data, expected.read("opinion"))).toBeLessThan(TOLERANCE);
     const single = await dedn.judge(view, []);
     expectBelief(single, "single");
-    expectBelief(await dedn.judge(view, [await gridView(dedn, "partner.")]), "siamese");
+    expectBelief(await dedn.judge(view, [{ ...(await gridView(dedn, "partner.")), difference: 0.15 }]), "siamese");
     const sweeps = {
       aroundPrediction: expected.read("aroundPrediction"),
       aroundOpinion: expected.read("aroundOpinion"),
@@ -44,7 +44,7 @@ describe("against PyTorch", () => {
   it("has a fixture in which the partner and the sweeps matter", () => {
     for (const name of ["siamese", "swept"]) {
       expect(largestDifference(expected.read(`${name}.centre`), expected.read("single.centre"))).toBeGreaterThan(
-        100 * TOLERANCE,
+        50 * TOLERANCE,
       );
     }
   });

@@ -41,6 +41,11 @@ export interface GridView {
   readonly shift?: Float32Array;
 }
 
+export interface GridPartner extends GridView {
+  /** How much further its second opinion puts the same points, in log depth, beyond the camera's own motion. */
+  readonly difference: number;
+}
+
 export interface Sweeps {
   readonly aroundPrediction: Float32Array;
   readonly aroundOpinion: Float32Array;
@@ -50,7 +55,7 @@ export interface Dedn {
   readonly id: string;
   describePhoto(photo: Photo): Promise<PhotoFeatures>;
   /** The errors of the original prediction, whatever its shift. */
-  judge(view: GridView, partners: readonly GridView[]): Promise<ErrorField>;
+  judge(view: GridView, partners: readonly GridPartner[]): Promise<ErrorField>;
   addSweeps(view: GridView, prior: ErrorField, sweeps: Sweeps): Promise<ErrorField>;
   dispose(): void;
 }
@@ -92,7 +97,13 @@ function assemble(manifest: Manifest, layers: Layers, encoder: PhotoEncoder): De
     },
 
     judge: (view, partners) =>
-      computeField(view.prediction, () => judgeView(layers, upload(view), partners.map(upload))),
+      computeField(view.prediction, () =>
+        judgeView(
+          layers,
+          upload(view),
+          partners.map((partner) => ({ ...upload(partner), difference: partner.difference })),
+        ),
+      ),
 
     addSweeps: ({ features, prediction: grid }, prior, { aroundPrediction, aroundOpinion }) =>
       computeField(grid, () => {

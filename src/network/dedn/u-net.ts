@@ -12,6 +12,10 @@ export interface ViewInput {
   readonly shift: Maps;
 }
 
+interface PartnerInput extends ViewInput {
+  readonly difference: number;
+}
+
 interface Levels {
   readonly fine: Maps;
   readonly middle: Maps;
@@ -28,15 +32,24 @@ const LEAST_TRUST = 0.1;
 const TRUST_BIAS = 0.9;
 const MOST_TRUST = 1.1;
 const LARGEST_OFFSET = 0.02;
+const LARGEST_PARTNER_SHARE = 0.5;
+const LIKELY_DIFFERENCE = 0.2;
 
 /** The belief about the original prediction, whatever its shift. */
-export function judgeView(layers: Layers, view: ViewInput, partners: readonly ViewInput[]): Belief {
+export function judgeView(layers: Layers, view: ViewInput, partners: readonly PartnerInput[]): Belief {
   const encoded = encodeView(layers, view);
-  if (partners.length === 0) return decode(layers, encoded);
-  const [, height, width] = encoded.coarse.shape;
+  return decode(layers, partners.length === 0 ? encoded : fuseViews(layers, encoded, partners));
+}
+
+/** The merged features decide how far the partners' second opinion rescales this view's. */
+function fuseViews(layers: Layers, view: EncodedView, partners: readonly PartnerInput[]): EncodedView {
+  const [, height, width] = view.coarse.shape;
   const others = partners.map((partner) => enlarge(encodeView(layers, partner).coarse, height, width));
-  const merged = layers.block("view_fusion.merge", encoded.coarse, tf.div(tf.addN(others), others.length));
-  return decode(layers, { ...encoded, coarse: tf.add(encoded.coarse, layers.linear("view_fusion.change", merged)) });
+  const merged = layers.block("view_fusion.merge", view.coarse, tf.div(tf.addN(others), others.length));
+  const share = tf.sigmoid(layers.linear("view_fusion.share", tf.mean<Maps>(merged, [1, 2], true)));
+  const difference = partners.reduce((sum, partner) => sum + partner.difference, 0) / partners.length;
+  const shift = tf.mul(share, LARGEST_PARTNER_SHARE * LIKELY_DIFFERENCE * Math.tanh(difference / LIKELY_DIFFERENCE));
+  return { ...view, disagreement: tf.add(view.disagreement, shift) };
 }
 
 function encodeDepth(layers: Layers, logDepth: Maps): Levels {
