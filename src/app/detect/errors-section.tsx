@@ -35,7 +35,9 @@ export function ErrorsSection({ findings, stale }: { findings?: Findings; stale:
           )}
           <Histogram
             label="Histogram of errors"
-            x={{ label: `Prediction − truth (${findings.threshold.unit === "metres" ? "m" : "%"})` }}
+            x={{
+              label: `${predicted ? "Prediction − truth" : "True error"} (${findings.threshold.unit === "metres" ? "m" : "%"})`,
+            }}
             edges={findings.edges}
             series={series}
             marks={[

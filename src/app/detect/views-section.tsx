@@ -39,7 +39,7 @@ export function ViewsSection() {
     ...COUNTS.map((value) => ({ value, label: value === 1 ? "1, this photo alone" : String(value) })),
   ];
   const choices: Option<string | undefined>[] = [
-    { value: undefined, label: automatic[0] ? `${automatic[0].name} (automatic)` : "none" },
+    { value: undefined, label: automaticLabel(frame, automatic[0]) },
     ...nearby.map(({ name }) => ({ value: name, label: name })),
   ];
   return (
@@ -59,6 +59,11 @@ export function ViewsSection() {
   );
 }
 
+function automaticLabel(frame: Frame, partner?: Frame): string {
+  if (!partner) return "none";
+  return partner === frame.partner ? "the second photo" : `${partner.name} (automatic)`;
+}
+
 function describe(frame: Frame, partners: readonly Frame[], isStereo: boolean): string {
   const others =
     partners.length > 1
@@ -67,7 +72,8 @@ function describe(frame: Frame, partners: readonly Frame[], isStereo: boolean): 
           .map(({ name }) => name)
           .join(", ")}.`
       : "";
-  if (frame.camera?.pose) return `Automatic partners are chosen by the cameras' poses.${others}`;
+  if (frame.camera?.pose && partners.length === 0) return "No partner is used.";
+  if (frame.camera?.pose) return `The views are compared through their cameras' poses.${others}`;
   if (partners.length === 0) return "There are no camera poses. Ask for more views to use the neighbouring frames.";
   if (isStereo) return "The cameras are those typed below.";
   return `There are no camera poses. Drop a cameras.json, or type a stereo pair's cameras.${others}`;

@@ -3,6 +3,9 @@ import * as z from "zod/mini";
 import { InputError } from "../../depth/input-error.ts";
 import type { PageFile } from "../workers/page-file.ts";
 
+/** The browser answers all waiting requests for files in one task, so thousands at once would stall the page. */
+const FILES_AT_ONCE = 25;
+
 /** Lazy, since reading the paths of thousands of files at once would stall the page. */
 export function* pickedFiles(files: Iterable<File>): Iterable<PageFile> {
   for (const file of files) yield { path: file.webkitRelativePath || file.name, file };
@@ -22,10 +25,13 @@ export function droppedFiles({ items }: DataTransfer): AsyncIterable<PageFile> {
 async function* filesUnder(folder: FileSystemDirectoryEntry): AsyncIterable<PageFile> {
   const reader = folder.createReader();
   for (;;) {
-    // Each call gives at most 100 entries.
+    // One call may give only part of the listing.
     const entries = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
     if (entries.length === 0) return;
-    yield* await Promise.all(entries.filter((entry): entry is FileSystemFileEntry => entry.isFile).map(fileOf));
+    const files = entries.filter((entry): entry is FileSystemFileEntry => entry.isFile);
+    for (let i = 0; i < files.length; i += FILES_AT_ONCE) {
+      yield* await Promise.all(files.slice(i, i + FILES_AT_ONCE).map(fileOf));
+    }
     for (const entry of entries) if (entry.isDirectory) yield* filesUnder(entry as FileSystemDirectoryEntry);
   }
 }

@@ -1,7 +1,8 @@
 import "./loading.css";
-import { ArrowLeftRight, Plus, X } from "lucide-react";
+import { ArrowLeftRight, ChevronDown, Plus, X } from "lucide-react";
 import { FileButton, IconButton } from "../controls/buttons.tsx";
 import { Select } from "../controls/fields.tsx";
+import { Popover } from "../controls/overlays.tsx";
 import { assignFiles } from "../store/actions.ts";
 import { useApp } from "../store/state.ts";
 import { pickedFiles } from "./file-lists.ts";
@@ -9,6 +10,9 @@ import { closeFiles, openFiles } from "./open.ts";
 import { ReadingMenu } from "./reading-menu.tsx";
 import { UnusedFiles } from "./unused-files.tsx";
 import { filesOf, reassign, USE_OPTIONS, USES, type Use, type UsedFile } from "./uses.ts";
+
+/** These lie behind a button, so that the strip stays on one line. */
+const LESSER_USES: readonly Use[] = ["confidence", "secondPhoto", "secondPrediction"];
 
 function changeUse(from: UsedFile, to: Use): void {
   assignFiles(reassign(useApp.getState().set.frames, from, to));
@@ -20,22 +24,40 @@ export function FileStrip() {
   const model = useApp((state) => state.model);
   // Other models' files show when their model does.
   const files = frame ? filesOf(frame).filter((file) => (file.model ?? model) === model) : [];
+  const lesser = files.filter(({ use }) => LESSER_USES.includes(use));
   const prediction = files.find(({ use }) => use === "prediction");
   return (
     <section className="file-strip" aria-label="Files">
       <ul className="grow">
-        {files.map((used) => (
-          <li key={used.use} className="row file-entry">
-            {used.use === "truth" && prediction && (
-              <IconButton
-                label="Swap prediction and truth"
-                icon={ArrowLeftRight}
-                onClick={() => changeUse(prediction, "truth")}
-              />
-            )}
-            <FileChip {...used} />
+        {files
+          .filter((used) => !lesser.includes(used))
+          .map((used) => (
+            <li key={used.use} className="row file-entry">
+              {used.use === "truth" && prediction && (
+                <IconButton
+                  label="Swap prediction and truth"
+                  icon={ArrowLeftRight}
+                  onClick={() => changeUse(prediction, "truth")}
+                />
+              )}
+              <FileChip {...used} />
+            </li>
+          ))}
+        {lesser.length > 0 && (
+          <li>
+            <Popover
+              trigger={
+                <>
+                  {frame?.partner ? "Second view" : "Confidence"} <ChevronDown />
+                </>
+              }
+            >
+              {lesser.map((used) => (
+                <FileChip key={used.use} {...used} />
+              ))}
+            </Popover>
           </li>
-        ))}
+        )}
       </ul>
       <UnusedFiles />
       <FileButton pick="files" look="quiet" onFiles={(added) => openFiles(pickedFiles(added), { keep: true })}>

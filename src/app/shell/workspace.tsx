@@ -60,9 +60,12 @@ function SidePanel() {
         </Suspense>
       </Tabs>
       {sample && (
-        <p className="hint sample-credit">
-          <strong>{sample.title}.</strong> {sample.credit}
-        </p>
+        <details className="hint sample-credit" open>
+          <summary>
+            <strong>About “{sample.title}”</strong>
+          </summary>
+          {sample.credit}
+        </details>
       )}
     </aside>
   );
