@@ -16,7 +16,7 @@ export interface DiskInput {
 }
 
 /** The system's own words for a failed call, after the path. */
-export function diskError(path: string, error: unknown): InputError {
+function diskError(path: string, error: unknown): InputError {
   const { errno = 0, message } = error as NodeJS.ErrnoException;
   return new InputError(`${path}: ${getSystemErrorMap().get(errno)?.[1] ?? message}.`);
 }
