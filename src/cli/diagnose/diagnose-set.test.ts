@@ -20,7 +20,7 @@ function judge(request: DetectRequest): Detection {
   return {
     field: { width: 4, height: 3, centre: fill(Math.log(0.8)), scale: fill(0.01) },
     secondOpinion: { width: 4, height: 3, data: fill(3) },
-    evidence: { views: "one photo", partners: [], adapted: false, notes: [] },
+    evidence: { views: "one photo", partners: [], notes: [], adapted: false },
     milliseconds: 0,
   };
 }

@@ -81,7 +81,8 @@ export async function diagnoseSet<FrameRow extends Row & { evidence: Evidence }>
     if (result) resumed++;
     else {
       const made = await diagnosis.run({ row, request, detector, record, score: scorer.score });
-      result = made.row;
+      // Through the schema, as a resumed or merged row goes, so that all three print the same text.
+      result = diagnosis.rowSchema.parse(made.row);
       const keep = scorer.problem() ? undefined : { key, value: result };
       for (const [i, path] of paths.entries()) await outputs.write(path, made.files[diagnosis.extensions[i]], keep);
       if (diagnosis.staleExtension) await outputs.discard(outputPath(flags.out, frame.name, diagnosis.staleExtension));
