@@ -13,7 +13,7 @@ import type { ScoredBatch, ScoreRow } from "./work/set-work.ts";
 
 export const SCORING_JOB = "score-set";
 
-const FRAMES_A_BATCH = 8;
+const FRAMES_A_BATCH = 16;
 const MOST_WORKERS = 4;
 /** The table sorts again for each update. */
 const UPDATE_MS = 500;

@@ -5,6 +5,7 @@ import { resizeSmooth } from "../../../depth/resample.ts";
 import { fitWithin, paintPlane, photoAt } from "../../../export/pictures.ts";
 import type { Frame, Role } from "../../../frames/frame.ts";
 import type { FrameLoader } from "../../../frames/frame-loader.ts";
+import type { LoadedFrame } from "../../../frames/loaded-frame.ts";
 import type { FrameOptions } from "../../../frames/options.ts";
 import { addBreakdowns, type Breakdown, breakDown } from "../../../sets/breakdown.ts";
 import { compareModels } from "../../../sets/compare-models.ts";
@@ -30,6 +31,11 @@ export interface ScoredBatch {
 
 const MAPS: Role[] = ["prediction", "truth"];
 const THUMBNAIL_SIDE = 112;
+const SMALL_FRAME_PIXELS = 1_000_000;
+
+function isSmall({ predictions, truth }: LoadedFrame): boolean {
+  return [...predictions, truth].reduce((sum, map) => sum + (map?.depth.data.length ?? 0), 0) <= SMALL_FRAME_PIXELS;
+}
 
 /** What a worker does for the table, the views of the set and the rectangle. */
 export class SetWork {
@@ -44,9 +50,15 @@ export class SetWork {
     const rows: ScoreRow[] = [];
     let breakdowns: Breakdown[] = [];
     let reading: ScoredBatch["reading"];
-    for (const index of indices) {
+    let ahead: Promise<LoadedFrame>[] | undefined;
+    for (const [place, index] of indices.entries()) {
       try {
-        const frame = await this.loadMaps(index, settings);
+        const frame = await (ahead?.shift() ?? this.loadMaps(index, settings));
+        // Small frames cost less to score than to wait for, so the rest of the batch is read at once.
+        if (!ahead && isSmall(frame)) {
+          ahead = indices.slice(place + 1).map((later) => this.loadMaps(later, settings));
+          void Promise.allSettled(ahead);
+        }
         const scored = scoreModelsTogether(frame, settings);
         breakdowns = scored.map(({ prediction, truth }, i) =>
           addBreakdowns(breakdowns[i], breakDown(prediction, truth)),
