@@ -37,6 +37,11 @@ export async function openNpy(source: Source): Promise<StoredArray[]> {
 
 /** A number or a text becomes an array with no axes. */
 export function encodeNpy(content: Plane | StoredMap | number | string): Uint8Array {
+  return joinBytes(npyParts(content));
+}
+
+/** The file in pieces, of which the last is the array's own memory. */
+export function npyParts(content: Plane | StoredMap | number | string): Uint8Array[] {
   if (typeof content === "number") return npyBytes("<f8", "", Float64Array.of(content));
   if (typeof content === "string") {
     const codePoints = Uint32Array.from(content || "\0", (character) => character.codePointAt(0) ?? 0);
@@ -47,14 +52,14 @@ export function encodeNpy(content: Plane | StoredMap | number | string): Uint8Ar
   return npyBytes(`<${kind}${values.BYTES_PER_ELEMENT}`, `${content.height}, ${content.width}`, values);
 }
 
-function npyBytes(descr: string, shape: string, values: Values): Uint8Array {
+function npyBytes(descr: string, shape: string, values: Values): Uint8Array[] {
   const fields = `{'descr': '${descr}', 'fortran_order': False, 'shape': (${shape}), }`;
   // The data starts on a multiple of 64 bytes.
   const header = `${fields.padEnd(Math.ceil((fields.length + 11) / 64) * 64 - 11)}\n`;
   const encoder = new TextEncoder();
-  return joinBytes([
+  return [
     Uint8Array.of(0x93, ...encoder.encode("NUMPY"), 1, 0, header.length & 255, header.length >> 8),
     encoder.encode(header),
     new Uint8Array(values.buffer, values.byteOffset, values.byteLength),
-  ]);
+  ];
 }
