@@ -15,10 +15,13 @@ const modelRoutes: Plugin = {
   },
 };
 
+// Each worker is bundled alone, so a library that one loads on demand is another's plain import. That is no fault.
+const rolldownOptions = { checks: { ineffectiveDynamicImport: false, bundlerTimings: false } };
+
 /** The page. Its URLs are relative, so it works under any sub-path. */
 export default defineConfig({
   base: "./",
   plugins: [react(), modelRoutes],
-  worker: { format: "es" },
-  build: { outDir: "dist/page", target: "es2023", chunkSizeWarningLimit: 2000 },
+  worker: { format: "es", rolldownOptions },
+  build: { outDir: "dist/page", target: "es2023", chunkSizeWarningLimit: 2000, rolldownOptions },
 });
