@@ -18,7 +18,7 @@ export function Outcome({ steps, shown }: Correction) {
         <TableHead headings={["Figure", "Before", "After"]} />
         <tbody>
           <tr>
-            <th scope="row">Flagged</th>
+            <th scope="row">Flagged by the loop</th>
             <td>{formatShare(steps[0].flagged)}</td>
             <td>{formatShare(steps[shown].flagged)}</td>
           </tr>

@@ -26,7 +26,7 @@ export function DetectorSection({ findings, stale }: { findings?: Findings; stal
         <tbody>
           {CLASSES.map(({ key, look, words }) => (
             <tr key={key}>
-              <th scope="row">
+              <th scope="row" className="truncate">
                 <span className={`swatch ${look}`} /> {words}
               </th>
               <td>{formatNumber(detector[key].precision, 2)}</td>

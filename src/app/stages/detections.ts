@@ -107,7 +107,7 @@ function keyOf({ revision }: AppState, plan: DetectionPlan): string {
   return JSON.stringify([revision, plan]);
 }
 
-export function canDetect(state: AppState): boolean {
+function canDetect(state: AppState): boolean {
   const hasInputs = state.loaded?.photo !== undefined && predictionOf(state) !== undefined;
   return hasInputs && hasNetwork(state) && isCurrent(state) && isReviewed(state) && !isInDoubt(state, "detect");
 }
