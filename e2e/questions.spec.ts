@@ -57,7 +57,7 @@ test("inverse depth is noticed, aligned in inverse depth, and judged by its shap
 });
 
 test("relative depth is not scored until an alignment is chosen", async ({ page }) => {
-  await openFiles(page, [room.photo, predicting((metres) => (metres - 2) / 2), room.truth]);
+  await openFiles(page, [room.photo, predicting((metres) => metres - 2.5), room.truth]);
   await answer(page, "must be aligned", "fit a scale and a shift");
   await expect(metric(page, "AbsRel")).toHaveText("0.000");
   await detected(page);
