@@ -1,5 +1,5 @@
 // Prints the figures of docs/detector.md, and writes how often flags proved right into the weights' manifest.
-// Usage: npx tsx scripts/detector/measure.ts DATA [one-view] [fitted] [relative] [more-views]
+// Usage: npx tsx scripts/detector/measure.ts DATA [relative] [one-view] [fitted] [more-views]
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { DetectorScores } from "../../src/depth/confusion.ts";
@@ -136,5 +136,5 @@ async function moreViews(): Promise<void> {
   }
 }
 
-const PARTS = { "one-view": oneView, fitted, relative, "more-views": moreViews };
+const PARTS = { relative, "one-view": oneView, fitted, "more-views": moreViews };
 for (const [name, measure] of Object.entries(PARTS)) if (asked.length === 0 || asked.includes(name)) await measure();

@@ -3,12 +3,16 @@ import { expect, it } from "vitest";
 import { correctedDepth } from "./corrected-depth.ts";
 import { correct } from "./correction.ts";
 
-/** Runs the loop against a detector that is always of one mind about each cell. */
-async function run(centres, scale, iterations = 15) {
+/** Runs the loop against a detector that is of one mind about each cell, but for `drift` times its move. */
+async function run(centres, scale, iterations = 15, drift = 0) {
   const size = { width: centres.length, height: 1 };
   const zeros = new Float32Array(centres.length);
   const judge = async (shift) => ({
-    field: { ...size, centre: shift.map((moved, i) => centres[i] - moved), scale: zeros.map(() => scale) },
+    field: {
+      ...size,
+      centre: shift.map((moved, i) => centres[i] + drift * moved - moved),
+      scale: zeros.map(() => scale),
+    },
   });
   const steps = [];
   for await (const step of correct(
@@ -26,6 +30,11 @@ it("moves flagged pixels all the way in damped steps, leaves the rest, and stops
   expect([...steps.at(-1).shift]).toEqual([expect.closeTo(0.2, 2), expect.closeTo(-0.2, 2), 0]);
   expect(steps.length).toBeLessThan(12);
   expect([steps[0].flagged, steps.at(-1).flagged]).toEqual([2 / 3, 0]);
+});
+
+it("does not follow a detector that grows bolder on its own output, but heeds one that relents", async () => {
+  expect((await run([0.2], 0.02, 15, 0.8)).at(-1).shift[0]).toBeCloseTo(0.2, 2);
+  expect((await run([0.2], 0.02, 15, -1)).at(-1).shift[0]).toBeCloseTo(0.1, 2);
 });
 
 it("runs no more iterations than it is given", async () => {

@@ -6,7 +6,7 @@ import type { CorrectionStep, Detection } from "./types.ts";
 /** The loop's own threshold, as a share of the depth, so that near and far surfaces are treated alike. */
 const TOLERANCE = 0.03;
 /** Between these probabilities a pixel goes from staying put to moving all the way, so no seam is cut at a mask's edge. */
-const RAMP = [FLAG_PROBABILITY, 0.75];
+const RAMP = [FLAG_PROBABILITY, 0.8];
 /** The share of the remaining way that one iteration goes. */
 const DAMPING = 0.5;
 /** Nothing moves, once no pixel would by more than this share of its depth. */
@@ -32,8 +32,7 @@ export async function* correct(
     let largestMove = 0;
     for (let i = 0; i < known.length; i++) {
       commitment[i] = Math.max(commitment[i], Math.min((wrong[i] - RAMP[0]) / (RAMP[1] - RAMP[0]), 1));
-      // The goal is measured from the original, so repeating the loop cannot carry a pixel past it.
-      const goal = commitment[i] * (shift[i] + detection.field.centre[i]);
+      const goal = commitment[i] * withinFirstVerdict(shift[i] + detection.field.centre[i], first.field.centre[i]);
       next[i] = shift[i] + DAMPING * (goal - shift[i]);
       if (!Number.isNaN(known[i])) largestMove = Math.max(largestMove, Math.abs(next[i] - shift[i]));
     }
@@ -41,6 +40,14 @@ export async function* correct(
     shift = next;
     detection = await judge(shift);
   }
+}
+
+/**
+ * Moved depth resembles the second opinion, which makes the network trust that opinion more, on no new evidence.
+ * So a later verdict can stop a pixel short, but never carries it further from the original than the first one did.
+ */
+function withinFirstVerdict(verdict: number, first: number): number {
+  return Math.min(Math.max(verdict, Math.min(first, 0)), Math.max(first, 0));
 }
 
 function probabilityWrong({ field: { centre, scale } }: Detection): Float32Array {
