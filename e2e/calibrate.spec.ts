@@ -2,7 +2,9 @@ import { readFile } from "node:fs/promises";
 import type { Locator, Page } from "@playwright/test";
 import type { Study } from "../src/calibration/study/types.ts";
 import { encodeNpy } from "../src/formats/npy.ts";
+import { OUT_OF_RANGE } from "../src/viewer/paint.ts";
 import { detected, expect, expectAccessible, openFiles, section, test } from "./testing/page.ts";
+import { BOX, picture, pixelsOf, positionOf, WALL } from "./testing/pictures.ts";
 import { jsonFile, mapValues, scene } from "./testing/scene.ts";
 
 /** A frame whose prediction is this function of its truth, which is stored in millimetres. */
@@ -35,11 +37,16 @@ async function openRooms(page: Page) {
 
 /** The box is 2 m away, and the wall 4 m. */
 async function clickBoxAndWall(page: Page) {
-  const picture = page.getByRole("img", { name: "Photo with masks" });
   await expect(page.getByText("Click a point in a picture")).toBeVisible();
-  const { width, height } = (await picture.boundingBox()) ?? { width: 0, height: 0 };
-  await picture.click({ position: { x: 0.35 * width, y: 0.6 * height } });
-  await picture.click({ position: { x: 0.4 * width, y: 0.3 * height } });
+  for (const point of [BOX, WALL])
+    await page.mouse.click(...(await positionOf(picture(page, "Photo with masks"), point)));
+}
+
+async function hatchedPixels(page: Page): Promise<number> {
+  const { rgba } = await pixelsOf(picture(page, "Predicted depth"));
+  const isHatch = (start: number) =>
+    OUT_OF_RANGE.every((value, channel) => Math.abs(rgba[start + channel] - value) < 4);
+  return rgba.filter((_, i) => i % 4 === 0 && isHatch(i)).length;
 }
 
 async function downloaded(page: Page, name: string): Promise<Buffer> {
@@ -65,7 +72,9 @@ test("scores, the plot and the detection follow α and β", async ({ page }) => 
   expect(await drawn()).not.toBe(first);
   await field(page, "Scale α").fill("-1");
   await expect(page.getByText("depth = 1.25 · prediction")).toBeVisible();
+  expect(await hatchedPixels(page)).toBe(0);
   await field(page, "Shift β").fill("-3");
+  await expect.poll(() => hatchedPixels(page)).toBeGreaterThan(500);
   await expect(page.getByText(/% of the pixels are pushed outside/)).toBeVisible();
   await expectAccessible(page);
 
