@@ -1,6 +1,7 @@
 import type { Page } from "@playwright/test";
 import { CORRECT, MISSING, TOO_FAR, TOO_NEAR } from "../src/export/colour-maps.ts";
 import { encodeNpy } from "../src/formats/npy.ts";
+import { OUT_OF_RANGE } from "../src/viewer/paint.ts";
 import { planeOf } from "../src/viewer/testing/planes.ts";
 import { expectDrawsRight } from "./testing/draws-right.ts";
 import { detected, expect, openFiles, section, test } from "./testing/page.ts";
@@ -8,6 +9,7 @@ import {
   BOX,
   chooseLayer,
   colourAt,
+  colourOn,
   dragAcross,
   drawn,
   expectColour,
@@ -89,6 +91,18 @@ test("a line gives a profile, and a rectangle its metrics", async ({ page }) => 
   await dragAcross(trueError, { u: 0.2, v: 0.5 }, BOX);
   // The box is at 2 m and predicted at 1.6 m: AbsRel, SqRel and RMSE.
   await expect(section(page, "In the rectangle").getByRole("row").last()).toHaveText(/0\.2000\.0800\.400/);
+});
+
+test("α and β move the depth, and what they push out of range is striped", async ({ page }) => {
+  await open(page, [room.prediction, room.truth]);
+  await page.getByRole("tab", { name: "Calibrate" }).click();
+  await page.getByLabel("Shift β, as a number").fill("-2");
+  const depth = picture(page, "Predicted depth");
+  // The box is now at −0.4 m, and the wall at 2 m: the near end of the truth's range. A stripe is 5 pixels wide.
+  await expectColour(depth, WALL, colourOn("depth", [0, 1], 0));
+  const across = await Promise.all([0, 1, 2, 3].map((step) => colourAt(depth, { ...BOX, u: BOX.u + 0.01 * step })));
+  expect(across).toContainEqual(OUT_OF_RANGE);
+  await expect(page.locator(".pane", { has: depth })).toContainText("out of range");
 });
 
 test("missing pixels are a pattern, and sparse truth can be seen", async ({ page }) => {
