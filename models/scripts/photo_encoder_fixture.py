@@ -3,9 +3,10 @@
 from pathlib import Path
 
 import torch
-from dedn.grid import resize, times
 from safetensors.torch import save_file
 from transformers import Dinov2Config, Dinov2Model
+
+from dedn.grid import resize, times
 
 FOLDER = Path(__file__).parents[2] / "src/network/fixtures"
 PATCH = 14

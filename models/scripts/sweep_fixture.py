@@ -6,11 +6,12 @@ from pathlib import Path
 
 import torch
 import torch.nn.functional as F
+from safetensors.torch import save_file
+from torch import Tensor
+
 from dedn.data.camera import Camera
 from dedn.grid import enlarge
 from dedn.sweep import SweepView, sweep
-from safetensors.torch import save_file
-from torch import Tensor
 
 FOLDER = Path(__file__).parents[2] / "src/diagnosis/views/fixtures"
 LANDSCAPE = Camera(100, 60, 80.0, 82.0, 48.0, 31.0)
