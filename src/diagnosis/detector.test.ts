@@ -18,8 +18,8 @@ const request = (at, rest = {}) => ({ view: { photoKey: "a", name: "a", photo, p
 
 let detector: Awaited<ReturnType<typeof createDetector>>;
 beforeAll(async () => {
-  await startBackend();
-  detector = await createDetector(tinyModel());
+  const { kernels } = await startBackend();
+  detector = await createDetector(kernels, tinyModel());
 });
 afterAll(() => detector.dispose());
 

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { loadDedn, type ModelFiles, type PhotoFeatures } from "../network/dedn/dedn.ts";
+import type { Kernels } from "../network/kernels/kernels.ts";
 import { type AdaptationFrame, adaptationFrame, fitAdaptation } from "./adaptation.ts";
 import { correct } from "./correction.ts";
 import { examine, type Network } from "./examination.ts";
@@ -9,8 +10,8 @@ import type { Detector } from "./types.ts";
 const KEPT_PHOTOS = 500;
 
 /** A detector on the current TensorFlow.js backend. */
-export async function createDetector(files: ModelFiles): Promise<Detector> {
-  const dedn = await loadDedn(files);
+export async function createDetector(kernels: Kernels, files: ModelFiles): Promise<Detector> {
+  const dedn = await loadDedn(kernels, files);
   const photos = new LRUCache<string, PhotoFeatures>({ max: KEPT_PHOTOS });
   const network: Network = {
     dedn,

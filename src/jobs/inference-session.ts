@@ -1,13 +1,14 @@
 import { InputError, isInputError } from "../depth/input-error.ts";
 import type { Detector } from "../diagnosis/types.ts";
 import type { Backend } from "../network/backends.ts";
+import type { Kernels } from "../network/kernels/kernels.ts";
 import { MissingEncoder, type ModelFiles } from "./inference-files.ts";
 import type { Inference, InferenceStatus } from "./inference-types.ts";
 
 export interface SessionParts {
   fetchModel(onProgress: (loaded: number, total: number) => void): Promise<ModelFiles>;
   startBackend(avoidWebGpu?: string): Promise<Backend>;
-  createDetector(files: ModelFiles): Promise<Detector>;
+  createDetector(kernels: Kernels, files: ModelFiles): Promise<Detector>;
   onStatus(status: InferenceStatus): void;
 }
 
@@ -109,7 +110,7 @@ export class InferenceSession implements Inference {
     try {
       const files = await fetchModel(reportProgress(onStatus));
       backend = await startBackend(this.#losses >= MOST_LOSSES ? "its device was lost again and again" : undefined);
-      const engine = { backend, detector: await createDetector(files), lost: false };
+      const engine = { backend, detector: await createDetector(backend.kernels, files), lost: false };
       backend.lost?.then(() => {
         engine.lost = true;
         this.#enqueue(() => this.#rebuildIfLost());

@@ -1,6 +1,8 @@
 import { setWasmPaths } from "@tensorflow/tfjs-backend-wasm";
 import * as tf from "@tensorflow/tfjs-core";
 import { InputError } from "../depth/input-error.ts";
+import type { Kernels } from "./kernels/kernels.ts";
+import { stockKernels } from "./kernels/stock.ts";
 import { checkKnownAnswer } from "./known-answer.ts";
 import { startWebGpu } from "./webgpu-backend.ts";
 
@@ -10,6 +12,7 @@ export interface Backend {
   readonly name: BackendName;
   /** A sentence that says why this one runs. */
   readonly reason: string;
+  readonly kernels: Kernels;
   /** Settles when the device is lost, and with it every tensor. */
   readonly lost?: Promise<unknown>;
   stop(): void;
@@ -45,7 +48,7 @@ async function runOnWebGpu(forced: boolean): Promise<Backend> {
     throw error;
   }
   const reason = software ? `WebGPU was asked for, and runs in software on ${adapter}.` : `WebGPU runs on ${adapter}.`;
-  return { name: "webgpu", reason, lost, stop };
+  return { name: "webgpu", reason, kernels: stockKernels, lost, stop };
 }
 
 async function runOnWasm(reason: string, wasmUrl?: string): Promise<Backend> {
@@ -62,5 +65,5 @@ async function runOnWasm(reason: string, wasmUrl?: string): Promise<Backend> {
   await checkKnownAnswer().catch((error: Error) => {
     throw new Error(`WASM cannot be trusted here: ${error.message}.`);
   });
-  return { name: "wasm", reason, stop() {} };
+  return { name: "wasm", reason, kernels: stockKernels, stop() {} };
 }

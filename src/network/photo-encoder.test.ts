@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import * as tf from "@tensorflow/tfjs-core";
 import { beforeAll, describe, expect, it } from "vitest";
 import { startBackend } from "./backends.ts";
+import type { Kernels } from "./kernels/kernels.ts";
 import { createPhotoEncoder, photoEncoderSchema } from "./photo-encoder.ts";
 import { readSafetensors } from "./safetensors.ts";
 import { largestDifference } from "./testing/largest-difference.ts";
@@ -12,7 +13,10 @@ const expected = load("expected.safetensors");
 const config = { width: 12, layers: 3, heads: 3, patch: 14, taps: [1, 3] };
 const photo = { width: 61, height: 45, rgb: Uint8Array.from(expected.read("photo")) };
 
-beforeAll(() => startBackend());
+let kernels: Kernels;
+beforeAll(async () => {
+  ({ kernels } = await startBackend());
+});
 
 describe("the photo encoder", () => {
   it.each([
@@ -21,16 +25,22 @@ describe("the photo encoder", () => {
     [2, 7],
     [5, 5],
   ])("gives transformers' tokens on a grid of %i × %i", (rows, columns) => {
-    const encoder = createPhotoEncoder(config, weights);
+    const encoder = createPhotoEncoder(kernels, config, weights);
     const taps = encoder.encode(photo, { rows, columns });
-    expect(taps[0].patches.shape).toEqual([1, rows, columns, 12]);
-    const tokens = taps.flatMap(({ classToken, patches }) => [...classToken.dataSync(), ...patches.dataSync()]);
-    expect(largestDifference(tokens, expected.read(`${rows}x${columns}`))).toBeLessThan(5e-5);
+    expect(taps[0].shape).toEqual([1, rows, columns, 12]);
+    // Each tap's class token leads its patches in the fixture.
+    const patches = expected.read(`${rows}x${columns}`).filter((_, i) => i % ((rows * columns + 1) * 12) >= 12);
+    expect(
+      largestDifference(
+        taps.flatMap((tap) => [...tap.dataSync()]),
+        patches,
+      ),
+    ).toBeLessThan(5e-5);
   });
 
   it("leaves no tensor behind", () => {
     const before = tf.memory().numTensors;
-    const encoder = createPhotoEncoder(config, weights);
+    const encoder = createPhotoEncoder(kernels, config, weights);
     tf.dispose(encoder.encode(photo, { rows: 3, columns: 4 }));
     encoder.dispose();
     expect(tf.memory().numTensors).toBe(before);
@@ -38,8 +48,10 @@ describe("the photo encoder", () => {
 
   it("names the tensor that another network's weights lack, and frees what it had loaded", () => {
     const before = tf.memory().numTensors;
-    expect(() => createPhotoEncoder({ ...config, layers: 4, taps: [4] }, weights)).toThrow(/encoder\.layer\.3/);
-    expect(() => createPhotoEncoder({ ...config, width: 24 }, weights)).toThrow(/model\.safetensors.*shape/);
+    expect(() => createPhotoEncoder(kernels, { ...config, layers: 4, taps: [4] }, weights)).toThrow(
+      /encoder\.layer\.3/,
+    );
+    expect(() => createPhotoEncoder(kernels, { ...config, width: 24 }, weights)).toThrow(/model\.safetensors.*shape/);
     expect(tf.memory().numTensors).toBe(before);
   });
 

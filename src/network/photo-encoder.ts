@@ -1,10 +1,12 @@
 import * as tf from "@tensorflow/tfjs-core";
+import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { Photo } from "../depth/depth-map.ts";
 import { resizePhoto } from "../depth/resample.ts";
+import type { Filter, FilterWeights, Kernels, Maps } from "./kernels/kernels.ts";
 import { resizePositions, type TokenGrid } from "./position-embedding.ts";
 import type { Weights } from "./safetensors.ts";
-import { applyLayer, applyLinear, foldLinear, loadLayer, standardise } from "./transformer-layer.ts";
+import { applyLayer, foldLinears, readLayer } from "./transformer-layer.ts";
 
 const positive = z.int().positive();
 
@@ -22,74 +24,91 @@ export const photoEncoderSchema = z
 
 export type PhotoEncoderConfig = z.infer<typeof photoEncoderSchema>;
 
-/** One layer's output, after the encoder's final layer norm. */
-export type PhotoTokens = {
-  /** [1, rows, columns, width] */
-  patches: tf.Tensor4D;
-  classToken: tf.Tensor1D;
-};
-
 export interface PhotoEncoder {
-  /** One entry a tap. The caller disposes of them. */
-  encode(photo: Photo, grid: TokenGrid): PhotoTokens[];
+  /** Each tap's patch tokens, after the encoder's final layer norm. The caller disposes of them. */
+  encode(photo: Photo, grid: TokenGrid): Maps[];
   dispose(): void;
 }
 
+const KEPT_GRIDS = 4;
 const IMAGENET_MEAN = [0.485, 0.456, 0.406];
 const IMAGENET_DEVIATION = [0.229, 0.224, 0.225];
 
 /** DINOv2 on the current backend, from weights named as transformers' Dinov2Model names them. */
-export function createPhotoEncoder(config: PhotoEncoderConfig, weights: Weights): PhotoEncoder {
+export function createPhotoEncoder(kernels: Kernels, config: PhotoEncoderConfig, weights: Weights): PhotoEncoder {
   const { width, heads, patch, taps } = config;
   // No closure here may mention `weights`, or the file's bytes would live as long as the encoder.
-  const { model, positions } = loadModel(config, weights);
+  const { projection, layers, constants, positions, dispose } = loadModel(kernels, config, weights);
+  const placesOf = new LRUCache<string, Float32Array, TokenGrid>({
+    max: KEPT_GRIDS,
+    memoMethod: (_key, _stale, { context }) => resizePositions(positions, width, context),
+  });
 
   const embed = (photo: Photo, grid: TokenGrid) => {
-    const patches = applyLinear(cutIntoPatches(photo, grid, patch), model.projection);
-    const placed = tf.add<tf.Tensor2D>(patches, tf.tensor2d(resizePositions(positions, width, grid), patches.shape));
-    return tf.concat([model.classToken, placed]);
+    const places = placesOf.memo(`${grid.rows}×${grid.columns}`, { context: grid });
+    const residual = tf.tensor4d(places, [1, 1, grid.rows * grid.columns, width]);
+    return tf.concat([constants.classToken, projection.apply(cutIntoPatches(photo, grid, patch), { residual })], 2);
   };
-  const readOut = (tokens: tf.Tensor2D, { rows, columns }: TokenGrid): PhotoTokens => {
-    const normalised = tf.add(tf.mul(standardise(tokens), model.gain), model.offset);
-    return {
-      patches: tf.reshape(tf.slice(normalised, 1), [1, rows, columns, width]),
-      classToken: tf.reshape(tf.slice(normalised, 0, 1), [width]),
-    };
+  const readOut = (tokens: Maps, { rows, columns }: TokenGrid): Maps => {
+    const patches = kernels.standardise(tf.slice(tokens, [0, 0, 1]));
+    return tf.reshape(tf.add(tf.mul(patches, constants.gain), constants.offset), [1, rows, columns, width]);
   };
   return {
     encode: (photo, grid) =>
       tf.tidy(() => {
         const outputs = [embed(photo, grid)];
-        for (const [index, layer] of model.layers.entries()) outputs.push(applyLayer(outputs[index], layer, heads));
+        for (const [i, layer] of layers.entries())
+          outputs.push(tf.tidy(() => applyLayer(kernels, outputs[i], layer, heads)));
         return taps.map((tap) => readOut(outputs[tap], grid));
       }),
-    dispose: () => tf.dispose(model),
+    dispose,
   };
 }
 
-function loadModel({ width, heads, patch, taps }: PhotoEncoderConfig, weights: Weights) {
+function loadModel(kernels: Kernels, { width, heads, patch, taps }: PhotoEncoderConfig, weights: Weights) {
   const [, positionCount] = weights.shape("embeddings.position_embeddings");
   const side = Math.round(Math.sqrt(positionCount - 1));
   const positions = weights.read("embeddings.position_embeddings", [1, side * side + 1, width]);
-  // Inside tidy, a fault in a later tensor frees the earlier ones.
-  const model = tf.tidy(() => ({
-    classToken: tf.tensor2d(
-      weights.read("embeddings.cls_token", [1, 1, width]).map((value, i) => value + positions[i]),
-      [1, width],
-    ),
-    projection: foldLinear(
-      weights.read("embeddings.patch_embeddings.projection.weight", [width, 3, patch, patch]),
-      weights.read("embeddings.patch_embeddings.projection.bias", [width]),
-    ),
-    layers: Array.from({ length: Math.max(...taps) }, (_, index) => loadLayer(weights, index, width, heads)),
-    gain: tf.tensor1d(weights.read("layernorm.weight", [width])),
-    offset: tf.tensor1d(weights.read("layernorm.bias", [width])),
-  }));
-  return { model, positions: positions.subarray(width) };
+  const classToken = weights.read("embeddings.cls_token", [1, 1, width]).map((value, i) => value + positions[i]);
+  const [gain, offset] = ["weight", "bias"].map((name) => weights.read(`layernorm.${name}`, [width]));
+  const weight = weights.read("embeddings.patch_embeddings.projection.weight", [width, 3, patch, patch]);
+  const bias = weights.read("embeddings.patch_embeddings.projection.bias", [width]);
+
+  const constants = {
+    classToken: tf.tensor4d(classToken, [1, 1, 1, width]),
+    gain: tf.tensor1d(gain),
+    offset: tf.tensor1d(offset),
+  };
+  const filters: Filter[] = [];
+  const create = (filter: FilterWeights) => filters[filters.push(kernels.createFilter(filter)) - 1];
+  try {
+    const layers = Array.from({ length: Math.max(...taps) }, (_, index) => {
+      const { project, mix, expand, contract } = readLayer(weights, index, width, heads);
+      return { project: create(project), mix: create(mix), expand: create(expand), contract: create(contract) };
+    });
+    const projection = create(foldLinears([{ weight, bias }]));
+    return {
+      projection,
+      layers,
+      constants,
+      positions: positions.subarray(width),
+      dispose: disposer(filters, constants),
+    };
+  } catch (error) {
+    disposer(filters, constants)();
+    throw error;
+  }
+}
+
+function disposer(filters: readonly Filter[], tensors: tf.TensorContainer) {
+  return () => {
+    for (const filter of filters) filter.dispose();
+    tf.dispose(tensors);
+  };
 }
 
 /** One row a patch, ordered by channel, y and x as the projection's weights are. */
-function cutIntoPatches(photo: Photo, { rows, columns }: TokenGrid, patch: number): tf.Tensor2D {
+function cutIntoPatches(photo: Photo, { rows, columns }: TokenGrid, patch: number): Maps {
   const stride = columns * patch;
   const rgb = resizePhoto(photo, { width: stride, height: rows * patch });
   const values = new Float32Array(rgb.length);
@@ -105,5 +124,5 @@ function cutIntoPatches(photo: Photo, { rows, columns }: TokenGrid, patch: numbe
       }
     }
   }
-  return tf.tensor2d(values, [rows * columns, 3 * patch * patch]);
+  return tf.tensor4d(values, [1, 1, rows * columns, 3 * patch * patch]);
 }

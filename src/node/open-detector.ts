@@ -30,10 +30,10 @@ export async function openDetector(options: ModelOptions & { readonly backend?: 
   // tfjs takes a while to load, which commands with no network should not pay.
   const { startBackend } = await import("../network/backends.ts");
   const { createDetector } = await import("../diagnosis/detector.ts");
-  await startBackend({ force: backend ?? "wasm" });
+  const { kernels } = await startBackend({ force: backend ?? "wasm" });
   const manifest = parseManifest(String(await readModelFile(join(model, "manifest.json"))));
   const weights = await readModelFile(join(model, "dedn.safetensors"));
-  return createDetector({ manifest, weights, encoder: await readModelFile(await findEncoder(options)) });
+  return createDetector(kernels, { manifest, weights, encoder: await readModelFile(await findEncoder(options)) });
 }
 
 function readModelFile(path: string): Promise<Buffer> {

@@ -1,5 +1,5 @@
 import * as tf from "@tensorflow/tfjs-core";
-import type { Maps } from "./layers.ts";
+import type { Maps } from "../kernels/kernels.ts";
 
 /** A logistic distribution over ln(truth / prediction) at each cell. */
 export type Belief = { readonly centre: Maps; readonly scale: Maps };

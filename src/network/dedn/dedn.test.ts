@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import * as tf from "@tensorflow/tfjs-core";
 import { beforeAll, describe, expect, it } from "vitest";
 import { startBackend } from "../backends.ts";
+import type { Kernels } from "../kernels/kernels.ts";
 import { readSafetensors } from "../safetensors.ts";
 import { largestDifference } from "../testing/largest-difference.ts";
 import { loadDedn } from "./dedn.ts";
@@ -23,11 +24,14 @@ function expectBelief(field, name) {
   expect(largestDifference(field.scale, expected.read(`${name}.scale`))).toBeLessThan(TOLERANCE / 10);
 }
 
-beforeAll(() => startBackend());
+let kernels: Kernels;
+beforeAll(async () => {
+  ({ kernels } = await startBackend());
+});
 
 describe("against PyTorch", () => {
   it("gives the same second opinion and beliefs", async () => {
-    const dedn = await loadDedn(tinyModel());
+    const dedn = await loadDedn(kernels, tinyModel());
     const view = { ...(await gridView(dedn, "")), shift: expected.read("shift") };
     expect(largestDifference(view.features.opinion.data, expected.read("opinion"))).toBeLessThan(TOLERANCE);
     const single = await dedn.judge(view, []);
@@ -63,7 +67,7 @@ describe("bad weights", () => {
     ["with a cut encoder", { encoder: model.encoder.subarray(0, 9000) }, /model\.safetensors/],
   ])("%s are refused, and leave no tensor", async (_, change, message) => {
     const before = tf.memory().numTensors;
-    await expect(loadDedn({ ...model, ...change })).rejects.toThrow(message);
+    await expect(loadDedn(kernels, { ...model, ...change })).rejects.toThrow(message);
     expect(tf.memory().numTensors).toBe(before);
   });
 });

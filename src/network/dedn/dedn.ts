@@ -6,11 +6,12 @@ import type { Photo, Plane, Size } from "../../depth/depth-map.ts";
 import type { ErrorField } from "../../depth/error-field.ts";
 import { InputError } from "../../depth/input-error.ts";
 import { resizePhoto } from "../../depth/resample.ts";
+import type { Kernels, Maps } from "../kernels/kernels.ts";
 import { createPhotoEncoder, type PhotoEncoder } from "../photo-encoder.ts";
 import { readSafetensors } from "../safetensors.ts";
 import type { Belief } from "./belief.ts";
 import { CELLS_PER_TOKEN, tokenGrid } from "./grid.ts";
-import { Layers, type Maps } from "./layers.ts";
+import { Layers } from "./layers.ts";
 import { type Manifest, parseManifest } from "./manifest.ts";
 import { secondOpinion } from "./second-opinion.ts";
 import { fuseSweeps } from "./sweep-fusion.ts";
@@ -60,7 +61,7 @@ export interface Dedn {
   dispose(): void;
 }
 
-export async function loadDedn(files: ModelFiles): Promise<Dedn> {
+export async function loadDedn(kernels: Kernels, files: ModelFiles): Promise<Dedn> {
   const manifest = parseManifest(files.manifest);
   const weights = readSafetensors(files.weights, "dedn.safetensors");
   if (bytesToHex(sha256(files.weights)) !== manifest.sha256) {
@@ -68,9 +69,13 @@ export async function loadDedn(files: ModelFiles): Promise<Dedn> {
       "dedn.safetensors: its SHA-256 is not the one in manifest.json. It is damaged, or another model's.",
     );
   }
-  const layers = new Layers(manifest, weights);
+  const layers = new Layers(kernels, manifest, weights);
   try {
-    const encoder = createPhotoEncoder(manifest.photoEncoder, readSafetensors(files.encoder, "model.safetensors"));
+    const encoder = createPhotoEncoder(
+      kernels,
+      manifest.photoEncoder,
+      readSafetensors(files.encoder, "model.safetensors"),
+    );
     return assemble(manifest, layers, encoder);
   } catch (error) {
     layers.dispose();
@@ -86,11 +91,7 @@ function assemble(manifest: Manifest, layers: Layers, encoder: PhotoEncoder): De
       const tokens = tokenGrid(photo, manifest.tokens);
       const grid = { width: tokens.columns * CELLS_PER_TOKEN, height: tokens.rows * CELLS_PER_TOKEN };
       const [opinion, projected] = await compute(() => {
-        const taps = encoder.encode(photo, tokens);
-        const patches = tf.concat(
-          taps.map((tap) => tap.patches),
-          3,
-        );
+        const patches = tf.concat(encoder.encode(photo, tokens), 3);
         return [secondOpinion(layers, manifest.heads, patches), layers.linear("projection.components", patches)];
       });
       return { colours: resizePhoto(photo, grid), projected, opinion: { ...grid, data: opinion } };

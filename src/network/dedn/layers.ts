@@ -1,26 +1,18 @@
 // The trained convolutions, and the pieces that the networks share. Tensors are 1 × height × width × channels.
 import * as tf from "@tensorflow/tfjs-core";
 import { InputError } from "../../depth/input-error.ts";
+import type { Epilogue, Filter, Kernels, Maps } from "../kernels/kernels.ts";
 import type { Weights } from "../safetensors.ts";
 import type { Manifest } from "./manifest.ts";
 
-export type Maps = tf.Tensor4D;
-
-export const LEAK = 0.1;
 export const TYPICAL_LOG_DEPTH = 0.9;
 
-interface Convolution {
-  readonly kernel: tf.Tensor4D;
-  readonly bias: tf.Tensor1D;
-  readonly stride: number;
-}
-
 export class Layers {
-  private readonly convolutions = new Map<string, Convolution>();
+  private readonly filters = new Map<string, Filter>();
   private readonly mean: tf.Tensor1D;
   private readonly deviation: tf.Tensor1D;
 
-  constructor(manifest: Manifest, weights: Weights) {
+  constructor(kernels: Kernels, manifest: Manifest, weights: Weights) {
     // All are read before any is uploaded, so that a bad one leaves no tensor behind.
     const stored = Object.entries(manifest.layers).map(([name, { shape, stride }]) => ({
       name,
@@ -33,9 +25,7 @@ export class Layers {
     const [mean, deviation] = ["mean", "deviation"].map((name) => weights.read(`standardiser.${name}`, features));
     this.mean = tf.tensor1d(mean);
     this.deviation = tf.tensor1d(deviation);
-    for (const { name, shape, stride, kernel, bias } of stored) {
-      this.convolutions.set(name, { kernel: tf.tensor4d(kernel, shape), bias: tf.tensor1d(bias), stride });
-    }
+    for (const filter of stored) this.filters.set(filter.name, kernels.createFilter(filter));
   }
 
   standardise(tokens: Maps): Maps {
@@ -43,22 +33,22 @@ export class Layers {
   }
 
   linear(name: string, ...inputs: Maps[]): Maps {
-    const layer = this.convolutions.get(name);
-    if (!layer) throw new InputError(`manifest.json: the layer ${name} is missing.`);
-    const x = tf.concat(inputs, 3);
-    if (x.shape[3] !== layer.kernel.shape[2]) {
-      throw new InputError(
-        `manifest.json: the layer ${name} takes ${layer.kernel.shape[2]} channels, not ${x.shape[3]}.`,
-      );
-    }
-    // PyTorch pads both sides alike, where "same" would shift a strided layer by a pixel.
-    const pad = Math.floor(layer.kernel.shape[0] / 2);
-    return tf.fused.conv2d({ x, filter: layer.kernel, bias: layer.bias, strides: layer.stride, pad });
+    return this.apply(name, inputs);
   }
 
   /** Batch normalisation is already folded into the convolution. */
   block(name: string, ...inputs: Maps[]): Maps {
-    return tf.leakyRelu(this.linear(name, ...inputs), LEAK);
+    return this.apply(name, inputs, { activation: "leaky" });
+  }
+
+  apply(name: string, inputs: Maps[], epilogue?: Epilogue): Maps {
+    const filter = this.filters.get(name);
+    if (!filter) throw new InputError(`manifest.json: the layer ${name} is missing.`);
+    const x = tf.concat(inputs, 3);
+    if (x.shape[3] !== filter.shape[2]) {
+      throw new InputError(`manifest.json: the layer ${name} takes ${filter.shape[2]} channels, not ${x.shape[3]}.`);
+    }
+    return filter.apply(x, epilogue);
   }
 
   /** Lets each cell see far: two convolutions at half size, and the mean of the whole map. */
@@ -70,7 +60,7 @@ export class Layers {
   }
 
   dispose(): void {
-    for (const { kernel, bias } of this.convolutions.values()) tf.dispose([kernel, bias]);
+    for (const filter of this.filters.values()) filter.dispose();
     tf.dispose([this.mean, this.deviation]);
   }
 }

@@ -1,6 +1,7 @@
 import * as tf from "@tensorflow/tfjs-core";
+import type { Maps } from "../kernels/kernels.ts";
 import { CELLS_PER_TOKEN } from "./grid.ts";
-import { enlarge, type Layers, LEAK, type Maps, TYPICAL_LOG_DEPTH } from "./layers.ts";
+import { enlarge, type Layers, TYPICAL_LOG_DEPTH } from "./layers.ts";
 
 /** Log depth on the grid from the photo's tokens alone: the mean of several small heads. */
 export function secondOpinion(layers: Layers, heads: number, tokens: Maps): Maps {
@@ -9,8 +10,8 @@ export function secondOpinion(layers: Layers, heads: number, tokens: Maps): Maps
   const place = coordinates(rows, columns);
   const opinions = Array.from({ length: heads }, (_, index) => {
     const head = `heads.${index}`;
-    const located = tf.add<Maps>(layers.linear(`${head}.patches`, patches), layers.linear(`${head}.place`, place));
-    let hidden = tf.leakyRelu(located, LEAK);
+    const residual = layers.linear(`${head}.place`, place);
+    let hidden = layers.apply(`${head}.patches`, [patches], { residual, activation: "leaky" });
     hidden = layers.context(`${head}.context`, tf.add(hidden, layers.block(`${head}.near`, hidden)));
     hidden = tf.add(hidden, layers.block(`${head}.merge`, hidden));
     const coarse = enlarge(layers.linear(`${head}.coarse`, hidden), rows * CELLS_PER_TOKEN, columns * CELLS_PER_TOKEN);

@@ -1,7 +1,8 @@
 // Weighs the plane sweeps against the photo's own verdict, as models/dedn/nets/sweep_fusion.py trains it.
 import * as tf from "@tensorflow/tfjs-core";
+import type { Maps } from "../kernels/kernels.ts";
 import { type Belief, TYPICAL_LOG_SCALE, toScale } from "./belief.ts";
-import { double, type Layers, type Maps } from "./layers.ts";
+import { double, type Layers } from "./layers.ts";
 
 const CHANNELS_PER_POOL = 4;
 

@@ -1,7 +1,8 @@
 // DEDN's view encoder, Siamese fusion and decoder, as models/dedn/nets/decoder.py trains them.
 import * as tf from "@tensorflow/tfjs-core";
+import type { Maps } from "../kernels/kernels.ts";
 import { type Belief, toScale } from "./belief.ts";
-import { double, enlarge, type Layers, localMean, type Maps, TYPICAL_LOG_DEPTH } from "./layers.ts";
+import { double, enlarge, type Layers, localMean, TYPICAL_LOG_DEPTH } from "./layers.ts";
 
 export interface ViewInput {
   /** From 0 to 255. */
