@@ -1,5 +1,6 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig, type Plugin } from "vite";
+import { ISOLATION_HEADERS } from "./src/node/page-headers.ts";
 
 /** `npm run dev` serves the weights and the encoder as the real server does. */
 const modelRoutes: Plugin = {
@@ -22,6 +23,7 @@ const rolldownOptions = { checks: { ineffectiveDynamicImport: false, bundlerTimi
 export default defineConfig({
   base: "./",
   plugins: [react(), modelRoutes],
+  server: { headers: ISOLATION_HEADERS },
   worker: { format: "es", rolldownOptions },
   build: { outDir: "dist/page", target: "es2023", chunkSizeWarningLimit: 2000, rolldownOptions },
 });

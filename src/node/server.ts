@@ -4,6 +4,7 @@ import type { AddressInfo } from "node:net";
 import { basename, dirname, resolve } from "node:path";
 import send from "send";
 import type { DiskInput } from "./disk.ts";
+import { ISOLATION_HEADERS } from "./page-headers.ts";
 
 export interface Site {
   /** Folders: the built page, and the detector's weights. */
@@ -18,9 +19,7 @@ export interface Site {
 export const MODEL_FILES = ["manifest.json", "dedn.safetensors"];
 
 const HEADERS = {
-  // Cross-origin isolation, which WASM threads need.
-  "Cross-Origin-Opener-Policy": "same-origin",
-  "Cross-Origin-Embedder-Policy": "require-corp",
+  ...ISOLATION_HEADERS,
   "Cross-Origin-Resource-Policy": "same-origin",
   "X-Content-Type-Options": "nosniff",
 };
