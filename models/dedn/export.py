@@ -7,19 +7,20 @@ from typing import Any
 
 from safetensors.torch import save
 from torch import Tensor, nn
-from torch.nn.utils.fusion import fuse_conv_bn_eval
 
 from dedn.nets.detector import Detector
 from dedn.nets.layers import Block
 from dedn.nets.photo_encoder import PhotoEncoder
 
 FORMAT_VERSION = 1
+MANIFEST_FILE = "manifest.json"
+WEIGHTS_FILE = "dedn.safetensors"
 
 
 def convolutions(module: nn.Module, prefix: str = "") -> dict[str, nn.Conv2d]:
     """Every layer by name, with batch normalisation folded in."""
     if isinstance(module, Block):
-        return {prefix: fuse_conv_bn_eval(module.conv, module.norm)}
+        return {prefix: module.folded()}
     if isinstance(module, nn.Conv2d):
         return {prefix: module}
     found: dict[str, nn.Conv2d] = {}
@@ -54,5 +55,5 @@ def export(detector: Detector, encoder: PhotoEncoder, tokens: int, folder: Path)
         "layers": layers,
     }
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / "dedn.safetensors").write_bytes(weights)
-    (folder / "manifest.json").write_text(json.dumps(manifest, indent=1) + "\n")
+    (folder / WEIGHTS_FILE).write_bytes(weights)
+    (folder / MANIFEST_FILE).write_text(json.dumps(manifest, indent=1) + "\n")

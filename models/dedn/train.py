@@ -11,13 +11,15 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
+from dedn.command import count, plain_errors, positive_number
 from dedn.data.examples import FOLDS, Example, vary, with_prediction
 from dedn.data.frames import Frame, read_set
 from dedn.export import export
 from dedn.grid import TOKENS
+from dedn.load import load_model
 from dedn.nets.detector import Detector
 from dedn.nets.photo_encoder import PhotoEncoder
-from dedn.stages.fitting import kept
+from dedn.stages.fitting import claim, kept
 from dedn.stages.opinion import left_out_opinion, train_heads
 from dedn.stages.ordinary import train_ordinary
 from dedn.stages.posed_views import real_partner, sweep_pairs, train_sweep_fusion
@@ -26,10 +28,10 @@ from dedn.stages.unposed_views import train_view_fusion, warped_example
 
 ROOMS = "nyu-train"
 SEQUENCES = ("cabinet", "desk", "livingroom")
-VARIANTS = 4
 HEAD_WIDTH = 64
 PAIRS_PER_POSED_FRAME = 2
 WARPED_EVERY = 3  # frames get a second view for the Siamese fusion, which costs a pass of the photo encoder
+REUSED_PARTS = ("standardiser", "heads", "projection", "sweep_fusion")  # none reads the depth encoder's features
 STEPS = {"ordinary": 1000, "head": 2400, "distillation": 400, "decoder": 2400, "view": 500, "sweep": 1500}
 
 
@@ -40,6 +42,16 @@ class Run:
     sequences: dict[str, list[Frame]]
     steps: dict[str, int]
     encoder: Callable[[], PhotoEncoder]
+    variants: int
+    seed: int
+    distillation: bool
+    reused: Detector | None
+
+    def own_folder(self) -> Path:
+        """For the stages that depend on the seed and on distillation. Runs that differ in those share the rest."""
+        folder = self.folder / f"seed-{self.seed}-{'with' if self.distillation else 'without'}-distillation"
+        folder.mkdir(exist_ok=True)
+        return folder
 
     def examples(self, name: str, make: Callable[[], Iterable[Example]]) -> list[Example]:
         stored = kept(self.folder / f"examples-{name}.pt", lambda: [vars(e) for e in tqdm(make(), name, mininterval=5)])
@@ -66,28 +78,35 @@ def train_one_view(run: Run, ordinary: dict[str, Tensor]) -> tuple[Detector, dic
     """Also gives each frame's unvaried example, by the frame's path."""
     rooms = [
         with_prediction(example, variant, "ordinary", ordinary[example.name])
-        for variant in range(VARIANTS)
+        for variant in range(run.variants)
         for example in run.varied(run.rooms, variant)
     ]
     posed = [example for frames in run.sequences.values() for example in run.varied(frames, 0)]
     examples = posed + rooms
+    torch.manual_seed(run.seed)
     detector = Detector(examples[0].patches.shape[1], FOLDS, HEAD_WIDTH).eval()
-    tokens = torch.cat([example.patches[0].flatten(1).T[::11] for example in rooms[::3]]).float()
-    detector.standardiser.fit(tokens)
-    detector.projection.fit(tokens)
-    train_heads(detector, examples, run.folder, run.steps["head"])
+    if run.reused:
+        for part in REUSED_PARTS:
+            setattr(detector, part, getattr(run.reused, part))
+    else:
+        tokens = torch.cat([example.patches[0].flatten(1).T[::11] for example in rooms[::3]]).float()
+        detector.standardiser.fit(tokens)
+        detector.projection.fit(tokens)
+        train_heads(detector, examples, run.folder, run.steps["head"])
     examples = described(detector, examples, run.folder / "opinions.pt")
-    distil(detector.view.depth, examples, run.folder, run.steps["distillation"])
-    train_decoder(detector, examples, run.folder, run.steps["decoder"])
+    if run.distillation:
+        distil(detector.view.depth, examples, run.own_folder(), run.steps["distillation"])
+    train_decoder(detector, examples, run.own_folder(), run.steps["decoder"])
     frames = [frame for frames in [*run.sequences.values(), run.rooms] for frame in frames]
     return detector, {frame.path: example for frame, example in zip(frames, examples, strict=False)}
 
 
 def train_more_views(run: Run, detector: Detector, plain: dict[Path, Example]) -> None:
     posed = [(frame, frames) for frames in run.sequences.values() for frame in frames] * PAIRS_PER_POSED_FRAME
-    sources = [(frame, sequence, plain[frame.path]) for frame, sequence in posed + [(room, []) for room in run.rooms]]
-    swept = kept(run.folder / "sweeps.pt", lambda: sweep_pairs(sources))
-    train_sweep_fusion(detector, swept, run.folder, run.steps["sweep"])
+    if not run.reused:
+        sources = [(frame, frames, plain[frame.path]) for frame, frames in posed + [(room, []) for room in run.rooms]]
+        swept = kept(run.folder / "sweeps.pt", lambda: sweep_pairs(sources))
+        train_sweep_fusion(detector, swept, run.own_folder(), run.steps["sweep"])
 
     rooms = run.rooms[::WARPED_EVERY]
     warped = run.examples("warped", lambda: (warped_example(run.encoder(), room, plain[room.path]) for room in rooms))
@@ -95,24 +114,45 @@ def train_more_views(run: Run, detector: Detector, plain: dict[Path, Example]) -
     rng = random.Random(0)
     pairs = [(plain[room.path], example) for room, example in zip(rooms, warped, strict=True)]
     pairs += [(plain[frame.path], plain[real_partner(frame, frames, rng).path]) for frame, frames in posed[::3]]
-    train_view_fusion(detector, pairs, run.folder, run.steps["view"])
+    train_view_fusion(detector, pairs, run.own_folder(), run.steps["view"])
 
 
-def main() -> None:
+def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help=f"holds {ROOMS}, {', '.join(SEQUENCES)}")
-    parser.add_argument("--run", type=Path, default=Path("runs/default"), help="for caches and checkpoints, 4 GB")
-    parser.add_argument("--out", type=Path, default=Path("weights"), help="for manifest.json and dedn.safetensors")
-    parser.add_argument("--length", type=float, default=1, help="multiplies every stage's number of steps")
-    options = parser.parse_args()
-    options.run.mkdir(parents=True, exist_ok=True)
-    torch.manual_seed(0)
-    sequences = {name: read_set(options.data / name) for name in SEQUENCES}
-    steps = {stage: max(round(count * options.length), 1) for stage, count in STEPS.items()}
-    run = Run(options.run, read_set(options.data / ROOMS), sequences, steps, cache(PhotoEncoder))
+    add = parser.add_argument
+    add("--data", type=Path, required=True, help=f"holds {ROOMS}, {', '.join(SEQUENCES)}")
+    add("--run", type=Path, default=Path("runs/default"), help="for caches and checkpoints, 4 GB")
+    add("--out", type=Path, default=Path("weights"), help="for manifest.json and dedn.safetensors")
+    add("--length", type=positive_number, default=1, help="multiplies every stage's number of steps")
+    add("--variants", type=count, default=4, help="of each room's photo: itself, flipped, and then zoomed")
+    add("--seed", type=int, default=0, help="of the first weights; the batches stay the same")
+    add("--no-distillation", action="store_true", help="the depth encoder starts from random weights")
+    add("--reuse", type=Path, help="a model trained on this data, whose second opinion and sweep fusion are kept")
+    add("--bfloat16", action="store_true", help="for the photo encoder, where the processor has it")
+    return parser.parse_args()
 
+
+@plain_errors()
+def main() -> None:
+    options = parse_options()
+    reused = load_model(options.reuse) if options.reuse else None
+    run = Run(
+        folder=options.run,
+        rooms=read_set(options.data / ROOMS),
+        sequences={name: read_set(options.data / name) for name in SEQUENCES},
+        steps={stage: max(round(steps * options.length), 1) for stage, steps in STEPS.items()},
+        encoder=cache(lambda: PhotoEncoder(bfloat16=options.bfloat16)),
+        variants=options.variants,
+        seed=options.seed,
+        distillation=not options.no_distillation,
+        reused=reused.detector if reused else None,
+    )
+    settings = {"--length": options.length, "--variants": options.variants, "--bfloat16": options.bfloat16}
+    claim(run.folder, settings | {"--reuse": reused and reused.manifest["sha256"]})
+
+    torch.manual_seed(0)
     ordinary = kept(
-        run.folder / "ordinary-predictions.pt", lambda: train_ordinary(run.rooms, run.folder, steps["ordinary"])
+        run.folder / "ordinary-predictions.pt", lambda: train_ordinary(run.rooms, run.folder, run.steps["ordinary"])
     )
     detector, plain = train_one_view(run, ordinary)
     train_more_views(run, detector, plain)

@@ -3,6 +3,7 @@
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
+from torch.nn.utils.fusion import fuse_conv_bn_eval
 
 from dedn.grid import shape_of
 
@@ -15,7 +16,13 @@ class Block(nn.Module):
     def __init__(self, inputs: int, outputs: int, stride: int = 1, size: int = 3) -> None:
         super().__init__()
         self.conv = nn.Conv2d(inputs, outputs, size, stride, size // 2, bias=False)
-        self.norm = nn.BatchNorm2d(outputs)
+        self.norm: nn.Module = nn.BatchNorm2d(outputs)
+
+    def folded(self) -> nn.Conv2d:
+        return fuse_conv_bn_eval(self.conv, self.norm) if isinstance(self.norm, nn.BatchNorm2d) else self.conv
+
+    def fold(self) -> None:
+        self.conv, self.norm = self.folded(), nn.Identity()
 
     def forward(self, *maps: Tensor) -> Tensor:
         joined = torch.cat([m.contiguous(memory_format=torch.channels_last) for m in maps], 1)

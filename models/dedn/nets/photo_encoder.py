@@ -17,15 +17,17 @@ def normalise(photos: Tensor) -> Tensor:
 
 
 class PhotoEncoder(nn.Module):
-    def __init__(self, model: Dinov2Model | None = None, taps: tuple[int, ...] = TAPS) -> None:
+    def __init__(self, model: Dinov2Model | None = None, taps: tuple[int, ...] = TAPS, bfloat16: bool = False) -> None:
         super().__init__()
         self.model = (model or Dinov2Model.from_pretrained(REPOSITORY, revision=REVISION)).eval()
         self.taps = taps
+        self.bfloat16 = bfloat16
 
     @torch.no_grad()
     def forward(self, photos: Tensor, grid: Shape) -> Tensor:
         """The tapped layers side by side: patch tokens N × C × rows × columns."""
         pixels = normalise(resize(photos, times(grid, self.model.config.patch_size)))
-        layers = self.model(pixels, output_hidden_states=True).hidden_states
-        tokens = torch.cat([self.model.layernorm(layers[tap]) for tap in self.taps], -1)
-        return tokens[:, 1:].unflatten(1, grid).permute(0, 3, 1, 2)
+        with torch.autocast(self.model.device.type, torch.bfloat16, enabled=self.bfloat16):
+            layers = self.model(pixels.to(self.model.device), output_hidden_states=True).hidden_states
+        tokens = torch.cat([self.model.layernorm(layers[tap].float()) for tap in self.taps], -1)
+        return tokens[:, 1:].unflatten(1, grid).permute(0, 3, 1, 2).to(photos.device)

@@ -1,5 +1,6 @@
 """The one training loop, and the results on disk that let a run resume."""
 
+import json
 import math
 import random
 from collections.abc import Callable
@@ -10,6 +11,7 @@ import torch
 from torch import Tensor, nn
 from tqdm import trange
 
+from dedn.command import InputError
 from dedn.stages.muon import Muon, suits_muon
 
 STEPS_BETWEEN_CHECKPOINTS = 250
@@ -27,6 +29,17 @@ def kept(path: Path, make: Callable[[], Any]) -> Any:
     if not path.exists():
         save(make(), path)
     return torch.load(path, mmap=True)
+
+
+def claim(folder: Path, settings: dict[str, Any]) -> None:
+    """Makes the folder of a run, or checks that what it keeps was made with the same settings."""
+    path = folder / "settings.json"
+    if not path.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(settings, indent=1) + "\n")
+    earlier = json.loads(path.read_text())
+    if changed := [name for name, value in settings.items() if earlier.get(name) != value]:
+        raise InputError(f"{folder}: it holds a run with other {' and '.join(changed)}. Name another --run.")
 
 
 def learning_rate(step: int, steps: int) -> float:

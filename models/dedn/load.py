@@ -1,0 +1,78 @@
+"""Reads back what export.py wrote. The detector comes with batch normalisation folded in, and trains that way."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load
+from torch import Tensor
+
+from dedn.command import InputError
+from dedn.export import FORMAT_VERSION, MANIFEST_FILE, WEIGHTS_FILE, convolutions
+from dedn.nets.detector import Detector
+from dedn.nets.layers import Block
+
+
+@dataclass(frozen=True)
+class Model:
+    folder: Path
+    manifest: dict[str, Any]
+    detector: Detector
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        hint = f"A model is a folder with {MANIFEST_FILE} and {WEIGHTS_FILE}."
+        raise InputError(f"{path}: it cannot be read ({error.strerror}). {hint}") from error
+
+
+def empty_detector(manifest: dict[str, Any]) -> Detector:
+    features = manifest["photoEncoder"]["width"] * len(manifest["photoEncoder"]["taps"])
+    detector = Detector(features, manifest["heads"], manifest["layers"]["heads.0.patches"]["shape"][3]).eval()
+    for block in [module for module in detector.modules() if isinstance(module, Block)]:
+        block.fold()
+    return detector
+
+
+def read_tensors(path: Path, sha256: str) -> dict[str, Tensor]:
+    content = read_file(path)
+    try:
+        tensors = load(content)
+    except SafetensorError as error:
+        raise InputError(f"{path}: it is cut short, or is not a safetensors file.") from error
+    if hashlib.sha256(content).hexdigest() != sha256:
+        raise InputError(f"{path}: its SHA-256 is not the one in {MANIFEST_FILE}. It is damaged, or another model's.")
+    return tensors
+
+
+@torch.no_grad()
+def load_model(folder: Path) -> Model:
+    path = folder / MANIFEST_FILE
+    try:
+        manifest = json.loads(read_file(path))
+        if manifest["formatVersion"] > FORMAT_VERSION:
+            raise InputError(f"{path}: these weights come from a newer version of Depth Inspector. Update it.")
+        detector, sha256 = empty_detector(manifest), manifest["sha256"]
+    except (ValueError, LookupError, TypeError, RuntimeError) as error:
+        raise InputError(f"{path}: this is not a manifest of the default detector ({error!r}).") from error
+    tensors = read_tensors(folder / WEIGHTS_FILE, sha256)
+
+    # Views of the detector's own memory, in the file's shapes.
+    targets = {f"standardiser.{name}": value.view(-1) for name, value in detector.standardiser.named_buffers()}
+    for name, layer in convolutions(detector).items():
+        assert layer.bias is not None
+        targets |= {f"{name}.weight": layer.weight.permute(2, 3, 1, 0), f"{name}.bias": layer.bias}
+    for name, target in targets.items():
+        if name not in tensors:
+            raise InputError(f"{folder / WEIGHTS_FILE}: it has no {name}.")
+        if tensors[name].shape != target.shape:
+            found, wanted = list(tensors[name].shape), list(target.shape)
+            raise InputError(f"{folder / WEIGHTS_FILE}: {name} has the shape {found}, and must have {wanted}.")
+        target.copy_(tensors[name])
+    return Model(folder, manifest, detector)
