@@ -12,7 +12,7 @@ export function exposeInference(wasmUrl: string): void {
       ({ baseUrl, backend }, onStatus) =>
         new InferenceSession({
           fetchModel: (onProgress) => fetchModel(baseUrl, onProgress),
-          startBackend: (avoidWebGpu) => startBackend({ force: backend, avoidWebGpu, wasmUrl }),
+          startBackend: (avoidWebGpu) => startBackend({ force: backend, avoidWebGpu, wasm: { wasmUrl } }),
           createDetector,
           onStatus,
         }),

@@ -8,13 +8,17 @@ vi.mock("@tensorflow/tfjs-backend-webgpu", async () => {
   for (const kernel of tf.getKernelsForBackend("wasm")) tf.registerKernel({ ...kernel, backendName: "webgpu" });
   const WebGPUBackend = function (this: unknown) {
     const zeros = async () => new Float32Array(1 << 12);
-    return Object.create(tf.findBackend("wasm"), { read: { value: zeros }, dispose: { value() {} } });
+    return Object.create(tf.findBackend("wasm"), {
+      read: { value: zeros },
+      getBufferData: { value: zeros, writable: true },
+      dispose: { value() {} },
+    });
   };
   return { WebGPUBackend };
 });
 
 function offerAdapter(info: Partial<GPUAdapterInfo> | null) {
-  const device = { addEventListener() {}, destroy: vi.fn(), lost: new Promise(() => {}) };
+  const device = { pushErrorScope() {}, destroy: vi.fn(), lost: new Promise(() => {}) };
   const adapter = info && { info, limits: {}, requestDevice: async () => device };
   vi.stubGlobal("navigator", { gpu: { requestAdapter: async () => adapter } });
   return device;

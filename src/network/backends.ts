@@ -1,9 +1,8 @@
-import { setWasmPaths } from "@tensorflow/tfjs-backend-wasm";
-import * as tf from "@tensorflow/tfjs-core";
 import { InputError } from "../depth/input-error.ts";
 import type { Kernels } from "./kernels/kernels.ts";
 import { stockKernels } from "./kernels/stock.ts";
 import { checkKnownAnswer } from "./known-answer.ts";
+import { startWasm, type WasmOptions } from "./wasm-backend.ts";
 import { startWebGpu } from "./webgpu-backend.ts";
 
 export type BackendName = "webgpu" | "wasm";
@@ -23,17 +22,16 @@ export interface BackendOptions {
   readonly force?: string | null;
   /** Why WebGPU is not to be tried. */
   readonly avoidWebGpu?: string;
-  /** Where a browser finds tfjs's SIMD binary. Node finds it beside the package. */
-  readonly wasmUrl?: string;
+  readonly wasm?: WasmOptions;
 }
 
 /** Makes the best backend that passes a known-answer check the current one: WebGPU on hardware, then WASM. */
-export async function startBackend({ force, avoidWebGpu, wasmUrl }: BackendOptions = {}): Promise<Backend> {
-  if (force === "wasm") return runOnWasm("WASM was asked for.", wasmUrl);
+export async function startBackend({ force, avoidWebGpu, wasm }: BackendOptions = {}): Promise<Backend> {
+  if (force === "wasm") return runOnWasm("WASM was asked for.", wasm);
   if (force && force !== "webgpu") throw new InputError(`"${force}" is not a backend. Choose webgpu or wasm.`);
   const withoutWebGpu = (cause: string) => {
     if (force) throw new InputError(`WebGPU was asked for, but ${cause}. Leave the backend out, or ask for wasm.`);
-    return runOnWasm(`WebGPU is not used: ${cause}.`, wasmUrl);
+    return runOnWasm(`WebGPU is not used: ${cause}.`, wasm);
   };
   if (avoidWebGpu) return withoutWebGpu(avoidWebGpu);
   return runOnWebGpu(Boolean(force)).catch((error: Error) => withoutWebGpu(error.message));
@@ -51,19 +49,11 @@ async function runOnWebGpu(forced: boolean): Promise<Backend> {
   return { name: "webgpu", reason, kernels: stockKernels, lost, stop };
 }
 
-async function runOnWasm(reason: string, wasmUrl?: string): Promise<Backend> {
-  // The threaded build rebuilds its own code from a function's text, which a minifier breaks.
-  tf.env().set("WASM_HAS_MULTITHREAD_SUPPORT", false);
-  if (wasmUrl) {
-    setWasmPaths({
-      "tfjs-backend-wasm.wasm": wasmUrl,
-      "tfjs-backend-wasm-simd.wasm": wasmUrl,
-      "tfjs-backend-wasm-threaded-simd.wasm": wasmUrl,
-    });
-  }
-  if (!(await tf.setBackend("wasm"))) throw new Error("WASM did not start. It needs WebAssembly with SIMD.");
+async function runOnWasm(reason: string, options?: WasmOptions): Promise<Backend> {
+  const { kernels, stop } = await startWasm(options);
   await checkKnownAnswer().catch((error: Error) => {
+    stop();
     throw new Error(`WASM cannot be trusted here: ${error.message}.`);
   });
-  return { name: "wasm", reason, kernels: stockKernels, stop() {} };
+  return { name: "wasm", reason, kernels, stop };
 }

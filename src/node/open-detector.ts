@@ -6,6 +6,7 @@ import type { Detector } from "../diagnosis/types.ts";
 import { parseManifest } from "../jobs/inference-files.ts";
 import { ENCODER_FILE, type EncoderOptions, ensureEncoder } from "./encoder-cache.ts";
 import { PACKAGE_ROOT } from "./package-root.ts";
+import { holdBackend } from "./shared-backend.ts";
 
 export const SHIPPED_MODEL = join(PACKAGE_ROOT, "models", "weights");
 
@@ -24,16 +25,25 @@ export async function findEncoder({ model = SHIPPED_MODEL, encoder, ...options }
 
 export async function openDetector(options: ModelOptions & { readonly backend?: string } = {}): Promise<Detector> {
   const { model = SHIPPED_MODEL, backend } = options;
-  if (backend === "webgpu") {
-    throw new InputError("Node has no WebGPU. Leave --backend out to run on WASM, or open the page to use the GPU.");
+  const { kernels, release } = await holdBackend(backend);
+  try {
+    // tfjs takes a while to load, which commands with no network should not pay.
+    const { createDetector } = await import("../diagnosis/detector.ts");
+    const manifest = parseManifest(String(await readModelFile(join(model, "manifest.json"))));
+    const weights = await readModelFile(join(model, "dedn.safetensors"));
+    const encoder = await readModelFile(await findEncoder(options));
+    const detector = await createDetector(kernels, { manifest, weights, encoder });
+    return {
+      ...detector,
+      dispose() {
+        detector.dispose();
+        release();
+      },
+    };
+  } catch (error) {
+    release();
+    throw error;
   }
-  // tfjs takes a while to load, which commands with no network should not pay.
-  const { startBackend } = await import("../network/backends.ts");
-  const { createDetector } = await import("../diagnosis/detector.ts");
-  const { kernels } = await startBackend({ force: backend ?? "wasm" });
-  const manifest = parseManifest(String(await readModelFile(join(model, "manifest.json"))));
-  const weights = await readModelFile(join(model, "dedn.safetensors"));
-  return createDetector(kernels, { manifest, weights, encoder: await readModelFile(await findEncoder(options)) });
 }
 
 function readModelFile(path: string): Promise<Buffer> {
