@@ -37,7 +37,7 @@ def main() -> None:
     command = sys.argv[3:] or ["npx", "depth-inspector"]
     paths = sorted(sensors.glob("*.png"))
     paths = paths[:: -(-len(paths) // MOST_FRAMES)]
-    depths = [read_metres(path) for path in paths]
+    depths = [read_metres(path).astype(np.float64) for path in paths]
     rng = np.random.default_rng(0)
     regions = [hidden_regions(depth, depths[i - len(depths) // 2], rng) for i, depth in enumerate(depths)]
 
