@@ -2,9 +2,9 @@ import { findChromium } from "./chromium.js";
 import { build, install, step } from "./setup.js";
 
 install();
+build();
 step("npm", ["run", "lint"]);
 step("npm", ["run", "typecheck"]);
-build();
 step("npx", ["tsx", "scripts/get-encoder.ts"]);
 step("npx", ["vitest", "run"]);
 process.env.CHROMIUM_PATH = await findChromium();

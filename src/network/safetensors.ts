@@ -18,7 +18,7 @@ const tensorsSchema = z.record(
 
 const DECODERS = new Map([
   ["F32", { bytes: 4, decode: (data: ArrayBuffer) => new Float32Array(data) }],
-  ["F16", { bytes: 2, decode: (data: ArrayBuffer) => Float32Array.from(new Uint16Array(data), fromHalf) }],
+  ["F16", { bytes: 2, decode: decodeHalves }],
 ]);
 
 export function readSafetensors(bytes: Uint8Array, fileName: string): Weights {
@@ -75,6 +75,16 @@ function parseTensors(header: string) {
   } catch {
     return undefined;
   }
+}
+
+let everyHalf: Float32Array | undefined;
+
+function decodeHalves(data: ArrayBuffer): Float32Array {
+  everyHalf ??= Float32Array.from({ length: 2 ** 16 }, (_, bits) => fromHalf(bits));
+  const [table, halves] = [everyHalf, new Uint16Array(data)];
+  const values = new Float32Array(halves.length);
+  for (let i = 0; i < halves.length; i++) values[i] = table[halves[i]];
+  return values;
 }
 
 function fromHalf(bits: number): number {

@@ -1,0 +1,45 @@
+import { HEAP_AT, MOST_PAGES } from "./layout.ts";
+
+const PAGE = 65536;
+const CACHE_LINE = 64;
+
+/** The kernels' memory, which all of their threads share. Addresses are in bytes. */
+export class Heap {
+  // A page that is not isolated may make shared memory too. It only cannot hand it to another thread.
+  readonly memory = new WebAssembly.Memory({ initial: 1, maximum: MOST_PAGES, shared: true });
+  /** In order of address. */
+  readonly #blocks: { start: number; end: number }[] = [];
+
+  /** Takes the first gap that fits. It holds whatever was there before. */
+  allocate(floats: number): number {
+    const bytes = Math.ceil((Math.max(floats, 1) * 4) / CACHE_LINE) * CACHE_LINE;
+    let start = HEAP_AT;
+    let index = 0;
+    while (index < this.#blocks.length && this.#blocks[index].start - start < bytes) start = this.#blocks[index++].end;
+    const lacking = start + bytes - this.memory.buffer.byteLength;
+    if (lacking > 0) this.memory.grow(Math.ceil(lacking / PAGE));
+    this.#blocks.splice(index, 0, { start, end: start + bytes });
+    return start;
+  }
+
+  free(address: number): void {
+    const index = this.#blocks.findLastIndex(({ start }) => start === address);
+    if (index < 0) throw new Error("This memory is not in use.");
+    this.#blocks.splice(index, 1);
+  }
+
+  /** Lends blocks of these lengths for one call. */
+  borrow<T>(lengths: readonly number[], use: (blocks: Float32Array[]) => T): T {
+    const addresses: number[] = [];
+    try {
+      for (const length of lengths) addresses.push(this.allocate(length));
+      return use(addresses.map((address, i) => this.floats(address, lengths[i])));
+    } finally {
+      for (const address of addresses) this.free(address);
+    }
+  }
+
+  floats(address: number, length: number): Float32Array {
+    return new Float32Array(this.memory.buffer, address, length);
+  }
+}
