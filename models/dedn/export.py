@@ -29,20 +29,27 @@ def convolutions(module: nn.Module, prefix: str = "") -> dict[str, nn.Conv2d]:
     return found
 
 
-def export(detector: Detector, encoder: PhotoEncoder, tokens: int, folder: Path) -> None:
-    tensors: dict[str, Tensor] = {}
+def write_model(network: nn.Module, extras: dict[str, Tensor], description: dict[str, Any], folder: Path) -> None:
+    """The network's convolutions and the `extras`, under a manifest that also holds `description`."""
+    tensors = dict(extras)
     layers: dict[str, Any] = {}
-    for name, layer in convolutions(detector.eval()).items():
+    for name, layer in convolutions(network.eval()).items():
         assert layer.bias is not None
         kernel = layer.weight.detach().permute(2, 3, 1, 0)  # TensorFlow's order: rows, columns, in, out
         tensors |= {f"{name}.weight": kernel.half().contiguous(), f"{name}.bias": layer.bias.detach().clone()}
         layers[name] = {"shape": list(kernel.shape), "stride": layer.stride[0]}
-    tensors |= {f"standardiser.{name}": value.flatten() for name, value in detector.standardiser.named_buffers()}
     weights = save(tensors)
+    sha256 = hashlib.sha256(weights).hexdigest()
+    manifest = {"formatVersion": FORMAT_VERSION, "sha256": sha256, **description, "layers": layers}
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / WEIGHTS_FILE).write_bytes(weights)
+    (folder / MANIFEST_FILE).write_text(json.dumps(manifest, indent=1) + "\n")
+
+
+def export(detector: Detector, encoder: PhotoEncoder, tokens: int, folder: Path) -> None:
+    extras = {f"standardiser.{name}": value.flatten() for name, value in detector.standardiser.named_buffers()}
     config = encoder.model.config
-    manifest = {
-        "formatVersion": FORMAT_VERSION,
-        "sha256": hashlib.sha256(weights).hexdigest(),
+    description = {
         "tokens": tokens,
         "heads": len(detector.heads),
         "photoEncoder": {
@@ -52,8 +59,5 @@ def export(detector: Detector, encoder: PhotoEncoder, tokens: int, folder: Path)
             "patch": config.patch_size,
             "taps": list(encoder.taps),
         },
-        "layers": layers,
     }
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / WEIGHTS_FILE).write_bytes(weights)
-    (folder / MANIFEST_FILE).write_text(json.dumps(manifest, indent=1) + "\n")
+    write_model(detector, extras, description, folder)

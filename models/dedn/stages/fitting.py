@@ -15,7 +15,7 @@ from dedn.command import InputError
 from dedn.stages.muon import Muon, suits_muon
 
 STEPS_BETWEEN_CHECKPOINTS = 250
-PEAK_RATES = (0.02, 0.003)  # Muon's and Adam's
+PEAK_RATES = (0.02, 0.003, 0.0003)  # Muon's, Adam's, and Adam's for what was pretrained
 
 
 def save(value: Any, path: Path) -> None:
@@ -54,12 +54,19 @@ def fit(
     steps: int,
     pace: float = 1,
     decay: float = 0.1,
+    pretrained: nn.Module | None = None,
 ) -> None:
-    """Trains `model` from wherever `checkpoint` stopped, and leaves it in evaluation mode."""
+    """Trains `model` from wherever `checkpoint` stopped, and leaves it in evaluation mode.
+
+    Its `pretrained` part learns gently, and without Muon, whose steps take seconds on a large encoder.
+    """
     model.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    gentle = list(pretrained.parameters()) if pretrained else []
+    fresh = [p for p in model.parameters() if not any(p is other for other in gentle)]
     optimisers = [
-        Muon([p for p in model.parameters() if suits_muon(p)], decay),
-        torch.optim.AdamW([p for p in model.parameters() if not suits_muon(p)], weight_decay=decay),
+        Muon([p for p in fresh if suits_muon(p)], decay),
+        torch.optim.AdamW([{"params": [p for p in fresh if not suits_muon(p)]}], weight_decay=decay),
+        torch.optim.AdamW([{"params": gentle}], weight_decay=0, fused=True),
     ]
     first = 0
     if checkpoint.exists():

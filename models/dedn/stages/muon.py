@@ -23,7 +23,7 @@ def orthogonalised(kernel: Tensor) -> Tensor:
 
 class Muon(torch.optim.Optimizer):
     def __init__(self, kernels: list[nn.Parameter], decay: float) -> None:
-        super().__init__(kernels, {"lr": 0.0, "decay": decay})
+        super().__init__([{"params": kernels}], {"lr": 0.0, "decay": decay})
 
     @torch.no_grad()
     def step(self) -> None:  # type: ignore[override]
