@@ -1,16 +1,21 @@
 import { setWasmPaths } from "@tensorflow/tfjs-backend-wasm";
 import * as tf from "@tensorflow/tfjs-core";
 import type { Kernels } from "./kernels/kernels.ts";
-import { stockKernels } from "./kernels/stock.ts";
+import { type Engine, startEngine, type Threads } from "./kernels/wasm/engine.ts";
+import { wasmKernels } from "./kernels/wasm/wasm-kernels.ts";
 
 export interface WasmOptions {
   /** Where a browser finds tfjs's SIMD binary. Node finds it beside the package. */
   readonly wasmUrl?: string;
+  readonly threads?: Threads;
 }
 
+/** Like tfjs's own WASM backend, it starts once and stays. Its threads sleep between jobs. */
+let engine: Promise<Engine> | undefined;
+
 /** Makes WASM the current backend. */
-export async function startWasm({ wasmUrl }: WasmOptions = {}): Promise<{ kernels: Kernels; stop(): void }> {
-  // The threaded build rebuilds its own code from a function's text, which a minifier breaks.
+export async function startWasm({ wasmUrl, threads }: WasmOptions = {}): Promise<{ kernels: Kernels; stop(): void }> {
+  // Our kernels bring their own threads. tfjs's need blob: workers, break when minified, and do not run in Node.
   tf.env().set("WASM_HAS_MULTITHREAD_SUPPORT", false);
   if (wasmUrl) {
     setWasmPaths({
@@ -20,5 +25,6 @@ export async function startWasm({ wasmUrl }: WasmOptions = {}): Promise<{ kernel
     });
   }
   if (!(await tf.setBackend("wasm"))) throw new Error("WASM did not start. It needs WebAssembly with SIMD.");
-  return { kernels: stockKernels, stop() {} };
+  engine ??= startEngine(threads);
+  return { kernels: wasmKernels(await engine), stop() {} };
 }

@@ -2,6 +2,7 @@
 import { InputError } from "../depth/input-error.ts";
 import type { Backend } from "../network/backends.ts";
 import { installDawn } from "./dawn.ts";
+import { nodeThreads } from "./wasm-threads.ts";
 
 let shared: { readonly starting: Promise<Backend>; holders: number } | undefined;
 
@@ -11,7 +12,7 @@ export async function startNodeBackend(force?: string): Promise<Backend> {
     import("../network/backends.ts"),
     force === "wasm" ? undefined : installDawn(force === "webgpu").catch((error: Error) => error.message),
   ]);
-  return startBackend({ force, avoidWebGpu: refusal || undefined });
+  return startBackend({ force, avoidWebGpu: refusal || undefined, wasm: { threads: nodeThreads() } });
 }
 
 /** The backend stops when its last holder releases it. */
