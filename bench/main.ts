@@ -2,15 +2,23 @@ import { join } from "node:path";
 import { Command, Option } from "commander";
 import { PACKAGE_ROOT } from "../src/node/package-root.ts";
 import { evaluateVsNumpy, studyVsNumpy } from "./cases/against-numpy.ts";
+import { wasmVsOrt, webGpuVsOrt, webGpuVsStock } from "./cases/against-runtimes.ts";
 import type { Case, Figure } from "./cases/case.ts";
+import { networkFigures } from "./cases/network-figures.ts";
 import { asJson, asMarkdown, type Results } from "./report.ts";
 
 const CASES: Record<string, Case> = {
+  "webgpu-vs-stock": webGpuVsStock,
+  "webgpu-vs-ort": webGpuVsOrt,
+  "wasm-vs-ort": wasmVsOrt,
   "evaluate-vs-numpy": evaluateVsNumpy,
   "study-vs-numpy": studyVsNumpy,
 };
 
-const FIGURES: Record<string, (data: string) => Promise<Figure[]>> = {};
+const FIGURES: Record<string, (data: string) => Promise<Figure[]>> = {
+  webgpu: (data) => networkFigures(data, "webgpu"),
+  wasm: (data) => networkFigures(data, "wasm"),
+};
 
 const names = [...Object.keys(CASES), ...Object.keys(FIGURES)];
 const flags = new Command("npm run bench --")

@@ -1,6 +1,6 @@
 export interface Run<Output> {
   readonly ms: number;
-  /** Summed over all its threads. */
+  /** Of the whole call, summed over all its threads. */
   readonly cpuMs: number;
   /** The most memory that the side's process has held. */
   readonly peakBytes: number;

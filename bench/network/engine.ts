@@ -1,0 +1,19 @@
+import type { DetectRequest } from "../../src/diagnosis/types.ts";
+import type { BackendName } from "../../src/network/backends.ts";
+
+export interface OrtSettings {
+  /** An entry point of the package onnxruntime-web. */
+  readonly build: "wasm" | "webgpu" | "all";
+  readonly model: string;
+  readonly threads: number;
+  readonly layout?: "NCHW" | "NHWC";
+}
+
+/** What a process is to run, again and again. */
+export type EngineSpec = { readonly backend: BackendName; readonly request: DetectRequest } & (
+  | { readonly kind: "ours" | "stock" | "iteration" | "photo-encoder" }
+  | { readonly kind: "ort"; readonly settings: OrtSettings }
+);
+
+/** Does the work once. It gives its own time where only a part of the call counts. */
+export type Engine = () => Promise<{ readonly output: Float32Array[]; readonly ms?: number }>;

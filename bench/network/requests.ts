@@ -1,0 +1,30 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { DetectRequest } from "../../src/diagnosis/types.ts";
+import type { LoadedFrame } from "../../src/frames/loaded-frame.ts";
+import { PACKAGE_ROOT } from "../../src/node/package-root.ts";
+import { readFrames } from "../../src/node/read-frames.ts";
+import { detectRequest } from "../../src/sets/detect-request.ts";
+import { findSet, firstFile } from "../setup/data.ts";
+
+const SAMPLE = join(PACKAGE_ROOT, "public", "sample");
+
+export async function oneView(data: string): Promise<{ request: DetectRequest; label: string }> {
+  const { rgb, pred, label } = findSet(data, "nyu-val");
+  return { request: detectRequest(await readFrame(firstFile(rgb), firstFile(pred)), [], {}), label };
+}
+
+/** The page's sample, a stereo pair: generated photos would be set aside as partners. */
+export async function twoViews(): Promise<DetectRequest> {
+  const cameras = JSON.parse(readFileSync(join(SAMPLE, "cameras.json"), "utf8"));
+  const posed = async (side: string) => {
+    const [rgb, pred] = ["rgb", "pred-small-network"].map((role) => firstFile(join(SAMPLE, role + side)));
+    return { ...(await readFrame(rgb, pred)), camera: cameras[`motorcycle${side}`] };
+  };
+  return detectRequest(await posed(""), [await posed("-right")], {});
+}
+
+async function readFrame(rgb: string, pred: string): Promise<LoadedFrame> {
+  for await (const frame of readFrames({ rgb, pred })) return frame;
+  throw new Error(`${rgb} and ${pred} do not make a frame.`);
+}

@@ -1,0 +1,57 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import * as tf from "@tensorflow/tfjs-core";
+import { createDetector } from "../../src/diagnosis/detector.ts";
+import type { Detector, DetectRequest } from "../../src/diagnosis/types.ts";
+import { timeIterations, unseen } from "../../src/jobs/benchmark/workloads.ts";
+import type { BackendName } from "../../src/network/backends.ts";
+import { stockKernels } from "../../src/network/kernels/stock.ts";
+import { createPhotoEncoder } from "../../src/network/photo-encoder.ts";
+import { readSafetensors } from "../../src/network/safetensors.ts";
+import { findEncoder, openDetector } from "../../src/node/open-detector.ts";
+import { startNodeBackend } from "../../src/node/shared-backend.ts";
+import type { Engine } from "./engine.ts";
+import { MODEL, manifest, tokensOf } from "./shipped-model.ts";
+
+const ITERATIONS = 5;
+
+export const TFJS_ENGINES = {
+  ours: async (request, backend) => detection(await openDetector({ backend }), request),
+
+  async stock(request, backend) {
+    await startNodeBackend(backend);
+    const [weights, encoder] = [await readFile(join(MODEL, "dedn.safetensors")), await readFile(await findEncoder())];
+    return detection(await createDetector(stockKernels, { manifest, weights, encoder }), request);
+  },
+
+  async iteration(request, backend) {
+    const detector = await openDetector({ backend });
+    return async () => {
+      const ms = await timeIterations(async (iterations, onStep) => {
+        for await (const step of detector.correct(request, iterations)) onStep(step);
+      }, ITERATIONS);
+      return { output: [], ms: ms / ITERATIONS };
+    };
+  },
+
+  async "photo-encoder"({ view: { photo } }, backend) {
+    const { kernels } = await startNodeBackend(backend);
+    const weights = readSafetensors(await readFile(await findEncoder()), "The photo encoder");
+    const encoder = createPhotoEncoder(kernels, manifest.photoEncoder, weights);
+    return async () => {
+      const taps = encoder.encode(photo, tokensOf(photo));
+      await Promise.all(taps.map((tap) => tap.data()));
+      tf.dispose(taps);
+      return { output: [] };
+    };
+  },
+} satisfies Record<string, (request: DetectRequest, backend: BackendName) => Promise<Engine>>;
+
+function detection(detector: Detector, request: DetectRequest): Engine {
+  return async () => {
+    const { field, secondOpinion, evidence } = await detector.detect(unseen(request));
+    // A partner that was set aside would make two views look as quick as one.
+    if (evidence.notes.length > 0) throw new Error(evidence.notes.join(" "));
+    return { output: [field.centre, field.scale, secondOpinion.data.map(Math.log)] };
+  };
+}
