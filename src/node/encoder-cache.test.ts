@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { once } from "node:events";
 import { mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { createServer, type Server, type ServerResponse } from "node:http";
@@ -7,10 +6,13 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { ensureEncoder } from "./encoder-cache.ts";
+import { toHalfPrecision } from "./half-precision.ts";
+import { sha256 } from "./outputs.ts";
 
-const content = Buffer.alloc(200_000, "encoder");
-const sha256 = createHash("sha256").update(content).digest("hex");
-const pinned = { repository: "owner/name", revision: "abc", bytes: content.length, sha256 };
+const content = await readFile(new URL("../network/dedn/fixtures/tiny/model.safetensors", import.meta.url));
+const half = toHalfPrecision(content, "");
+const hashes = { sha256: sha256(content), halfSha256: sha256(half) };
+const pinned = { repository: "owner/name", revision: "abc", bytes: content.length, ...hashes };
 
 let cache: string;
 let server: Server;
@@ -38,10 +40,10 @@ afterEach(async () => {
 });
 
 describe("ensureEncoder", () => {
-  it("downloads the pinned revision once, with progress", async () => {
+  it("downloads the pinned revision once, with progress, and keeps it in half precision", async () => {
     const onProgress = vi.fn();
     const path = await ensureEncoder({ onProgress }, pinned);
-    expect(content.equals(await readFile(path))).toBe(true);
+    expect(half.equals(await readFile(path))).toBe(true);
     expect(onProgress).toHaveBeenLastCalledWith(content.length, content.length);
     expect(await ensureEncoder({}, pinned)).toBe(path);
     expect(requests).toEqual(["/owner/name/resolve/abc/model.safetensors"]);
@@ -49,13 +51,13 @@ describe("ensureEncoder", () => {
 
   it("repairs a corrupt copy of the right size", async () => {
     const path = await ensureEncoder({}, pinned);
-    await writeFile(path, Buffer.alloc(content.length));
-    expect(content.equals(await readFile(await ensureEncoder({}, pinned)))).toBe(true);
+    await writeFile(path, Buffer.alloc(half.length));
+    expect(half.equals(await readFile(await ensureEncoder({}, pinned)))).toBe(true);
   });
 
   it("lets several runs start on an empty cache", async () => {
     await Promise.all([1, 2, 3].map(() => ensureEncoder({}, pinned)));
-    expect(await readdir(join(cache, "abc"))).toEqual(["model.safetensors"]);
+    expect(await readdir(join(cache, "abc-half"))).toEqual(["model.safetensors"]);
   });
 
   it.each<[string, typeof answer, RegExp]>([
@@ -68,7 +70,7 @@ describe("ensureEncoder", () => {
     const attempt = ensureEncoder({}, pinned);
     await expect(attempt).rejects.toThrow(cause);
     await expect(attempt).rejects.toThrow(/--encoder/);
-    expect(await readdir(join(cache, "abc"))).toEqual([]);
+    expect(await readdir(cache)).toEqual([]);
   });
 
   it("stops when cancelled", async () => {
@@ -76,7 +78,7 @@ describe("ensureEncoder", () => {
     const controller = new AbortController();
     const attempt = ensureEncoder({ signal: controller.signal, onProgress: () => controller.abort() }, pinned);
     await expect(attempt).rejects.toMatchObject({ name: "AbortError" });
-    expect(await readdir(join(cache, "abc"))).toEqual([]);
+    expect(await readdir(cache)).toEqual([]);
   });
 
   it("uses a named folder in place of the download, and never changes it", async () => {
@@ -87,7 +89,19 @@ describe("ensureEncoder", () => {
     expect(await readFile(path, "utf8")).toBe("other");
     await writeFile(path, content);
     vi.stubEnv("DEPTH_INSPECTOR_ENCODER", cache);
-    expect(await ensureEncoder({}, pinned)).toBe(path);
+    expect(half.equals(await readFile(await ensureEncoder({}, pinned)))).toBe(true);
+    expect(content.equals(await readFile(path))).toBe(true);
     expect(requests).toEqual([]);
+  });
+
+  it.each([
+    ["the original", content],
+    ["a copy of another machine's cache", half],
+  ])("needs no cache when the folder holds %s", async (_, file) => {
+    const path = join(cache, "model.safetensors");
+    await writeFile(path, file);
+    vi.stubEnv("DEPTH_INSPECTOR_CACHE", join(path, "under-a-file"));
+    expect(await ensureEncoder({ folder: cache }, pinned)).toBe(path);
+    await expect(ensureEncoder({}, pinned)).rejects.toThrow(/cannot be written.*DEPTH_INSPECTOR_CACHE/);
   });
 });

@@ -1,10 +1,12 @@
-import { createHash, randomUUID } from "node:crypto";
-import { createReadStream, createWriteStream } from "node:fs";
-import { mkdir, rename, rm } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { createHash } from "node:crypto";
+import { createReadStream } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { InputError } from "../depth/input-error.ts";
 import { cacheFolder } from "./cache-folder.ts";
+import { toHalfPrecision } from "./half-precision.ts";
+import { sha256, writeWhole } from "./outputs.ts";
 
 export const ENCODER_FILE = "model.safetensors";
 
@@ -14,6 +16,8 @@ export interface PinnedFile {
   readonly revision: string;
   readonly bytes: number;
   readonly sha256: string;
+  /** Of what `toHalfPrecision` makes of it. */
+  readonly halfSha256: string;
 }
 
 const DINOV2_SMALL: PinnedFile = {
@@ -21,6 +25,7 @@ const DINOV2_SMALL: PinnedFile = {
   revision: "ed25f3a31f01632728cabb09d1542f84ab7b0056",
   bytes: 88_249_960,
   sha256: "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1",
+  halfSha256: "176c42dee02164910951ae39c4d9f2bcadc7c2fba4a2dafd6c8588ef0f3e703b",
 };
 
 export interface EncoderOptions {
@@ -31,35 +36,39 @@ export interface EncoderOptions {
   readonly signal?: AbortSignal;
 }
 
-/** The path of a verified copy of the photo encoder. A missing or corrupt copy in the cache is downloaded again. */
+/**
+ * The path of a verified copy of the photo encoder, in half precision. A missing or corrupt copy in the cache is made
+ * again, from the named folder or from a new download.
+ */
 export async function ensureEncoder(options: EncoderOptions = {}, pinned = DINOV2_SMALL): Promise<string> {
   const host = (process.env.HF_ENDPOINT || "https://huggingface.co").replace(/\/$/, "");
   const url = `${host}/${pinned.repository}/resolve/${pinned.revision}/${ENCODER_FILE}`;
 
   const folder = options.folder || process.env.DEPTH_INSPECTOR_ENCODER;
-  if (folder) {
-    const path = folder.endsWith(".safetensors") ? folder : join(folder, ENCODER_FILE);
-    const digest = await hashFile(path);
-    if (digest === pinned.sha256) return path;
-    const cause = digest
-      ? "it is damaged, or is another model than the photo encoder"
-      : "there is no readable file here";
-    throw new InputError(`${path}: ${cause}. The right file is ${url}`);
+  const named = folder && (folder.endsWith(".safetensors") ? folder : join(folder, ENCODER_FILE));
+  if (named) {
+    const digest = await hashFile(named);
+    if (digest === pinned.halfSha256) return named;
+    if (digest !== pinned.sha256) {
+      const cause = digest
+        ? "it is damaged, or is another model than the photo encoder"
+        : "there is no readable file here";
+      throw new InputError(`${named}: ${cause}. The right file is ${url}`);
+    }
   }
 
-  const path = join(cacheFolder(), pinned.revision, ENCODER_FILE);
-  if ((await hashFile(path)) === pinned.sha256) return path;
-  try {
-    await download(url, path, pinned, options);
-    return path;
-  } catch (error) {
-    options.signal?.throwIfAborted();
-    const { message, cause } = error as Error;
-    throw new InputError(
-      `The photo encoder could not be downloaded: ${cause instanceof Error ? cause.message : message}. ` +
-        `Try again, or save ${url} in a folder and name that with --encoder.`,
-    );
-  }
+  const cached = join(cacheFolder(), `${pinned.revision}-half`, ENCODER_FILE);
+  if ((await hashFile(cached)) === pinned.halfSha256) return cached;
+  const original = await (named ? readFile(named) : download(url, pinned, options));
+  // Each process writes its own file and renames it, so the shards of a job array can all start on an empty cache.
+  return writeWhole(cached, toHalfPrecision(original, ENCODER_FILE)).then(
+    () => cached,
+    ({ code }: NodeJS.ErrnoException) => {
+      // A cluster's nodes may have no home to write to. The original serves as well, at twice the size.
+      if (named) return named;
+      throw new InputError(`${cached}: it cannot be written (${code}). DEPTH_INSPECTOR_CACHE names another folder.`);
+    },
+  );
 }
 
 /** Undefined where there is no readable file. */
@@ -71,26 +80,26 @@ async function hashFile(path: string): Promise<string | undefined> {
   );
 }
 
-async function download(url: string, path: string, pinned: PinnedFile, { onProgress, signal }: EncoderOptions) {
-  await mkdir(dirname(path), { recursive: true });
-  const response = await fetch(url, { signal });
-  if (!response.ok || !response.body) throw new Error(`the server answered with status ${response.status}`);
-  async function* counted(chunks: AsyncIterable<Uint8Array>) {
-    let loaded = 0;
-    for await (const chunk of chunks) {
-      loaded += chunk.length;
-      if (loaded > pinned.bytes) throw new Error("the server sent a larger file than the pinned one");
-      onProgress?.(loaded, pinned.bytes);
-      yield chunk;
-    }
-  }
-  // Each process writes its own file, so the shards of a job array can all start on an empty cache.
-  const partial = `${path}.${randomUUID()}.partial`;
+async function download(url: string, pinned: PinnedFile, { onProgress, signal }: EncoderOptions): Promise<Buffer> {
   try {
-    await pipeline(response.body, counted, createWriteStream(partial));
-    if ((await hashFile(partial)) !== pinned.sha256) throw new Error("what arrived has the wrong SHA-256");
-    await rename(partial, path);
-  } finally {
-    await rm(partial, { force: true });
+    const response = await fetch(url, { signal });
+    if (!response.ok || !response.body) throw new Error(`the server answered with status ${response.status}`);
+    const file = Buffer.alloc(pinned.bytes);
+    let loaded = 0;
+    for await (const chunk of response.body) {
+      if (loaded + chunk.length > file.length) throw new Error("the server sent a larger file than the pinned one");
+      file.set(chunk, loaded);
+      loaded += chunk.length;
+      onProgress?.(loaded, file.length);
+    }
+    if (sha256(file) !== pinned.sha256) throw new Error("what arrived has the wrong SHA-256");
+    return file;
+  } catch (error) {
+    signal?.throwIfAborted();
+    const { message, cause } = error as Error;
+    throw new InputError(
+      `The photo encoder could not be downloaded: ${cause instanceof Error ? cause.message : message}. ` +
+        `Try again, or save ${url} in a folder and name that with --encoder.`,
+    );
   }
 }

@@ -29,7 +29,7 @@ export interface OutputRules {
   readonly folder?: string;
 }
 
-const sha256 = (content: Uint8Array | string) => createHash("sha256").update(content).digest("hex");
+export const sha256 = (content: Uint8Array | string) => createHash("sha256").update(content).digest("hex");
 
 export class Outputs {
   private inputIdentities?: Set<string | undefined>;
@@ -103,7 +103,7 @@ function hashOf(path: string): Promise<string | undefined> {
   return readFile(path).then(sha256, () => undefined);
 }
 
-async function writeWhole(path: string, content: Uint8Array | string): Promise<void> {
+export async function writeWhole(path: string, content: Uint8Array | string): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
   const partial = join(dirname(path), `.${randomUUID()}.partial`);
   try {

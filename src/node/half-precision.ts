@@ -1,0 +1,41 @@
+import { readSafetensors } from "../network/safetensors.ts";
+
+/** A safetensors file with its matrices rounded to half precision. Vectors are few and may be tiny, so they stay. */
+export function toHalfPrecision(file: Uint8Array, fileName: string): Buffer {
+  const weights = readSafetensors(file, fileName);
+  const header: Record<string, object> = {};
+  let offset = 0;
+  const tensors = weights.names.map((name) => {
+    const [shape, values] = [weights.shape(name), weights.read(name)];
+    const isMatrix = shape.length > 1;
+    const bytes = new Uint8Array((isMatrix ? toHalves(values) : values).buffer);
+    header[name] = { dtype: isMatrix ? "F16" : "F32", shape, data_offsets: [offset, offset + bytes.length] };
+    offset += bytes.length;
+    return bytes;
+  });
+  const json = Buffer.from(JSON.stringify(header));
+  const start = Buffer.alloc(8 + Math.ceil(json.length / 8) * 8, " ");
+  start.writeBigUInt64LE(BigInt(start.length - 8));
+  json.copy(start, 8);
+  return Buffer.concat([start, ...tensors]);
+}
+
+// As the bits of a float32.
+const SMALLEST_NORMAL_HALF = 0x38800000;
+const EXPONENT_BIAS_GAP = 0x38000000;
+const HALF_INFINITY = 0x7c00;
+
+/** To the nearest half, and ties to the even one. Node 20 has no Float16Array, and polyfills take 20 s on the encoder. */
+export function toHalves(values: Float32Array): Uint16Array {
+  const bits = new Int32Array(values.buffer, values.byteOffset, values.length);
+  const halves = new Uint16Array(values.length);
+  for (let i = 0; i < bits.length; i++) {
+    const size = bits[i] & 0x7fffffff;
+    const rounded =
+      size < SMALLEST_NORMAL_HALF
+        ? Math.fround(Math.abs(values[i]) * 2 ** 24 + 2 ** 23) - 2 ** 23
+        : (size - EXPONENT_BIAS_GAP + 0xfff + ((size >> 13) & 1)) >> 13;
+    halves[i] = ((bits[i] >> 16) & 0x8000) | Math.min(rounded, HALF_INFINITY);
+  }
+  return halves;
+}
