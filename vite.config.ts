@@ -1,5 +1,8 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig, type Plugin } from "vite";
+import { licenceNotices } from "./scripts/page/licence-notices.ts";
+import { wholeLibrary } from "./scripts/page/whole-library.ts";
+import { OFFLINE_WORKER } from "./src/jobs/site-contents.ts";
 import { ISOLATION_HEADERS } from "./src/node/page-headers.ts";
 
 /** `npm run dev` serves the weights and the encoder as the real server does. */
@@ -17,13 +20,34 @@ const modelRoutes: Plugin = {
 };
 
 // Each worker is bundled alone, so a library that one loads on demand is another's plain import. That is no fault.
-const rolldownOptions = { checks: { ineffectiveDynamicImport: false, bundlerTimings: false } };
+const checks = { ineffectiveDynamicImport: false, bundlerTimings: false };
+
+/** Else zod tries `new Function` in each worker, which the page's policy forbids. It must be told before any schema is made. */
+const banner = "globalThis.__zod_globalConfig ??= { jitless: true };";
+
+/** It is 2 MB, four workers use it, and its licence asks that it can be replaced. */
+const libheif = wholeLibrary("libheif", "libheif-js/libheif-wasm/libheif-bundle.mjs");
+const licences = licenceNotices("licences.txt", ["@fontsource-variable/inter", "libheif-js"]);
+
+const entryFileNames = ({ name }: { name: string }) =>
+  `${name}.js` === OFFLINE_WORKER ? OFFLINE_WORKER : "assets/[name]-[hash].js";
 
 /** The page. Its URLs are relative, so it works under any sub-path. */
 export default defineConfig({
   base: "./",
-  plugins: [react(), modelRoutes],
+  plugins: [react(), modelRoutes, libheif.write, licences.collect, licences.write],
   server: { headers: ISOLATION_HEADERS },
-  worker: { format: "es", rolldownOptions },
-  build: { outDir: "dist/page", target: "es2023", chunkSizeWarningLimit: 2000, rolldownOptions },
+  worker: {
+    format: "es",
+    plugins: () => [libheif.link, licences.collect],
+    rolldownOptions: { checks, output: { banner, entryFileNames } },
+  },
+  build: {
+    outDir: "dist/page",
+    target: "es2023",
+    // The page's policy allows no data: URL.
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 2000,
+    rolldownOptions: { checks, output: { banner } },
+  },
 });

@@ -77,7 +77,7 @@ test("going back to a frame or a model needs no new pass", async ({ page }) => {
 });
 
 test("without the encoder, the truth is still scored and the page says how to supply it", async ({ page, context }) => {
-  await context.route("**/encoder/model.safetensors", (route) => route.fulfill({ status: 404 }));
+  await context.route("**/encoder/*", (route) => route.fulfill({ status: 404 }));
   await page.goto("/");
   await openFiles(page, room.all);
   await expect(metric(page, "AbsRel")).toHaveText(ABS_REL);

@@ -1,10 +1,11 @@
-import { cp, mkdtemp, rm } from "node:fs/promises";
+import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Page } from "@playwright/test";
 import { build, preview } from "vite";
-import { findEncoder } from "../../src/node/open-detector.ts";
+import { writeWhole } from "../../src/node/outputs.ts";
+import { publishedModel } from "../../src/node/published-model.ts";
 
 /** Chromium's software adapter, so that no GPU is needed. */
 export const WITH_WEBGPU = {
@@ -18,8 +19,7 @@ export async function serveNetwork(model: string) {
   const root = fileURLToPath(new URL(".", import.meta.url));
   const config = { configFile: false, root, logLevel: "error", worker: { format: "es" }, build: { outDir } } as const;
   await build(config);
-  await cp(model, join(outDir, "weights"), { recursive: true });
-  await cp(await findEncoder({ model }), join(outDir, "encoder/model.safetensors"));
+  for (const [path, bytes] of await publishedModel({ model })) await writeWhole(join(outDir, path), bytes);
   const server = await preview({ ...config, preview: { host: "127.0.0.1", port: 0 } });
   return {
     /** Loads the network on a backend, and gives its status and its worker. */

@@ -12,7 +12,7 @@ interface Fixtures {
   serve(...args: string[]): Promise<string>;
 }
 
-/** "/" is the page with a tiny network. A test fails on an uncaught error, or on a request to another origin. */
+/** "/" is the page with a tiny network. A test fails on an uncaught error, a breach of its policy, or a request to another origin. */
 export const test = base.extend<Fixtures, { tinyServer: Server }>({
   tinyServer: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
@@ -38,6 +38,7 @@ export const test = base.extend<Fixtures, { tinyServer: Server }>({
     if (!pictures) await page.route("**/render.worker*", (route) => route.fulfill({ contentType: "text/javascript" }));
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(String(error.stack)));
+    page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
     page.on("request", (request) => {
       const url = new URL(request.url());
       const isForeign = url.protocol !== "data:" && url.origin !== new URL(page.url()).origin;

@@ -4,6 +4,7 @@ import { createRoot } from "react-dom/client";
 import { servedFiles } from "./loading/file-lists.ts";
 import { openFiles, startPairingStage } from "./loading/open.ts";
 import { App } from "./shell/app.tsx";
+import { isStaticSite, keepOffline } from "./shell/offline.ts";
 import { startCorrectionStages } from "./stages/correction.ts";
 import { startFindingsStage } from "./stages/findings.ts";
 import { startFrameStages } from "./stages/frames.ts";
@@ -22,4 +23,5 @@ createRoot(document.getElementById("root") as HTMLElement).render(
   </StrictMode>,
 );
 
-servedFiles().then((files) => files.length > 0 && openFiles(files), showError);
+if (isStaticSite) keepOffline();
+else servedFiles().then((files) => files.length > 0 && openFiles(files), showError);

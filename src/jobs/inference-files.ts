@@ -1,4 +1,7 @@
 import { InputError } from "../depth/input-error.ts";
+import { sha256Hex } from "../formats/sha256.ts";
+import { PARTS_LIST, type Part, parsePartsList, partName } from "./model-parts.ts";
+import { openPartCache } from "./part-cache.ts";
 
 export interface ModelFiles {
   readonly manifest: unknown;
@@ -15,27 +18,25 @@ export class MissingEncoder extends InputError {
   }
 }
 
-/** Fetches the network's three files. Progress is in bytes, and the total is 0 when the server does not say it. */
+/** Fetches the network's three files, of which the browser keeps the two large ones. Progress is in bytes. */
 export async function fetchModel(
   baseUrl: string,
   onProgress: (loaded: number, total: number) => void,
 ): Promise<ModelFiles> {
-  const manifest = await request("weights/manifest.json", baseUrl).then(async (response) =>
-    parseManifest(await response.text()),
-  );
-  const responses = await Promise.all([
-    request("weights/dedn.safetensors", baseUrl),
-    request("encoder/model.safetensors", baseUrl, new MissingEncoder()),
-  ]);
-  const lengths = responses.map((response) => Number(response.headers.get("content-length")));
-  const total = lengths.includes(0) ? 0 : lengths[0] + lengths[1];
+  const text = async (path: string, absent?: Error) => (await request(path, baseUrl, "no-cache", absent)).text();
+  const listOf = async (folder: string, absent?: Error) => {
+    const path = `${folder}/${PARTS_LIST}`;
+    return { folder, parts: parsePartsList(await text(path, absent), path) };
+  };
+  const manifest = parseManifest(await text("weights/manifest.json"));
+  const lists = await Promise.all([listOf("weights"), listOf("encoder", new MissingEncoder())]);
+  const total = sizeOf(lists.flatMap(({ parts }) => parts));
   let loaded = 0;
   const count = (bytes: number) => {
     loaded += bytes;
-    // A compressed response states its length before decompression.
-    onProgress(loaded, total && Math.max(total, loaded));
+    onProgress(loaded, total);
   };
-  const [weights, encoder] = await Promise.all(responses.map((response) => readCounting(response, count)));
+  const [weights, encoder] = await Promise.all(lists.map(({ folder, parts }) => join(folder, parts, baseUrl, count)));
   return { manifest, weights, encoder };
 }
 
@@ -47,8 +48,34 @@ export function parseManifest(text: string): unknown {
   }
 }
 
-async function request(path: string, baseUrl: string, absent?: Error): Promise<Response> {
-  const response = await fetch(new URL(path, baseUrl)).catch(() => {
+const sizeOf = (parts: readonly Part[]) => parts.reduce((sum, { bytes }) => sum + bytes, 0);
+
+/** A kept part is checked as a fetched one is, so one that has rotted is fetched again. */
+async function join(folder: string, parts: readonly Part[], baseUrl: string, count: (bytes: number) => void) {
+  const cache = await openPartCache(new URL(`${folder}/`, baseUrl), parts.map(partName));
+  const file = new Uint8Array(sizeOf(parts));
+  await Promise.all(
+    parts.map(async (part, index) => {
+      const name = partName(part);
+      let bytes = await cache.read(name);
+      if (bytes && (await sha256Hex(bytes)) === part.sha256) count(bytes.length);
+      else {
+        bytes = await readCounting(await request(`${folder}/${name}`, baseUrl, "no-store"), count);
+        if ((await sha256Hex(bytes)) !== part.sha256) {
+          throw new InputError(
+            `${folder}/${name}: what arrived has the wrong SHA-256, so the server's copy is damaged.`,
+          );
+        }
+        await cache.write(name, bytes);
+      }
+      file.set(bytes, sizeOf(parts.slice(0, index)));
+    }),
+  );
+  return file;
+}
+
+async function request(path: string, baseUrl: string, cache: RequestCache, absent?: Error): Promise<Response> {
+  const response = await fetch(new URL(path, baseUrl), { cache }).catch(() => {
     throw new InputError(`${path}: the server did not answer. Is it still running?`);
   });
   // Many static hosts answer an unknown path with the page itself.

@@ -2,6 +2,7 @@ import { get, type IncomingMessage } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { diskInput } from "./disk.ts";
+import { sha256 } from "./outputs.ts";
 import { startServer } from "./server.ts";
 import { tempFolder } from "./testing/temp-folder.ts";
 
@@ -35,18 +36,24 @@ async function serve(paths: string[], hasEncoder = true) {
 test("it serves the page, the weights and the encoder on 127.0.0.1, isolated from other origins", async () => {
   const { server, url } = await serve([]);
   expect(server.address()).toMatchObject({ address: "127.0.0.1" });
-  const routes = ["?backend=wasm", "weights/manifest.json", "encoder/model.safetensors"];
+  const routes = ["?backend=wasm", "weights/manifest.json", "encoder/parts.json"];
   const responses = await Promise.all(routes.map((route) => fetch(url + route)));
-  expect(await Promise.all(responses.map((response) => response.text()))).toEqual(["the page", "{}", "encoder"]);
+  expect(await Promise.all(responses.map((response) => response.text()))).toEqual([
+    "the page",
+    "{}",
+    expect.stringContaining(sha256("encoder")),
+  ]);
+  expect(await (await fetch(`${url}encoder/${sha256("encoder")}.bin`)).text()).toBe("encoder");
   expect(Object.fromEntries(responses[0].headers)).toMatchObject({
     "cross-origin-opener-policy": "same-origin",
     "cross-origin-embedder-policy": "require-corp",
+    "content-security-policy": expect.stringContaining("default-src 'none'"),
   });
 });
 
 test("without the encoder it still serves the page", async () => {
   const { statusOf } = await serve([], false);
-  expect([await statusOf("/encoder/model.safetensors"), await statusOf("/")]).toEqual([404, 200]);
+  expect([await statusOf("/encoder/parts.json"), await statusOf("/")]).toEqual([404, 200]);
 });
 
 test("the given files are listed as if dropped, and read in ranges", async () => {

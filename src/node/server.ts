@@ -1,10 +1,13 @@
 import { once } from "node:events";
+import { readFile } from "node:fs/promises";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { basename, dirname, resolve } from "node:path";
 import send from "send";
+import { PARTS_LIST } from "../jobs/model-parts.ts";
 import type { DiskInput } from "./disk.ts";
-import { ISOLATION_HEADERS } from "./page-headers.ts";
+import { CONTENT_SECURITY_POLICY, PAGE_HEADERS } from "./page-headers.ts";
+import { MODEL_FILES, publishParts } from "./published-model.ts";
 
 export interface Site {
   /** Folders: the built page, and the detector's weights. */
@@ -15,13 +18,10 @@ export interface Site {
   readonly inputs: readonly DiskInput[];
 }
 
-/** What the page reads from a model's folder. The rest of that folder is the user's own. */
-export const MODEL_FILES = ["manifest.json", "dedn.safetensors"];
-
 const HEADERS = {
-  ...ISOLATION_HEADERS,
+  ...PAGE_HEADERS,
+  "Content-Security-Policy": `${CONTENT_SECURITY_POLICY}; frame-ancestors 'none'`,
   "Cross-Origin-Resource-Policy": "same-origin",
-  "X-Content-Type-Options": "nosniff",
 };
 
 /** Any other name could be a web site's, pointed at this machine. Any port will do, since SSH may forward one. */
@@ -34,6 +34,16 @@ export function siteHandler({ page, weights, encoder, inputs }: Site) {
     formatVersion: 1,
     files: files.map(({ path, size }, i) => ({ path, size, url: `files/${i}` })),
   });
+  const published: Record<string, Map<string, Uint8Array> | undefined> = {};
+  /** Each listing reads the file anew, so a reload of the page picks up weights that were trained meanwhile. */
+  async function modelPart(folder: string, name: string): Promise<Uint8Array | undefined> {
+    if (name === PARTS_LIST) {
+      const file = folder === "weights" ? resolve(weights, MODEL_FILES.weights) : await encoder();
+      published[folder] = file ? await readFile(file).then(publishParts, () => undefined) : undefined;
+    }
+    return published[folder]?.get(name);
+  }
+
   return async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
     for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
     if (!OWN_HOST.test(request.headers.host ?? "")) return refuse(response, 403, "This server answers at 127.0.0.1.");
@@ -46,14 +56,16 @@ export function siteHandler({ page, weights, encoder, inputs }: Site) {
         .writeHead(200, { "Content-Type": "application/json", "Cache-Control": "no-store" })
         .end(listing);
     }
+    // The user's files stay out of the browser's cache, and the page keeps the model's parts by itself.
+    response.setHeader("Cache-Control", "no-store");
+    // A file that holds HTML is never run as a page of this origin.
+    response.setHeader("Content-Type", "application/octet-stream");
+    const part = folder !== "files" && (await modelPart(folder, name));
+    if (part) return void response.end(part);
     let file: string | undefined;
     if (folder === "files" && /^\d+$/.test(name)) file = files[Number(name)]?.onDisk;
-    if (folder === "weights" && MODEL_FILES.includes(name)) file = resolve(weights, name);
-    if (route === "/encoder/model.safetensors") file = await encoder();
+    if (folder === "weights" && name === MODEL_FILES.manifest) file = resolve(weights, name);
     if (!file) return refuse(response, 404, "Not found.");
-    // The user's files stay out of the browser's cache, and one that holds HTML is never run as a page of this origin.
-    if (folder === "files") response.setHeader("Cache-Control", "no-store");
-    response.setHeader("Content-Type", "application/octet-stream");
     send(request, encodeURIComponent(basename(file)), { root: dirname(file), dotfiles: "allow" }).pipe(response);
   };
 }

@@ -46,7 +46,7 @@ function fileOf(entry: FileSystemFileEntry): Promise<PageFile> {
   );
 }
 
-/** The files of the paths that the server was started with. A static site has none. */
+/** The files of the paths that the server was started with. */
 export async function servedFiles(): Promise<PageFile[]> {
   const response = await fetch("files/index.json");
   if (!response.ok || !response.headers.get("content-type")?.includes("json")) return [];

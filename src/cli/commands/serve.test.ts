@@ -25,7 +25,7 @@ test("it prints its URL, serves without the encoder, and takes one that turns up
   expect(await (await fetch(url)).text()).toBe("the page");
   expect(await (await fetch(`${url}files/index.json`)).json()).toMatchObject({ files: [{ path: "frames/a.npy" }] });
 
-  const encoderStatus = async () => (await fetch(`${url}encoder/model.safetensors`, { method: "HEAD" })).status;
+  const encoderStatus = async () => (await fetch(`${url}encoder/parts.json`, { method: "HEAD" })).status;
   expect(await encoderStatus()).toBe(404);
   copyFileSync(`${TINY_MODEL}/model.safetensors`, `${at}/model/model.safetensors`);
   expect(await encoderStatus()).toBe(200);

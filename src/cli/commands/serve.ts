@@ -3,7 +3,8 @@ import { InputError, isInputError } from "../../depth/input-error.ts";
 import { builtPage } from "../../node/built-page.ts";
 import { diskInput, diskSource } from "../../node/disk.ts";
 import { findEncoder, SHIPPED_MODEL } from "../../node/open-detector.ts";
-import { MODEL_FILES, type Site, startServer } from "../../node/server.ts";
+import { MODEL_FILES } from "../../node/published-model.ts";
+import { type Site, startServer } from "../../node/server.ts";
 import { type ModelFlags, showDownload, withModelOptions } from "../model-options.ts";
 import { wholeNumber } from "../options.ts";
 import { print, tell } from "../terminal.ts";
@@ -33,7 +34,8 @@ function portNumber(text: string): number {
 
 async function serve(paths: string[], flags: ServeFlags): Promise<void> {
   const inputs = await Promise.all(paths.map((path) => diskInput(path)));
-  if (flags.model !== undefined) for (const name of MODEL_FILES) await diskSource(`${flags.model}/${name}`);
+  if (flags.model !== undefined)
+    for (const name of Object.values(MODEL_FILES)) await diskSource(`${flags.model}/${name}`);
   const site = { page: builtPage(), weights: flags.model ?? SHIPPED_MODEL, encoder: encoderFinder(flags), inputs };
   const { url: origin } = await listen(site, flags.port);
   const url = flags.backend ? `${origin}?backend=${flags.backend}` : origin;

@@ -1,12 +1,10 @@
-import { readFile } from "node:fs/promises";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { Command } from "commander";
-import { builtPage } from "../../node/built-page.ts";
-import { diskInput } from "../../node/disk.ts";
-import { ENCODER_FILE } from "../../node/encoder-cache.ts";
-import { findEncoder, SHIPPED_MODEL } from "../../node/open-detector.ts";
+import { SHIPPED_MODEL } from "../../node/open-detector.ts";
 import { Outputs } from "../../node/outputs.ts";
-import { MODEL_FILES } from "../../node/server.ts";
+import { MODEL_FILES } from "../../node/published-model.ts";
+import { staticSite } from "../../node/static-site.ts";
 import { type ModelFlags, showDownload, withWeightsOptions } from "../model-options.ts";
 import { overwriteOption } from "../options.ts";
 import { tell } from "../terminal.ts";
@@ -20,17 +18,17 @@ export function siteCommand(): Command {
 }
 
 async function writeSite(folder: string, { model, encoder, overwrite }: ModelFlags & { overwrite?: boolean }) {
-  const page = await diskInput(builtPage());
-  const copies = [
-    ...MODEL_FILES.map((name) => ({ from: join(model ?? SHIPPED_MODEL, name), to: join(folder, "weights", name) })),
-    {
-      from: await findEncoder({ model, encoder, onProgress: showDownload }),
-      to: join(folder, "encoder", ENCODER_FILE),
-    },
-    ...page.files.map(({ path }) => ({ from: path, to: join(folder, path.slice(page.root.length)) })),
-  ];
-  const outputs = new Outputs({ inputs: copies.map(({ from }) => from), overwrite, folder });
-  for (const { to } of copies) await outputs.check(to);
-  for (const { from, to } of copies) await outputs.write(to, await readFile(from));
+  const site = await staticSite({ model, encoder, onProgress: showDownload });
+  const files = new Map([...site].map(([path, content]) => [join(folder, path), content]));
+  const outputs = new Outputs({ inputs: [join(model ?? SHIPPED_MODEL, MODEL_FILES.manifest)], overwrite, folder });
+  for (const path of files.keys()) await outputs.check(path);
+  for (const [path, content] of files) await outputs.write(path, content);
+  // These are named by their content, so an earlier site's would pile up.
+  for (const within of ["assets", "weights", "encoder"].map((name) => join(folder, name)).filter(existsSync)) {
+    const stale = readdirSync(within)
+      .map((name) => join(within, name))
+      .filter((path) => !files.has(path));
+    for (const path of stale) await outputs.discard(path);
+  }
   tell(`Wrote the site to ${folder}. Any static web server can serve it.`);
 }

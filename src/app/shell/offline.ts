@@ -1,0 +1,26 @@
+import offlineWorker from "../../jobs/offline-worker.ts?worker&url";
+import { SITE_MARK } from "../../jobs/site-contents.ts";
+import { showMessage } from "../store/messages.ts";
+import { useApp } from "../store/state.ts";
+
+export const isStaticSite = document.querySelector(`meta[name="${SITE_MARK}"]`) !== null;
+
+/** Over plain HTTP, or where the browser forbids storage, the site works all the same, but only online. */
+export async function keepOffline(): Promise<void> {
+  const { serviceWorker } = navigator;
+  const isFirstVisit = !serviceWorker?.controller;
+  const registration = await serviceWorker?.register(offlineWorker).catch(() => undefined);
+  if (!registration) return;
+  // Left to itself, the browser may put off its look for a newer site until the visit is over.
+  if (!isFirstVisit) return void registration.update().catch(() => {});
+  await Promise.all([serviceWorker.ready, networkLoaded()]);
+  showMessage("This page now works offline.");
+}
+
+function networkLoaded(): Promise<void> {
+  return new Promise((resolve) => {
+    const check = () => useApp.getState().inference.state === "ready" && resolve();
+    useApp.subscribe(check);
+    check();
+  });
+}

@@ -1,0 +1,39 @@
+// A model's files as the page fetches them, from the local server or from a static site.
+import { join } from "node:path";
+import { readAll } from "../formats/bytes.ts";
+import { PARTS_LIST, type PartsList, partName } from "../jobs/model-parts.ts";
+import { diskSource } from "./disk.ts";
+import { findEncoder, type ModelOptions, SHIPPED_MODEL } from "./open-detector.ts";
+import { sha256 } from "./outputs.ts";
+
+/** What the page reads from a model's folder. The rest of that folder is the user's own. */
+export const MODEL_FILES = { manifest: "manifest.json", weights: "dedn.safetensors" };
+
+/** Cloudflare Pages takes no file over 25 MiB, and GitHub's upload form neither. */
+const PART_BYTES = 8 * 2 ** 20;
+
+/** A file's parts and their list, by name. */
+export function publishParts(file: Uint8Array): Map<string, Uint8Array> {
+  const published = new Map<string, Uint8Array>();
+  const list: PartsList = { formatVersion: 1, parts: [] };
+  for (let start = 0; start < file.length; start += PART_BYTES) {
+    const bytes = file.subarray(start, start + PART_BYTES);
+    const part = { sha256: sha256(bytes), bytes: bytes.length };
+    list.parts.push(part);
+    published.set(partName(part), bytes);
+  }
+  return published.set(PARTS_LIST, Buffer.from(JSON.stringify(list)));
+}
+
+/** Every file, by its path from the page. */
+export async function publishedModel(options: ModelOptions): Promise<Map<string, Uint8Array>> {
+  const { model = SHIPPED_MODEL } = options;
+  const read = async (path: string) => readAll(await diskSource(path));
+  const partsIn = async (folder: string, path: string) =>
+    [...publishParts(await read(path))].map(([name, bytes]) => [`${folder}/${name}`, bytes] as const);
+  return new Map([
+    [`weights/${MODEL_FILES.manifest}`, await read(join(model, MODEL_FILES.manifest))],
+    ...(await partsIn("weights", join(model, MODEL_FILES.weights))),
+    ...(await partsIn("encoder", await findEncoder(options))),
+  ]);
+}
