@@ -12,3 +12,5 @@ export function formatShare(share: number | null | undefined, digits = 0): strin
 export function formatCount(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+export const BACKEND_NAMES = { webgpu: "WebGPU", wasm: "WASM" };

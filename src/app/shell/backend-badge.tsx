@@ -1,12 +1,11 @@
 import { Cpu, TriangleAlert } from "lucide-react";
 import type { InferenceStatus } from "../../jobs/inference-types.ts";
-import { formatShare } from "../controls/format.ts";
+import { BenchmarkButton } from "../benchmark/benchmark-button.tsx";
+import { BACKEND_NAMES, formatShare } from "../controls/format.ts";
 import { Popover } from "../controls/overlays.tsx";
 import { hasNetwork } from "../store/selectors.ts";
 import { useApp } from "../store/state.ts";
 import { NetworkTrouble } from "./network-trouble.tsx";
-
-const BACKEND_NAMES = { webgpu: "WebGPU", wasm: "WASM" };
 
 export function BackendBadge() {
   const status = useApp((state) => state.inference);
@@ -22,6 +21,7 @@ export function BackendBadge() {
     <Popover trigger={trigger}>
       {status.state === "loading" && <p>The network is loading. Scores against the truth do not wait for it.</p>}
       {status.state === "ready" && <p>{status.reason}</p>}
+      {status.state === "ready" && <BenchmarkButton />}
       <NetworkTrouble />
       <p className="hint">Everything runs on this machine, and your files never leave it.</p>
     </Popover>

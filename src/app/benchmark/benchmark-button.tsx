@@ -1,0 +1,54 @@
+import { Check, Copy, Gauge } from "lucide-react";
+import { Fragment, useState } from "react";
+import { Button } from "../controls/buttons.tsx";
+import { JobProgress } from "../controls/job-progress.tsx";
+import { runJob, useJobs } from "../store/jobs.ts";
+import { showError } from "../store/messages.ts";
+import type { Finding } from "./measure-device.ts";
+import "./benchmark.css";
+
+const JOB = "benchmark";
+
+export function BenchmarkButton() {
+  const running = useJobs((jobs) => JOB in jobs);
+  const [findings, setFindings] = useState<Finding[]>();
+  const [copied, setCopied] = useState<Finding[]>();
+
+  async function run() {
+    setFindings(undefined);
+    setFindings(
+      await runJob(JOB, "Benchmarking", async (job) => (await import("./measure-device.ts")).measureDevice(job)),
+    );
+  }
+  function copy(shown: Finding[]) {
+    const text = shown.map(([label, value]) => `${label}: ${value}`).join("\n");
+    navigator.clipboard.writeText(text).then(() => setCopied(shown), showError);
+  }
+
+  return (
+    <>
+      <div className="row">
+        {/* Not `disabled`, which would drop the keyboard's focus. */}
+        <Button aria-disabled={running} onClick={running ? undefined : run}>
+          <Gauge /> Benchmark this device
+        </Button>
+        {findings && (
+          <Button onClick={() => copy(findings)}>
+            {copied === findings ? <Check /> : <Copy />} {copied === findings ? "Copied" : "Copy"}
+          </Button>
+        )}
+      </div>
+      <JobProgress id={JOB} />
+      {findings && (
+        <dl className="benchmark-findings">
+          {findings.map(([label, value]) => (
+            <Fragment key={label}>
+              <dt className="muted">{label}</dt>
+              <dd>{value}</dd>
+            </Fragment>
+          ))}
+        </dl>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,24 @@
+import { benchmarkDevice, FRAME_SIZE, ITERATIONS } from "../../jobs/benchmark/device-benchmark.ts";
+import { describeTiming } from "../../jobs/benchmark/timing.ts";
+import { BACKEND_NAMES } from "../controls/format.ts";
+import type { JobContext } from "../store/jobs.ts";
+import { useApp } from "../store/state.ts";
+import { inference } from "../workers/clients.ts";
+
+export type Finding = readonly [label: string, value: string];
+
+export async function measureDevice({ signal, report }: JobContext): Promise<Finding[]> {
+  const { detection, iterations } = await benchmarkDevice(inference, (share) => report(share, 1), signal);
+  // Read afterwards, since a lost device may have been replaced meanwhile.
+  const status = useApp.getState().inference;
+  if (status.state !== "ready") throw new Error("The network stopped during the benchmark.");
+  const frame = `a generated ${FRAME_SIZE.width}×${FRAME_SIZE.height} frame`;
+  return [
+    ["A detection", describeTiming(detection)],
+    [`${ITERATIONS} iterations`, describeTiming(iterations)],
+    ["Method", `Median and range of ${detection.runs} runs, on ${frame}`],
+    ["Backend", BACKEND_NAMES[status.backend]],
+    ["Adapter", status.reason],
+    ["Browser", `${navigator.userAgent}; ${navigator.hardwareConcurrency} logical cores`],
+  ];
+}
