@@ -1,10 +1,11 @@
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { Command, Option } from "commander";
 import { PACKAGE_ROOT } from "../src/node/package-root.ts";
 import { evaluateVsNumpy, studyVsNumpy } from "./cases/against-numpy.ts";
 import { wasmVsOrt, webGpuVsOrt, webGpuVsStock } from "./cases/against-runtimes.ts";
 import type { Case, Figure } from "./cases/case.ts";
 import { networkFigures } from "./cases/network-figures.ts";
+import { pageFigures } from "./cases/page-figures.ts";
 import { asJson, asMarkdown, type Results } from "./report.ts";
 
 const CASES: Record<string, Case> = {
@@ -18,6 +19,7 @@ const CASES: Record<string, Case> = {
 const FIGURES: Record<string, (data: string) => Promise<Figure[]>> = {
   webgpu: (data) => networkFigures(data, "webgpu"),
   wasm: (data) => networkFigures(data, "wasm"),
+  page: pageFigures,
 };
 
 const names = [...Object.keys(CASES), ...Object.keys(FIGURES)];
@@ -33,12 +35,16 @@ const flags = new Command("npm run bench --")
   .parse()
   .opts<{ data: string; only?: string[]; json?: boolean }>();
 
+// The server is started by a path within the project.
+const data = resolve(flags.data);
+process.chdir(PACKAGE_ROOT);
+
 const results: Results = { cases: [], figures: [] };
 for (const name of flags.only ?? names) {
   console.error(name);
   try {
-    if (name in CASES) results.cases.push({ name, aim: CASES[name].aim, ...(await CASES[name].run(flags.data)) });
-    else results.figures.push(...(await FIGURES[name](flags.data)));
+    if (name in CASES) results.cases.push({ name, aim: CASES[name].aim, ...(await CASES[name].run(data)) });
+    else results.figures.push(...(await FIGURES[name](data)));
   } catch (error) {
     // The other cases' minutes are not thrown away.
     console.error(`${name} failed:`, error);
