@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { roomFiles, TINY_MODEL } from "./cli/testing/room.ts";
 import { runCli, tempFolder } from "./cli/testing/run-cli.ts";
@@ -37,4 +38,18 @@ test("the API and the command line give the same answers, through a real network
   ]);
   expect(JSON.parse((await runCli(["detect", "--json", ...flags])).stdout)).toMatchObject({ frames });
   expect(frames.map(({ scores }) => scores.metrics.absRel)).toEqual([0.25, 0.25]);
+});
+
+test("the example prints what `detect` and `correct` find, with the shipped weights", async () => {
+  const [rgb, pred, truth] = ["rgb/office/00.jpg", "pred-simulated/office/00.png", "truth/office/00.png"].map(
+    (path) => `public/rooms/${path}`,
+  );
+  const example = ["--import", "tsx", "examples/find-errors.ts", rgb, pred, truth];
+  const env = { ...process.env, TSX_TSCONFIG_PATH: "examples/tsconfig.json" };
+  const { under, over, before, after } = JSON.parse(String(execFileSync(process.execPath, example, { env })));
+
+  const flags = ["--rgb", rgb, "--pred", pred, "--truth", truth, "--json", "--out", tempFolder()];
+  const firstFrame = async (command: string) => JSON.parse((await runCli([command, ...flags])).stdout).frames[0];
+  expect((await firstFrame("detect")).flagged).toEqual({ under, over });
+  expect((await firstFrame("correct")).scores).toMatchObject({ before: { absRel: before }, after: { absRel: after } });
 });

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { InputError } from "../depth/input-error.ts";
 import type { Detector } from "../diagnosis/types.ts";
 import { parseManifest } from "../jobs/inference-files.ts";
+import { needsPhotoEncoder } from "../network/architecture.ts";
 import { ENCODER_FILE, type EncoderOptions, ensureEncoder } from "./encoder-cache.ts";
 import { PACKAGE_ROOT } from "./package-root.ts";
 import { holdBackend } from "./shared-backend.ts";
@@ -23,13 +24,18 @@ export async function findEncoder({ model = SHIPPED_MODEL, encoder, ...options }
   return existsSync(own) ? own : ensureEncoder({ ...options, folder: encoder });
 }
 
+/** Undefined for a model that holds its encoders in its own weights. */
+export async function neededEncoder(options: ModelOptions = {}): Promise<string | undefined> {
+  return needsPhotoEncoder(await readManifest(options.model ?? SHIPPED_MODEL)) ? findEncoder(options) : undefined;
+}
+
 export async function openDetector(options: ModelOptions & { readonly backend?: string } = {}): Promise<Detector> {
   const { model = SHIPPED_MODEL, backend } = options;
   const { kernels, release } = await holdBackend(backend);
   try {
     // tfjs takes a while to load, which commands with no network should not pay.
     const { createDetector } = await import("../diagnosis/detector.ts");
-    const manifest = parseManifest(String(await readModelFile(join(model, "manifest.json"))));
+    const manifest = await readManifest(model);
     const weights = await readModelFile(join(model, "dedn.safetensors"));
     const encoder = await readModelFile(await findEncoder(options));
     const detector = await createDetector(kernels, { manifest, weights, encoder });
@@ -44,6 +50,10 @@ export async function openDetector(options: ModelOptions & { readonly backend?: 
     release();
     throw error;
   }
+}
+
+async function readManifest(model: string): Promise<unknown> {
+  return parseManifest(String(await readModelFile(join(model, "manifest.json"))));
 }
 
 function readModelFile(path: string): Promise<Buffer> {

@@ -3,13 +3,13 @@ import { join } from "node:path";
 import { readAll } from "../formats/bytes.ts";
 import { PARTS_LIST, type PartsList, partName } from "../jobs/model-parts.ts";
 import { diskSource } from "./disk.ts";
-import { findEncoder, type ModelOptions, SHIPPED_MODEL } from "./open-detector.ts";
+import { type ModelOptions, neededEncoder, SHIPPED_MODEL } from "./open-detector.ts";
 import { sha256 } from "./outputs.ts";
 
 /** What the page reads from a model's folder. The rest of that folder is the user's own. */
 export const MODEL_FILES = { manifest: "manifest.json", weights: "dedn.safetensors" };
 
-/** Cloudflare Pages takes no file over 25 MiB, and GitHub's upload form neither. */
+/** Well under the 25 MiB that Cloudflare takes in one file. */
 const PART_BYTES = 8 * 2 ** 20;
 
 /** A file's parts and their list, by name. */
@@ -31,9 +31,10 @@ export async function publishedModel(options: ModelOptions): Promise<Map<string,
   const read = async (path: string) => readAll(await diskSource(path));
   const partsIn = async (folder: string, path: string) =>
     [...publishParts(await read(path))].map(([name, bytes]) => [`${folder}/${name}`, bytes] as const);
+  const encoder = await neededEncoder(options);
   return new Map([
     [`weights/${MODEL_FILES.manifest}`, await read(join(model, MODEL_FILES.manifest))],
     ...(await partsIn("weights", join(model, MODEL_FILES.weights))),
-    ...(await partsIn("encoder", await findEncoder(options))),
+    ...(encoder ? await partsIn("encoder", encoder) : []),
   ]);
 }

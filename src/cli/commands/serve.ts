@@ -2,7 +2,7 @@ import { Command, InvalidArgumentError } from "commander";
 import { InputError, isInputError } from "../../depth/input-error.ts";
 import { builtPage } from "../../node/built-page.ts";
 import { diskInput, diskSource } from "../../node/disk.ts";
-import { findEncoder, SHIPPED_MODEL } from "../../node/open-detector.ts";
+import { neededEncoder, SHIPPED_MODEL } from "../../node/open-detector.ts";
 import { MODEL_FILES } from "../../node/published-model.ts";
 import { type Site, startServer } from "../../node/server.ts";
 import { type ModelFlags, showDownload, withModelOptions } from "../model-options.ts";
@@ -49,7 +49,7 @@ async function serve(paths: string[], flags: ServeFlags): Promise<void> {
 function encoderFinder({ model, encoder }: ModelFlags): Site["encoder"] {
   let finding: Promise<string | undefined> | undefined;
   return () => {
-    finding ??= findEncoder({ model, encoder, onProgress: showDownload }).catch((error) => {
+    finding ??= neededEncoder({ model, encoder, onProgress: showDownload }).catch((error) => {
       tell(`${isInputError(error) ? error.message : error}\nUntil then, the page does all that needs only truth.`);
       finding = undefined;
       return undefined;
