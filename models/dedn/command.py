@@ -2,9 +2,12 @@
 
 import argparse
 import math
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+from tqdm import tqdm
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -14,16 +17,21 @@ class InputError(Exception):
     """Names the file and the cause."""
 
 
+def tell(text: str) -> None:
+    """Above any progress bar. A file's name could hold an escape sequence, which the terminal would obey."""
+    tqdm.write(re.sub(r"[\0-\t\v-\x1f\x7f-\x9f]", lambda sign: f"\\u{ord(sign[0]):04x}", text), file=sys.stderr)
+
+
 @contextmanager
 def plain_errors() -> Iterator[None]:
     """Ends a command with a message and no traceback. A failed system call names its own path and cause."""
     try:
         yield
     except (InputError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
+        tell(f"error: {error}")
         sys.exit(BAD_INPUT)
     except KeyboardInterrupt:
-        print("\nStopped. The same command goes on from the last checkpoint.", file=sys.stderr)
+        tell("Stopped. The same command goes on from the last checkpoint.")
         sys.exit(INTERRUPTED)
 
 

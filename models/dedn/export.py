@@ -15,6 +15,13 @@ from dedn.nets.photo_encoder import PhotoEncoder
 FORMAT_VERSION = 1
 MANIFEST_FILE = "manifest.json"
 WEIGHTS_FILE = "dedn.safetensors"
+ENCODER_FILE = "model.safetensors"  # only where a model has a photo encoder of its own
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_bytes(content)
+    partial.replace(path)
 
 
 def convolutions(module: nn.Module, prefix: str = "") -> dict[str, nn.Conv2d]:
@@ -42,8 +49,8 @@ def write_model(network: nn.Module, extras: dict[str, Tensor], description: dict
     sha256 = hashlib.sha256(weights).hexdigest()
     manifest = {"formatVersion": FORMAT_VERSION, "sha256": sha256, **description, "layers": layers}
     folder.mkdir(parents=True, exist_ok=True)
-    (folder / WEIGHTS_FILE).write_bytes(weights)
-    (folder / MANIFEST_FILE).write_text(json.dumps(manifest, indent=1) + "\n")
+    write_whole(folder / WEIGHTS_FILE, weights)
+    write_whole(folder / MANIFEST_FILE, json.dumps(manifest, indent=1).encode() + b"\n")
 
 
 def export(detector: Detector, encoder: PhotoEncoder, tokens: int, folder: Path) -> None:

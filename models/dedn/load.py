@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import math
+import operator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,17 +12,20 @@ import torch
 from safetensors import SafetensorError
 from safetensors.torch import load
 from torch import Tensor
+from transformers import Dinov2Config, Dinov2Model
 
 from dedn.command import InputError
 from dedn.export import FORMAT_VERSION, MANIFEST_FILE, WEIGHTS_FILE, convolutions
 from dedn.nets.detector import Detector
 from dedn.nets.layers import Block
+from dedn.nets.photo_encoder import PhotoEncoder
 
 
 @dataclass(frozen=True)
 class Model:
     folder: Path
     manifest: dict[str, Any]
+    tokens: int
     detector: Detector
 
 
@@ -58,7 +63,7 @@ def load_model(folder: Path) -> Model:
         manifest = json.loads(read_file(path))
         if manifest["formatVersion"] > FORMAT_VERSION:
             raise InputError(f"{path}: these weights come from a newer version of Depth Inspector. Update it.")
-        detector, sha256 = empty_detector(manifest), manifest["sha256"]
+        detector, sha256, tokens = empty_detector(manifest), manifest["sha256"], operator.index(manifest["tokens"])
     except (ValueError, LookupError, TypeError, RuntimeError) as error:
         raise InputError(f"{path}: this is not a manifest of the default detector ({error!r}).") from error
     tensors = read_tensors(folder / WEIGHTS_FILE, sha256)
@@ -75,4 +80,26 @@ def load_model(folder: Path) -> Model:
             found, wanted = list(tensors[name].shape), list(target.shape)
             raise InputError(f"{folder / WEIGHTS_FILE}: {name} has the shape {found}, and must have {wanted}.")
         target.copy_(tensors[name])
-    return Model(folder, manifest, detector)
+    return Model(folder, manifest, tokens, detector)
+
+
+def load_encoder(model: Model, path: Path, bfloat16: bool = False) -> PhotoEncoder:
+    """The photo encoder that the manifest describes, from its model.safetensors."""
+    shape = model.manifest["photoEncoder"]
+    try:
+        tensors = load(read_file(path))
+        config = Dinov2Config(
+            hidden_size=shape["width"],
+            num_hidden_layers=shape["layers"],
+            num_attention_heads=shape["heads"],
+            patch_size=shape["patch"],
+            image_size=shape["patch"] * math.isqrt(tensors["embeddings.position_embeddings"].shape[1]),
+        )
+        encoder, report = Dinov2Model.from_pretrained(None, config=config, state_dict=tensors, output_loading_info=True)
+    except (SafetensorError, LookupError, RuntimeError) as error:
+        raise InputError(
+            f"{path}: it is damaged, or is not the photo encoder that {MANIFEST_FILE} describes."
+        ) from error
+    if report["missing_keys"]:
+        raise InputError(f"{path}: it has no {min(report['missing_keys'])}.")
+    return PhotoEncoder(encoder, tuple(shape["taps"]), bfloat16)

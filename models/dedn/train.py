@@ -12,7 +12,7 @@ from torch import Tensor
 from tqdm import tqdm
 
 from dedn.command import count, plain_errors, positive_number
-from dedn.data.examples import FOLDS, Example, vary, with_prediction
+from dedn.data.examples import FOLDS, VARIANTS, Example, vary, with_prediction
 from dedn.data.frames import Frame, read_set
 from dedn.export import export
 from dedn.grid import TOKENS
@@ -124,7 +124,7 @@ def parse_options() -> argparse.Namespace:
     add("--run", type=Path, default=Path("runs/default"), help="for caches and checkpoints, 4 GB")
     add("--out", type=Path, default=Path("weights"), help="for manifest.json and dedn.safetensors")
     add("--length", type=positive_number, default=1, help="multiplies every stage's number of steps")
-    add("--variants", type=count, default=4, help="of each room's photo: itself, flipped, and then zoomed")
+    add("--variants", type=count, default=VARIANTS, help="of each room's photo: itself, flipped, and then zoomed")
     add("--seed", type=int, default=0, help="of the first weights; the batches stay the same")
     add("--no-distillation", action="store_true", help="the depth encoder starts from random weights")
     add("--reuse", type=Path, help="a model trained on this data, whose second opinion and sweep fusion are kept")

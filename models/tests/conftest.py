@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,6 +14,12 @@ WIDTH, HEIGHT, FOCAL = 160, 120, 150.0
 @pytest.fixture(autouse=True)
 def seeded():
     torch.manual_seed(0)
+
+
+@pytest.fixture
+def tiny_model():
+    """A random detector with its own photo encoder, from scripts/dedn_fixture.py."""
+    return Path(__file__).parents[2] / "src/network/dedn/fixtures/tiny"
 
 
 @pytest.fixture

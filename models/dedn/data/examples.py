@@ -13,6 +13,7 @@ from dedn.grid import CELLS_PER_TOKEN, enlarge, resize, resize_valid, shape_of, 
 from dedn.nets.photo_encoder import PhotoEncoder
 
 FOLDS = 4
+VARIANTS = 4
 
 
 @dataclass(frozen=True)

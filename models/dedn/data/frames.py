@@ -9,6 +9,7 @@ import torch
 from PIL import Image
 from torch import Tensor
 
+from dedn.command import InputError
 from dedn.data.camera import Camera
 
 MILLIMETRES = 1000
@@ -47,4 +48,9 @@ def read_cameras(folder: Path) -> dict[str, Camera]:
 
 def read_set(folder: Path) -> list[Frame]:
     cameras = read_cameras(folder)
-    return [Frame(folder, path.stem, cameras[path.stem]) for path in sorted((folder / "rgb").glob("*.jpg"))]
+    names = [path.stem for path in sorted((folder / "rgb").glob("*.jpg"))]
+    if not names:
+        raise InputError(f"{folder / 'rgb'}: there is no NAME.jpg here.")
+    if unlisted := [name for name in names if name not in cameras]:
+        raise InputError(f"{folder / 'cameras.json'}: it has no camera for {unlisted[0]}.")
+    return [Frame(folder, name, cameras[name]) for name in names]

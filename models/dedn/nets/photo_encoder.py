@@ -1,5 +1,7 @@
 """The frozen DINOv2-S."""
 
+from contextlib import nullcontext
+
 import torch
 from torch import Tensor, nn
 from transformers import Dinov2Model
@@ -27,7 +29,7 @@ class PhotoEncoder(nn.Module):
     def forward(self, photos: Tensor, grid: Shape) -> Tensor:
         """The tapped layers side by side: patch tokens N × C × rows × columns."""
         pixels = normalise(resize(photos, times(grid, self.model.config.patch_size)))
-        with torch.autocast(self.model.device.type, torch.bfloat16, enabled=self.bfloat16):
+        with torch.autocast(self.model.device.type, torch.bfloat16) if self.bfloat16 else nullcontext():
             layers = self.model(pixels.to(self.model.device), output_hidden_states=True).hidden_states
         tokens = torch.cat([self.model.layernorm(layers[tap].float()) for tap in self.taps], -1)
         return tokens[:, 1:].unflatten(1, grid).permute(0, 3, 1, 2).to(photos.device)

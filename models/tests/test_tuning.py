@@ -1,0 +1,86 @@
+"""The fine-tuning stages, on frames made in memory."""
+
+import copy
+import math
+from dataclasses import replace
+
+import pytest
+import torch
+from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils._pytree import tree_leaves
+
+from dedn.export import ENCODER_FILE
+from dedn.grid import enlarge
+from dedn.load import load_encoder, load_model
+from dedn.tuning.examples import user_examples
+from dedn.tuning.inspector import UserFrame
+from dedn.tuning.report import what_got_worse
+from dedn.tuning.stages import for_decoder, tune, tune_heads
+
+CPU = torch.device("cpu")
+
+
+@pytest.fixture
+def model(tiny_model):
+    return load_model(tiny_model)
+
+
+def wall_examples(model, device=CPU, truth_share=1.0):
+    photo = enlarge(torch.rand(1, 3, 9, 9), (120, 160))
+    wall = torch.full((1, 1, 120, 160), math.log(2))
+    truth = torch.where(torch.rand_like(wall) < truth_share, wall, torch.nan)
+    encoder = load_encoder(model, model.folder / ENCODER_FILE).to(device)
+    return user_examples(encoder, UserFrame("wall", "", photo, wall + 0.1, truth), "hall", model.tokens, 2)
+
+
+def test_sparse_truth_reaches_the_grid(model):
+    truth = wall_examples(model, truth_share=0.05)[0].truth
+    assert truth.isfinite().float().mean() > 0.7
+    assert truth.nanmean().exp().item() == pytest.approx(2)
+
+
+def test_the_decoder_sees_only_an_opinion_that_never_trained_on_the_scene(model, tmp_path):
+    examples = [replace(example, fold=1) for example in wall_examples(model)]
+    original = copy.deepcopy(model.detector)
+    tune_heads(model.detector, examples, tmp_path, 3, CPU)
+    old, new = (for_decoder(detector, examples[0], CPU).opinion for detector in (original, model.detector))
+    assert torch.equal(old, new)
+    with torch.no_grad():
+        old, new = (detector.second_opinion(examples[0].patches) for detector in (original, model.detector))
+    assert (new - math.log(2)).abs().mean() < (old - math.log(2)).abs().mean()
+
+
+class PretendGpu(TorchDispatchMode):
+    """Makes the meta device as strict as CUDA about mixing tensors, and lets made-up values be read back from it."""
+
+    def __init__(self):
+        super().__init__()
+        self.convolutions_on = set()
+
+    def __torch_dispatch__(self, operation, types, args=(), kwargs=None):
+        kwargs, aten = kwargs or {}, torch.ops.aten
+        if operation is aten._local_scalar_dense.default and args[0].is_meta:
+            return 0.0
+        if operation is aten._to_copy.default and args[0].is_meta and kwargs.get("device") == CPU:
+            return torch.rand(args[0].shape, dtype=args[0].dtype)
+        devices = {leaf.device.type for leaf in tree_leaves((args, kwargs)) if torch.is_tensor(leaf) and leaf.dim()}
+        assert len(devices) <= 1 or operation is aten.copy_.default, f"{operation} mixes devices"
+        if operation is aten.convolution.default:
+            self.convolutions_on |= devices
+        return operation(*args, **kwargs)
+
+
+def test_the_networks_run_on_the_device_and_come_back(model, tmp_path):
+    device = torch.device("meta")
+    with PretendGpu() as gpu:
+        tune(model.detector, wall_examples(model, device), tmp_path, 0.001, device, shape_only=True)
+    assert gpu.convolutions_on == {"meta"}
+    assert {value.device for value in model.detector.state_dict().values()} == {CPU}
+
+
+@pytest.mark.parametrize(
+    "f1, abs_rel, worse",
+    [(0.5, 0.1, []), (None, 0, []), (0.49, 0.05, ["F1"]), (0.6, 0.11, ["AbsRel after correction"])],
+)
+def test_either_figure_can_make_the_result_worse(f1, abs_rel, worse):
+    assert what_got_worse({"f1": 0.5, "correctedAbsRel": 0.1}, {"f1": f1, "correctedAbsRel": abs_rel}) == worse

@@ -1,0 +1,35 @@
+import { type ModelFlags, openDetectorFrom } from "../../src/cli/model-options.ts";
+import { showProgress } from "../../src/cli/terminal.ts";
+import { type Confusion, detectorScores, poolConfusion } from "../../src/depth/confusion.ts";
+import type { Threshold } from "../../src/depth/error-field.ts";
+import { alignedDepth, correctedDepth } from "../../src/diagnosis/corrected-depth.ts";
+import type { CorrectionStep } from "../../src/diagnosis/types.ts";
+import { confusionAt } from "../../src/sets/score-detection.ts";
+import type { Case } from "./cases.ts";
+
+const ITERATIONS = 15;
+
+/** What `detect` and `correct` score on these frames with one view. */
+export async function heldOutFigures(
+  flags: ModelFlags,
+  names: readonly string[],
+  load: (name: string) => Promise<Case>,
+  threshold: Threshold,
+) {
+  const detector = await openDetectorFrom(flags);
+  const confusions: Confusion[] = [];
+  let [absRel, correctedAbsRel] = [0, 0];
+  for (const name of names) {
+    const { request, scored, score } = await load(name);
+    const { prediction } = request.view;
+    const steps: CorrectionStep[] = [];
+    for await (const step of detector.correct(request, ITERATIONS)) steps.push(step);
+    const { field, alignment } = steps[0].detection;
+    confusions.push(confusionAt(field, alignedDepth(prediction, alignment), scored, threshold));
+    absRel += scored.score.absRel / names.length;
+    correctedAbsRel += score(correctedDepth(prediction, steps[steps.length - 1])).score.absRel / names.length;
+    showProgress("Scoring held-out frames", confusions.length, names.length);
+  }
+  detector.dispose();
+  return { ...detectorScores(poolConfusion(confusions)), absRel, correctedAbsRel };
+}

@@ -1,0 +1,78 @@
+// Reads and scores a user's frames for `python -m dedn.finetune`, so that training sees them just as `detect` does.
+// It answers with a line of JSON: once for the set, and then for each line of its input.
+import { createInterface } from "node:readline";
+import { Command, CommanderError } from "commander";
+import type { DiagnosisFlags } from "../../src/cli/diagnose/flags.ts";
+import { prepare } from "../../src/cli/diagnose/prepare.ts";
+import { withFrameOptions } from "../../src/cli/frame-options.ts";
+import { openDetectorFrom, withModelOptions } from "../../src/cli/model-options.ts";
+import { positiveNumber, protocolFrom, repeatable, withProtocolOptions } from "../../src/cli/options.ts";
+import { tell } from "../../src/cli/terminal.ts";
+import { InputError, isInputError } from "../../src/depth/input-error.ts";
+import { findEncoder } from "../../src/node/open-detector.ts";
+import { type Case, loadCase } from "./cases.ts";
+import { heldOutFigures } from "./held-out-figures.ts";
+import { trainingFrame } from "./training-frame.ts";
+
+type Flags = DiagnosisFlags & { readonly threshold?: number };
+type Request = { readonly read: string } | { readonly score: readonly string[]; readonly model: string };
+
+function parseFlags(): Flags {
+  const command = new Command()
+    .option("--rgb <path>")
+    .option("--pred <path>", "", repeatable(String))
+    .option("--truth <path>")
+    .option("--out <folder>")
+    .option("--shape-only")
+    .option("--threshold <t>", "", positiveNumber)
+    .configureOutput({ outputError: () => undefined })
+    .exitOverride();
+  return withFrameOptions(withProtocolOptions(withModelOptions(command)), ["pred", "truth"])
+    .parse()
+    .opts<Flags>();
+}
+
+async function answer(work: () => Promise<object>): Promise<void> {
+  const reply = await work().catch((error) => {
+    if (!(isInputError(error) || error instanceof CommanderError || "syscall" in error)) throw error;
+    return { error: error.message.replace(/^error: /, "") };
+  });
+  process.stdout.write(`${JSON.stringify(reply)}\n`);
+}
+
+let handle: (request: Request) => Promise<object>;
+
+await answer(async () => {
+  const flags = parseFlags();
+  const protocol = protocolFrom(flags);
+  const prepared = await prepare(flags);
+  const shapeOnly = prepared.mode === "shape-only";
+  if (!shapeOnly && prepared.align !== "none") {
+    throw new InputError("This --preset aligns each frame to its truth, so it needs --shape-only.");
+  }
+  const frames = new Map(prepared.set.frames.filter(({ truth }) => truth).map((frame) => [frame.name, frame]));
+  const withoutTruth = prepared.set.frames.length - frames.size;
+  if (frames.size === 0) throw new InputError(`${flags.truth}: nothing here pairs with a photo and a prediction.`);
+  if (withoutTruth > 0) tell(`Frames with no truth, which are left out: ${withoutTruth}.`);
+
+  function load(name: string): Promise<Case> {
+    const frame = frames.get(name);
+    if (!frame) throw new Error(`No frame is named ${name}.`);
+    return loadCase(prepared, frame, protocol);
+  }
+  const threshold = {
+    value: flags.threshold ?? (shapeOnly ? 5 : 0.15),
+    unit: shapeOnly ? "percent" : "metres",
+  } as const;
+  handle = async (request) =>
+    "read" in request
+      ? trainingFrame(await load(request.read))
+      : heldOutFigures({ ...flags, model: request.model }, request.score, load, threshold);
+
+  // Whatever would stop the scoring should show now, and not after the training.
+  (await openDetectorFrom(flags)).dispose();
+  const encoder = await findEncoder(flags);
+  return { names: [...frames.keys()], shapeOnly, threshold, encoder, refusedFiles: Boolean(process.exitCode) };
+});
+
+for await (const line of createInterface({ input: process.stdin })) await answer(() => handle(JSON.parse(line)));

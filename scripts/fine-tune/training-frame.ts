@@ -1,0 +1,37 @@
+import { applyCalibration } from "../../src/calibration/calibration.ts";
+import type { DepthMap } from "../../src/depth/depth-map.ts";
+import { resizePhoto } from "../../src/depth/resample.ts";
+import { logDepthOnGrid } from "../../src/network/dedn/grid.ts";
+import type { Case } from "./cases.ts";
+
+/** Enough for the photo encoder at training's closest zoom. */
+const MOST_PIXELS = 480 * 360;
+/** How far beyond the truth's range an aligned prediction may lie, as a factor. */
+const REACH = 3;
+
+/** The photo as RGB bytes, and both maps as float32 log metres with NaN for missing: all of one size, in base64. */
+export function trainingFrame(frame: Case) {
+  const { photo } = frame.request.view;
+  const shrink = Math.min(Math.sqrt(MOST_PIXELS / (photo.width * photo.height)), 1);
+  const size = { width: Math.ceil(photo.width * shrink), height: Math.ceil(photo.height * shrink) };
+  return {
+    ...size,
+    photo: base64(new Uint8ClampedArray(resizePhoto(photo, size))),
+    prediction: base64(logDepthOnGrid(inMetres(frame), size).data),
+    truth: base64(logDepthOnGrid(frame.scored.truth, size).data),
+  };
+}
+
+/** Depth with no scale of its own takes the truth's, which leaves the errors of its shape. */
+function inMetres({ request, scored }: Case): DepthMap {
+  const { fit } = scored.score;
+  if (!fit) return request.view.prediction;
+  const known = scored.truth.data.filter(Number.isFinite);
+  const minDepth = known.reduce((least, depth) => Math.min(least, depth)) / REACH;
+  const maxDepth = known.reduce((most, depth) => Math.max(most, depth)) * REACH;
+  return applyCalibration(request.view.prediction, fit, { minDepth, maxDepth }).depth;
+}
+
+function base64({ buffer, byteOffset, byteLength }: ArrayBufferView): string {
+  return Buffer.from(buffer, byteOffset, byteLength).toString("base64");
+}
