@@ -124,9 +124,10 @@ def train(
     return run / "model"
 
 
-def deliver(candidate: Path, out: Path) -> None:
+def deliver(candidate: Path, out: Path, encoder_file: Path) -> None:
     # An encoder that other weights left here would be taken for this model's own.
-    (out / ENCODER_FILE).unlink(missing_ok=True)
+    if (out / ENCODER_FILE).exists() and not encoder_file.samefile(out / ENCODER_FILE):
+        (out / ENCODER_FILE).unlink()
     for name in (ENCODER_FILE, REPORT_FILE, WEIGHTS_FILE, MANIFEST_FILE):
         if (candidate / name).exists():
             write_whole(out / name, (candidate / name).read_bytes())
@@ -152,7 +153,7 @@ def fine_tune(options: argparse.Namespace, inspector: Inspector, model: Model) -
         tell(f"The new weights are worse on the held-out scenes, in {' and in '.join(worse)}. More scenes may help.")
         tell(f"They were not put in {options.out}. To try them all the same, use --model {candidate}")
         return WORSE
-    deliver(candidate, options.out)
+    deliver(candidate, options.out, inspector.encoder_file)
     tell(f"Use the new weights with --model {options.out}. You may delete {options.out / 'run'}.")
     return SOME_FRAMES_FAILED if skipped or inspector.refused_files else 0
 

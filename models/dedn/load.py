@@ -63,9 +63,11 @@ def load_model(folder: Path) -> Model:
         manifest = json.loads(read_file(path))
         if manifest["formatVersion"] > FORMAT_VERSION:
             raise InputError(f"{path}: these weights come from a newer version of Depth Inspector. Update it.")
+        if manifest.get("architecture") == "paper":
+            raise InputError(f"{path}: this is the paper's configuration. Only the default detector can be built on.")
         detector, sha256, tokens = empty_detector(manifest), manifest["sha256"], operator.index(manifest["tokens"])
     except (ValueError, LookupError, TypeError, RuntimeError) as error:
-        raise InputError(f"{path}: this is not a manifest of the default detector ({error!r}).") from error
+        raise InputError(f"{path}: this is not a detector's manifest ({error!r}).") from error
     tensors = read_tensors(folder / WEIGHTS_FILE, sha256)
 
     # Views of the detector's own memory, in the file's shapes.
@@ -95,11 +97,12 @@ def load_encoder(model: Model, path: Path, bfloat16: bool = False) -> PhotoEncod
             patch_size=shape["patch"],
             image_size=shape["patch"] * math.isqrt(tensors["embeddings.position_embeddings"].shape[1]),
         )
-        encoder, report = Dinov2Model.from_pretrained(None, config=config, state_dict=tensors, output_loading_info=True)
+        loaded: Any = Dinov2Model.from_pretrained(None, config=config, state_dict=tensors, output_loading_info=True)
     except (SafetensorError, LookupError, RuntimeError) as error:
         raise InputError(
             f"{path}: it is damaged, or is not the photo encoder that {MANIFEST_FILE} describes."
         ) from error
+    encoder, report = loaded
     if report["missing_keys"]:
         raise InputError(f"{path}: it has no {min(report['missing_keys'])}.")
     return PhotoEncoder(encoder, tuple(shape["taps"]), bfloat16)

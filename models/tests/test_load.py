@@ -51,13 +51,14 @@ def test_a_loaded_model_gives_the_opinion_that_it_gave_before_export(tiny_model)
     "spoil, message",
     [
         (lambda folder: cut(folder / WEIGHTS_FILE), "dedn.safetensors: it is cut short"),
-        (lambda folder: cut(folder / MANIFEST_FILE), "manifest.json: this is not a manifest"),
+        (lambda folder: cut(folder / MANIFEST_FILE), "manifest.json: this is not a detector's manifest"),
         (lambda folder: cut(folder / ENCODER_FILE), "model.safetensors: it is damaged"),
         (lambda folder: (folder / WEIGHTS_FILE).unlink(), "dedn.safetensors: it cannot be read"),
         (lambda folder: change_manifest(folder, sha256="0" * 64), "dedn.safetensors: its SHA-256"),
         (lambda folder: change_manifest(folder, formatVersion=FORMAT_VERSION + 1, layers=1), "newer version"),
-        (lambda folder: change_manifest(folder, layers={}), "not a manifest of the default detector"),
-        (lambda folder: change_manifest(folder, tokens="many"), "not a manifest of the default detector"),
+        (lambda folder: change_manifest(folder, architecture="paper"), "the paper's configuration"),
+        (lambda folder: change_manifest(folder, layers={}), "not a detector's manifest"),
+        (lambda folder: change_manifest(folder, tokens="many"), "not a detector's manifest"),
         (lambda folder: change_tensors(folder, {"decoder.fine.bias": None}), "it has no decoder.fine.bias"),
         # PyTorch would silently spread this one over the layer.
         (lambda folder: change_tensors(folder, {"decoder.fine.bias": torch.ones(1)}), r"\[1\], and must have \[16\]"),

@@ -23,13 +23,13 @@ class PhotoEncoder(nn.Module):
         super().__init__()
         self.model = (model or Dinov2Model.from_pretrained(REPOSITORY, revision=REVISION)).eval()
         self.taps = taps
-        self.bfloat16 = bfloat16
+        self.in_bfloat16 = bfloat16
 
     @torch.no_grad()
     def forward(self, photos: Tensor, grid: Shape) -> Tensor:
         """The tapped layers side by side: patch tokens N × C × rows × columns."""
         pixels = normalise(resize(photos, times(grid, self.model.config.patch_size)))
-        with torch.autocast(self.model.device.type, torch.bfloat16) if self.bfloat16 else nullcontext():
+        with torch.autocast(self.model.device.type, torch.bfloat16) if self.in_bfloat16 else nullcontext():
             layers = self.model(pixels.to(self.model.device), output_hidden_states=True).hidden_states
         tokens = torch.cat([self.model.layernorm(layers[tap].float()) for tap in self.taps], -1)
         return tokens[:, 1:].unflatten(1, grid).permute(0, 3, 1, 2).to(photos.device)
