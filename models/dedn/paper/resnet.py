@@ -28,7 +28,6 @@ class Bottleneck(nn.Module):
 class ResNet(nn.Module):
     def __init__(self, inputs: int, blocks: tuple[int, ...] = BLOCKS, width: int = WIDTH) -> None:
         super().__init__()
-        self.blocks = blocks
         self.stem = nn.Conv2d(inputs, width, 7, 2, 3)
         self.widths = [width]
         self.stages = nn.ModuleList()

@@ -100,7 +100,8 @@ class Training:
 
         def loss(rng: random.Random) -> Tensor:
             network.fused_decoder.eval()
-            views = [view for source in rng.choices(self.sources, k=BATCH // 2) for view in source.draw_pair(rng)]
+            with torch.autocast("cpu", enabled=False):  # Warping needs full precision.
+                views = [view for source in rng.choices(self.sources, k=BATCH // 2) for view in source.draw_pair(rng)]
             batch = make_batch(network, views, rng, group=2)
             with torch.no_grad():
                 joined = network.join(batch.photo, network.see_depth(batch.prediction))

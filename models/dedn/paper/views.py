@@ -52,7 +52,6 @@ class Source:
     def draw(self, rng: random.Random) -> View:
         return self.view().varied(Variation.draw(rng.randrange(VARIANTS), rng))
 
-    @torch.autocast("cpu", enabled=False)  # Projection needs full precision.
     def draw_pair(self, rng: random.Random) -> list[View]:
         view = self.view()
         if self.sequence:
