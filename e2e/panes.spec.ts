@@ -3,7 +3,7 @@ import { CORRECT, MISSING, TOO_FAR, TOO_NEAR } from "../src/export/colour-maps.t
 import { encodeNpy } from "../src/formats/npy.ts";
 import { OUT_OF_RANGE } from "../src/viewer/paint.ts";
 import { planeOf } from "../src/viewer/testing/planes.ts";
-import { expectDrawsRight } from "./testing/draws-right.ts";
+import { expectDrawsRight, expectMasksMatchCursor } from "./testing/draws-right.ts";
 import { detected, expect, openFiles, section, test } from "./testing/page.ts";
 import {
   BOX,
@@ -39,23 +39,7 @@ test("WebGL 2 draws the right colours", ({ page }) => expectDrawsRight(page, "/?
 test("masks lie where the cursor reads a flag, and fade with its probability", async ({ page }) => {
   await open(page, [room.photo, room.prediction]);
   await detected(page);
-  await page.getByRole("slider", { name: "Opacity" }).fill("1");
-  await drawn(page);
-  const masks = picture(page, "Photo with masks");
-  let flags = 0;
-  for (const point of [BOX, PAINTING, WALL]) {
-    await page.mouse.move(0, 0);
-    await page.mouse.move(...(await positionOf(masks, point)));
-    await expect(readout(page)).toContainText("predicted error");
-    const [, side, percent] = /too (near|far) \((\d+) %/.exec(await readout(page).innerText()) ?? [];
-    // At full opacity the photo is grey, so the difference of red and blue is the mask's alone.
-    const [red, , blue] = await colourAt(masks, point);
-    const mask = side === "near" ? TOO_NEAR : TOO_FAR;
-    const cover = side ? 0.35 + 0.65 * (Number(percent) / 50 - 1) : 0;
-    expect(red - blue).toBeCloseTo(cover * (mask[0] - mask[2]), -1);
-    if (side) flags++;
-  }
-  expect(flags).toBeGreaterThan(0);
+  await expectMasksMatchCursor(page);
 });
 
 test("panes share the cursor and the zoom, by pointer and by keys", async ({ page }) => {

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import * as tf from "@tensorflow/tfjs-core";
+import { distributionOf } from "../../src/depth/error-field.ts";
 import { createDetector } from "../../src/diagnosis/detector.ts";
 import type { Detector, DetectRequest } from "../../src/diagnosis/types.ts";
 import { timeIterations, unseen } from "../../src/jobs/benchmark/workloads.ts";
@@ -52,6 +53,7 @@ function detection(detector: Detector, request: DetectRequest): Engine {
     const { field, secondOpinion, evidence } = await detector.detect(unseen(request));
     // A partner that was set aside would make two views look as quick as one.
     if (evidence.notes.length > 0) throw new Error(evidence.notes.join(" "));
-    return { output: [field.centre, field.scale, secondOpinion.data.map(Math.log)] };
+    const { centre, scale } = distributionOf(field);
+    return { output: [centre, scale, ...(secondOpinion ? [secondOpinion.data.map(Math.log)] : [])] };
   };
 }

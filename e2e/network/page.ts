@@ -1,3 +1,4 @@
+import { distributionOf } from "../../src/depth/error-field.ts";
 import type { DetectRequest } from "../../src/diagnosis/types.ts";
 import { poseAt, viewOfWalls } from "../../src/diagnosis/views/testing/two-walls.ts";
 import { connectInference } from "../../src/jobs/inference-client.ts";
@@ -27,7 +28,8 @@ const network = {
 
   async detect(request: Views | DetectRequest) {
     const { field, evidence } = await inference.detect(typeof request === "string" ? REQUESTS[request] : request);
-    return { views: evidence.views, centre: [...field.centre], scale: [...field.scale] };
+    const { centre, scale } = distributionOf(field);
+    return { views: evidence.views, centre: [...centre], scale: [...scale] };
   },
 
   correct: (views: Views, iterations: number) => inference.correct(REQUESTS[views], iterations, () => {}),

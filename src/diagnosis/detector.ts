@@ -1,9 +1,13 @@
 import { LRUCache } from "lru-cache";
-import { loadDedn, type ModelFiles, type PhotoFeatures } from "../network/dedn/dedn.ts";
+import { isPaperManifest } from "../network/architecture.ts";
+import { loadDedn, type PhotoFeatures } from "../network/dedn/dedn.ts";
 import type { Kernels } from "../network/kernels/kernels.ts";
+import type { ModelFiles } from "../network/model-files.ts";
+import { loadPaperNetwork } from "../network/paper/paper-network.ts";
 import { type AdaptationFrame, adaptationFrame, fitAdaptation } from "./adaptation.ts";
 import { correct } from "./correction.ts";
 import { examine, type Network } from "./examination.ts";
+import { paperDetector } from "./paper-detector.ts";
 import type { Detector } from "./types.ts";
 
 /** About 80 MB. */
@@ -11,6 +15,7 @@ const KEPT_PHOTOS = 500;
 
 /** A detector on the current TensorFlow.js backend. */
 export async function createDetector(kernels: Kernels, files: ModelFiles): Promise<Detector> {
+  if (isPaperManifest(files.manifest)) return paperDetector(loadPaperNetwork(kernels, files));
   const dedn = await loadDedn(kernels, files);
   const photos = new LRUCache<string, PhotoFeatures>({ max: KEPT_PHOTOS });
   const network: Network = {

@@ -19,9 +19,9 @@ export interface Network {
 
 export interface Examination {
   readonly view: PlacedView;
-  readonly first: Detection;
+  readonly first: Detection<ErrorField>;
   /** The errors that remain once the prediction is moved by `shift`. */
-  judge(shift: Float32Array): Promise<Detection>;
+  judge(shift: Float32Array): Promise<Detection<ErrorField>>;
 }
 
 interface PlacedView extends GridView {
@@ -58,7 +58,7 @@ export async function examine(network: Network, request: DetectRequest, signal?:
     const aroundPrediction = await sweepAround?.(view.prediction);
     const sweeps: Sweeps | undefined = aroundPrediction && aroundOpinion && { aroundPrediction, aroundOpinion };
 
-    async function judge(shift: Float32Array, since = performance.now()): Promise<Detection> {
+    async function judge(shift: Float32Array, since = performance.now()): Promise<Detection<ErrorField>> {
       let field = await dedn.judge({ ...view, shift }, partners.siamese);
       if (adaptation) field = adaptField(field, view, adaptation);
       if (sweeps) field = await dedn.addSweeps(view, field, sweeps);

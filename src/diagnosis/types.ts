@@ -1,6 +1,6 @@
 import type { Camera } from "../depth/camera.ts";
 import type { DepthMap, Photo } from "../depth/depth-map.ts";
-import type { ErrorField } from "../depth/error-field.ts";
+import type { Field } from "../depth/error-field.ts";
 
 /** One look at the scene. The prediction covers the whole photo, at any size. */
 export interface View {
@@ -43,10 +43,10 @@ export interface Evidence {
   readonly notes: readonly string[];
 }
 
-export interface Detection {
-  readonly field: ErrorField;
-  /** In metres, on the field's grid. */
-  readonly secondOpinion: DepthMap;
+export interface Detection<Kind extends Field = Field> {
+  readonly field: Kind;
+  /** In metres, on the field's grid. The paper's configuration has none. */
+  readonly secondOpinion?: DepthMap;
   /** In shape-only mode, the field describes `alignedDepth(prediction, alignment)` and not the stored values. */
   readonly alignment?: ShapeAlignment;
   readonly evidence: Evidence;
@@ -77,6 +77,8 @@ export interface CorrectionStep {
 export interface Detector {
   /** Names the weights: results are reused only for the same one. */
   readonly id: string;
+  /** In metres. Only the paper's configuration has one: its fields are `ClassField`s, for this threshold alone. */
+  readonly fixedThreshold?: number;
   detect(request: DetectRequest, signal?: AbortSignal): Promise<Detection>;
   /** Yields the original and then each iteration, and stops early when nothing moves. */
   correct(request: DetectRequest, iterations: number, signal?: AbortSignal): AsyncIterable<CorrectionStep>;

@@ -25,6 +25,7 @@ export function detectionFiles({ photo, errors, threshold, record }: DetectionEx
       under: plane(errors.under),
       over: plane(errors.over),
       error: plane(errors.error),
+      errorIs: errors.errorIs,
       threshold: threshold.value,
       unit: threshold.unit,
       ...record,

@@ -117,7 +117,8 @@ export class InferenceSession implements Inference {
       });
       this.#engine = engine;
       const { name, reason } = backend;
-      onStatus({ state: "ready", backend: name, reason, detector: engine.detector.id, manifest: files.manifest });
+      const { id, fixedThreshold } = engine.detector;
+      onStatus({ state: "ready", backend: name, reason, detector: id, fixedThreshold, manifest: files.manifest });
     } catch (error) {
       backend?.stop();
       this.#failure = error instanceof Error ? error.message : String(error);

@@ -10,6 +10,7 @@ export type InferenceStatus =
       readonly backend: BackendName;
       readonly reason: string;
       readonly detector: string;
+      readonly fixedThreshold?: number;
       readonly manifest: unknown;
     }
   | { readonly state: "no-encoder"; readonly message: string }

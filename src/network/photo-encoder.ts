@@ -31,8 +31,8 @@ export interface PhotoEncoder {
 }
 
 const KEPT_GRIDS = 4;
-const IMAGENET_MEAN = [0.485, 0.456, 0.406];
-const IMAGENET_DEVIATION = [0.229, 0.224, 0.225];
+export const IMAGENET_MEAN = [0.485, 0.456, 0.406];
+export const IMAGENET_DEVIATION = [0.229, 0.224, 0.225];
 
 /** DINOv2 on the current backend, from weights named as transformers' Dinov2Model names them. */
 export function createPhotoEncoder(kernels: Kernels, config: PhotoEncoderConfig, weights: Weights): PhotoEncoder {

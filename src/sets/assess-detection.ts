@@ -1,6 +1,13 @@
 import type { DepthMap } from "../depth/depth-map.ts";
 import { classShares, flaggedClasses } from "../depth/error-classes.ts";
-import { type ErrorField, type PredictedErrors, predictedErrors, type Threshold } from "../depth/error-field.ts";
+import {
+  type ErrorField,
+  type Field,
+  isClassField,
+  type PredictedErrors,
+  predictedErrors,
+  type Threshold,
+} from "../depth/error-field.ts";
 import type { DetectedFrame } from "./results.ts";
 import { confusionAt, expectedRelativeError, rankErrors } from "./score-detection.ts";
 import type { ScoredFrame } from "./score-frame.ts";
@@ -12,7 +19,7 @@ export interface Assessment extends Pick<DetectedFrame, "flagged" | "predictedAb
 
 /** A frame's output maps, and its row in a set's results. `judged` is the depth that the field describes. */
 export function assessDetection(
-  field: ErrorField,
+  field: Field,
   judged: DepthMap,
   scored: ScoredFrame | undefined,
   threshold: Threshold,
@@ -23,12 +30,12 @@ export function assessDetection(
   return {
     errors,
     flagged: classShares(flaggedClasses(errors)),
-    predictedAbsRel: expectedAbsRel(field, judged),
+    predictedAbsRel: isClassField(field) ? undefined : expectedAbsRel(field, judged),
     scores,
   };
 }
 
-function scoresOf(field: ErrorField, judged: DepthMap, scored: ScoredFrame, threshold: Threshold) {
+function scoresOf(field: Field, judged: DepthMap, scored: ScoredFrame, threshold: Threshold) {
   const { ause, aurg } = rankingScores(rankErrors(field, scored));
   return { metrics: scored.score, confusion: confusionAt(field, judged, scored, threshold), ause, aurg };
 }

@@ -1,7 +1,7 @@
 // The detector across a whole set. Frames are added to a running total, whose size does not grow with the set.
 import { type Confusion, poolConfusion } from "../depth/confusion.ts";
 import type { DepthMap } from "../depth/depth-map.ts";
-import type { ErrorField, Threshold } from "../depth/error-field.ts";
+import { type Field, isClassField, type Threshold } from "../depth/error-field.ts";
 import { confusionSweep, rankErrors } from "./score-detection.ts";
 import type { ScoredFrame } from "./score-frame.ts";
 import type { Sparsification } from "./sparsification.ts";
@@ -9,14 +9,14 @@ import type { Sparsification } from "./sparsification.ts";
 export interface DetectorCurves {
   readonly frames: number;
   readonly unit: Threshold["unit"];
-  /** One for each of `SWEEP[unit]`, pooled over pixels. */
+  /** One for each of `SWEEP[unit]`, pooled over pixels. A detector with a fixed threshold has none. */
   readonly sweep: readonly Confusion[];
   /** The mean over frames. Areas are linear in the curves, so its AUSE and AURG are the frames' means too. */
   readonly sparsification: Sparsification;
 }
 
 export function detectorCurves(
-  field: ErrorField,
+  field: Field,
   judged: DepthMap,
   scored: ScoredFrame,
   unit: Threshold["unit"],
@@ -24,7 +24,7 @@ export function detectorCurves(
   return {
     frames: 1,
     unit,
-    sweep: confusionSweep(field, judged, scored, unit),
+    sweep: isClassField(field) ? [] : confusionSweep(field, judged, scored, unit),
     sparsification: rankErrors(field, scored),
   };
 }

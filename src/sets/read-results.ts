@@ -52,7 +52,7 @@ const confusion = z.object({ pixels: count, under: classCounts, over: classCount
 const detectedFrame = z.object({
   ...row,
   flagged: z.object({ under: number, over: number }),
-  predictedAbsRel: number,
+  predictedAbsRel: number.optional(),
   evidence,
   scores: z.object({ metrics: score, confusion, ause: number, aurg: number }).optional(),
 });

@@ -66,8 +66,8 @@ export interface DiagnosisSettings {
 
 export interface DetectedFrame extends Row {
   readonly flagged: Shares;
-  /** The AbsRel that the detector expects, with no truth. */
-  readonly predictedAbsRel: number;
+  /** The AbsRel that the detector expects, with no truth. The paper's configuration gives none. */
+  readonly predictedAbsRel?: number;
   readonly evidence: Evidence;
   readonly scores?: {
     readonly metrics: FrameScore;

@@ -1,7 +1,14 @@
 import { type Confusion, countConfusion } from "../depth/confusion.ts";
 import type { DepthMap, Plane } from "../depth/depth-map.ts";
 import { flaggedClasses, trueClasses, trueError } from "../depth/error-classes.ts";
-import { type ErrorField, predictedErrors, type Threshold } from "../depth/error-field.ts";
+import {
+  type ClassField,
+  type ErrorField,
+  type Field,
+  isClassField,
+  predictedErrors,
+  type Threshold,
+} from "../depth/error-field.ts";
 import { resizeBilinear } from "../depth/resample.ts";
 import type { ScoredFrame } from "./score-frame.ts";
 import { type Sparsification, sparsify } from "./sparsification.ts";
@@ -15,7 +22,7 @@ export const SWEEP: Record<Threshold["unit"], readonly number[]> = {
 // In these, `judged` is the depth that the field describes: `alignedDepth(prediction, detection.alignment)`.
 
 /** The flags against the true classes, at the truth's size. */
-export function confusionAt(field: ErrorField, judged: DepthMap, scored: ScoredFrame, threshold: Threshold): Confusion {
+export function confusionAt(field: Field, judged: DepthMap, scored: ScoredFrame, threshold: Threshold): Confusion {
   const actual = trueClasses(trueError(scored.prediction, scored.truth, threshold.unit), threshold.value);
   return countConfusion(flaggedClasses(predictedErrors(field, judged, threshold, scored.truth)), actual);
 }
@@ -33,9 +40,12 @@ export function confusionSweep(
   return SWEEP[unit].map((t) => countConfusion(trueClasses({ width, height, data: error }, t), trueClasses(actual, t)));
 }
 
-/** Ranks the pixels by the relative error that the detector expects of them. */
-export function rankErrors(field: ErrorField, { prediction, truth, score }: ScoredFrame): Sparsification {
-  const expected = resizeBilinear(expectedRelativeError(field), truth).data;
+/** Ranks the pixels by the relative error that the detector expects of them, or else by how likely they are wrong. */
+export function rankErrors(field: Field, { prediction, truth, score }: ScoredFrame): Sparsification {
+  const expected = resizeBilinear(
+    isClassField(field) ? probabilityWrong(field) : expectedRelativeError(field),
+    truth,
+  ).data;
   const errors = new Float32Array(score.pixels);
   const ranks = new Float32Array(score.pixels);
   let count = 0;
@@ -45,6 +55,10 @@ export function rankErrors(field: ErrorField, { prediction, truth, score }: Scor
     ranks[count++] = expected[i];
   }
   return sparsify(errors, ranks);
+}
+
+function probabilityWrong({ width, height, under, over }: ClassField): Plane {
+  return { width, height, data: under.map((probability, i) => probability + over[i]) };
 }
 
 const LOGISTIC_QUANTILES = Array.from({ length: 16 }, (_, k) => Math.log((k + 0.5) / (15.5 - k)));

@@ -31,10 +31,20 @@ export interface Truth {
 }
 
 /** The detector's field, read at the centres of `grid`'s pixels. */
-export interface Belief {
+export type Belief = ErrorBelief | ClassBelief;
+
+export interface ErrorBelief {
   readonly depth: Depth;
   readonly centre: Plane;
   readonly scale: Plane;
+  readonly grid: Size;
+}
+
+/** The classes' probabilities at a fixed threshold, which say nothing of the error's size. */
+export interface ClassBelief {
+  readonly depth: Depth;
+  readonly under: Plane;
+  readonly over: Plane;
   readonly grid: Size;
 }
 
@@ -44,7 +54,12 @@ export type ErrorUnit = Threshold["unit"];
 export type Paint = { readonly photo?: Photo } & (
   | { readonly kind: "photo" }
   | { readonly kind: "masks"; readonly belief: Belief; readonly threshold: Threshold; readonly opacity: number }
-  | { readonly kind: "predicted-error"; readonly belief: Belief; readonly unit: ErrorUnit; readonly scale: ColourScale }
+  | {
+      readonly kind: "predicted-error";
+      readonly belief: ErrorBelief;
+      readonly unit: ErrorUnit;
+      readonly scale: ColourScale;
+    }
   | {
       readonly kind: "true-error";
       readonly depth: Depth;

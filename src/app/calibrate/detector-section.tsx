@@ -1,11 +1,12 @@
 import { useMemo } from "react";
+import { PAPER_LIMITS } from "../../diagnosis/paper-limits.ts";
 import { Section } from "../controls/blocks.tsx";
 import { Button, FileButton } from "../controls/buttons.tsx";
 import { formatCount } from "../controls/format.ts";
 import { JobProgress } from "../controls/job-progress.tsx";
 import { setAdaptation } from "../store/actions.ts";
 import { showError } from "../store/messages.ts";
-import { hasNetwork, treatmentOf } from "../store/selectors.ts";
+import { fixedThresholdOf, hasNetwork, treatmentOf } from "../store/selectors.ts";
 import { useApp } from "../store/state.ts";
 import { useCalibrate } from "./calibrate-store.ts";
 import { applyFit, fitDetector, framesToAdaptOn, loadFit, saveFit } from "./saved-fits.ts";
@@ -16,6 +17,7 @@ export function DetectorSection({ setup }: { setup: Setup }) {
   const { calibration, adaptation } = useApp(treatmentOf);
   const frames = useApp((app) => app.set.frames);
   const networked = useApp(hasNetwork);
+  const isPaper = useApp(fixedThresholdOf) !== undefined;
   const adapted = useCalibrate((state) => state.adapted);
   const count = useMemo(() => framesToAdaptOn(frames, model).length, [frames, model]);
   const earlier = adapted && stillHolds(adapted.basis) ? adapted : undefined;
@@ -23,9 +25,15 @@ export function DetectorSection({ setup }: { setup: Setup }) {
   return (
     <Section title="Fit the detector">
       <p className="hint">
-        A few frames with truth tell the detector how far to trust this model against its own second opinion. {need}
+        {isPaper ? (
+          PAPER_LIMITS.adaptation
+        ) : (
+          <>
+            A few frames with truth tell the detector how far to trust this model against its own second opinion. {need}
+          </>
+        )}
       </p>
-      <Button disabled={Boolean(need) || setup.inDoubt} onClick={() => fitDetector(setup)}>
+      <Button disabled={isPaper || Boolean(need) || setup.inDoubt} onClick={() => fitDetector(setup)}>
         Fit the detector to this model
       </Button>
       <JobProgress id="adapt" />

@@ -1,3 +1,5 @@
+import { isClassField } from "../../depth/error-field.ts";
+import { PAPER_LIMITS } from "../../diagnosis/paper-limits.ts";
 import type { Evidence } from "../../diagnosis/types.ts";
 import { Note } from "../controls/blocks.tsx";
 import { formatShare } from "../controls/format.ts";
@@ -16,6 +18,7 @@ export function Basis() {
   const reliability = useReliability();
   if (!detection) return null;
   const { views, partners, adapted, notes } = detection.evidence;
+  const { field, secondOpinion } = detection;
   const measured = reliability[views];
   return (
     <>
@@ -25,8 +28,17 @@ export function Basis() {
         {measured
           ? `On ${measured.set}, ${formatShare(measured.precision)} of such flags proved right at t = ${measured.threshold} m${adapted ? ", without a fit" : ""}.`
           : "How often such flags prove right has not been measured for these weights."}
-        {views !== "posed views" && !adapted && " Depth better than the detector's own opinion may be flagged wrongly."}
+        {secondOpinion &&
+          views !== "posed views" &&
+          !adapted &&
+          " Depth better than the detector's own opinion may be flagged wrongly."}
       </p>
+      {isClassField(field) && (
+        <p className="hint">
+          <strong>Fixed threshold.</strong> {PAPER_LIMITS.threshold(field.threshold)} It says which way a pixel is
+          wrong, and not by how much.
+        </p>
+      )}
       {detection.alignment && (
         <p className="hint">
           <strong>Shape only:</strong> the scale is not judged, and errors are in percent of the depth.

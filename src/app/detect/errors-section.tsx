@@ -18,8 +18,8 @@ export function ErrorsSection({ findings, stale }: { findings?: Findings; stale:
   const actual = useApp(trustsTruth) ? findings?.actual : undefined;
   const predicted = hasVerdict ? findings?.predicted : undefined;
   const series = [
-    ...(predicted ? [{ label: "Predicted", counts: predicted.counts }] : []),
-    ...(actual ? [{ label: "True", counts: actual.counts }] : []),
+    ...(predicted?.counts ? [{ label: "Predicted", counts: predicted.counts }] : []),
+    ...(actual?.counts ? [{ label: "True", counts: actual.counts }] : []),
   ].map((entry, i) => ({ ...entry, colour: i === 0 ? ("signed" as const) : (0 as const) }));
   return (
     <Section title="Predicted errors">
@@ -36,7 +36,7 @@ export function ErrorsSection({ findings, stale }: { findings?: Findings; stale:
           <Histogram
             label="Histogram of errors"
             x={{
-              label: `${predicted ? "Prediction − truth" : "True error"} (${findings.threshold.unit === "metres" ? "m" : "%"})`,
+              label: `${predicted?.counts ? "Prediction − truth" : "True error"} (${findings.threshold.unit === "metres" ? "m" : "%"})`,
             }}
             edges={findings.edges}
             series={series}

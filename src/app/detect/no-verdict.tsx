@@ -1,9 +1,10 @@
+import { PAPER_LIMITS } from "../../diagnosis/paper-limits.ts";
 import { Note } from "../controls/blocks.tsx";
 import { Button } from "../controls/buttons.tsx";
 import { formatShare } from "../controls/format.ts";
 import { NetworkTrouble } from "../shell/network-trouble.tsx";
 import { detectAgain, useDetectionHalted } from "../stages/detections.ts";
-import { hasNetwork, isCurrent, isInDoubt, predictionOf } from "../store/selectors.ts";
+import { hasNetwork, isBeyondDetector, isCurrent, isInDoubt, predictionOf } from "../store/selectors.ts";
 import { type AppState, useApp } from "../store/state.ts";
 
 function obstacle(state: AppState): string | undefined {
@@ -14,6 +15,7 @@ function obstacle(state: AppState): string | undefined {
     return "Answer the question above first.";
   }
   if (!predictionOf(state)) return "This frame has no predicted depth to judge. Drop one.";
+  if (isBeyondDetector(state)) return PAPER_LIMITS.shapeOnly;
   return loaded.photo ? undefined : "The detector needs the photo that this depth was predicted from. Drop it.";
 }
 

@@ -3,16 +3,19 @@ import { Section } from "../controls/blocks.tsx";
 import { type Option, Select } from "../controls/fields.tsx";
 import { partnersOf } from "../stages/partners.ts";
 import { setViews } from "../store/actions.ts";
+import { fixedThresholdOf } from "../store/selectors.ts";
 import { useApp } from "../store/state.ts";
 import { StereoForm } from "./stereo-form.tsx";
 
 /** The frames that can be chosen as a partner lie this many places each way. */
 const OFFERED_REACH = 40;
-const COUNTS = [1, 2, 3, 4];
+const COUNTS = { default: [1, 2, 3, 4], paper: [1, 2] };
+const PAPER_VIEWS = "The paper's configuration can take one more photo, with its prediction. It uses no camera poses.";
 
 export function ViewsSection() {
   const origin = useApp((state) => state.origin);
   const views = useApp((state) => state.views);
+  const isPaper = useApp(fixedThresholdOf) !== undefined;
   if (!origin?.frame.photo) return null;
   const { frame, index, set } = origin;
   const nearby = set.frames
@@ -21,7 +24,11 @@ export function ViewsSection() {
   if (nearby.length === 0 && !frame.partner) {
     return (
       <Section title="Views">
-        <p className="muted">A second photo of the scene, with its camera, makes the verdict much surer. Add one.</p>
+        <p className="muted">
+          {isPaper
+            ? PAPER_VIEWS
+            : "A second photo of the scene, with its camera, makes the verdict much surer. Add one."}
+        </p>
       </Section>
     );
   }
@@ -36,7 +43,10 @@ export function ViewsSection() {
   };
   const counts: Option<number | undefined>[] = [
     { value: undefined, label: "automatic" },
-    ...COUNTS.map((value) => ({ value, label: value === 1 ? "1, this photo alone" : String(value) })),
+    ...COUNTS[isPaper ? "paper" : "default"].map((value) => ({
+      value,
+      label: value === 1 ? "1, this photo alone" : String(value),
+    })),
   ];
   const choices: Option<string | undefined>[] = [
     { value: undefined, label: automaticLabel(frame, automatic[0]) },
@@ -53,8 +63,8 @@ export function ViewsSection() {
         />
         <Select label="Partner" value={views.partners.get(frame.name)} options={choices} onChange={choose} />
       </div>
-      <p className="hint">{describe(frame, partners, views.stereo !== undefined)}</p>
-      {partners.length > 0 && !frame.camera?.pose && <StereoForm />}
+      <p className="hint">{isPaper ? PAPER_VIEWS : describe(frame, partners, views.stereo !== undefined)}</p>
+      {!isPaper && partners.length > 0 && !frame.camera?.pose && <StereoForm />}
     </Section>
   );
 }

@@ -107,7 +107,12 @@ export function setExports(state: AppState): { scored: Export[]; detected: Expor
       if (scorable && !scores) return undefined;
       const results = detecting ? await detectSet() : undefined;
       if (detecting && !results) return undefined;
-      const archive = { settings, threshold, scores, detected: results && { model, results } };
+      const archive = {
+        settings,
+        threshold: results?.threshold ?? threshold,
+        scores,
+        detected: results && { model, results },
+      };
       const detect = (index: number) => {
         if (detectionSettings(useApp.getState(), model) === detectionSettings(state, model)) {
           return detectFrame(index, model, job.signal);

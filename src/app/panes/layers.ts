@@ -40,10 +40,12 @@ export const LAYERS: Record<LayerId, (look: Look) => Content | undefined> = {
   "predicted-error"(look) {
     const { scene } = look;
     if (!scene.diagnosis) return pending(scene);
+    const { belief } = scene.diagnosis;
+    if ("under" in belief) return undefined;
     const unit = predictedUnit(look);
     const bar = errorBar({ ...look, errorUnit: unit });
     return {
-      sides: one({ kind: "predicted-error", belief: scene.diagnosis.belief, unit, scale: bar.scale }),
+      sides: one({ kind: "predicted-error", belief, unit, scale: bar.scale }),
       basis: "detector",
       subject: phrase(modelName(scene), afterSteps(scene)),
       bar,
@@ -52,7 +54,8 @@ export const LAYERS: Record<LayerId, (look: Look) => Content | undefined> = {
 
   "second-opinion"(look) {
     const { diagnosis } = look.scene;
-    return diagnosis ? { ...depths(look, { depth: diagnosis.secondOpinion }), basis: "detector" } : pending(look.scene);
+    if (!diagnosis) return pending(look.scene);
+    return diagnosis.secondOpinion && { ...depths(look, { depth: diagnosis.secondOpinion }), basis: "detector" };
   },
 
   corrected(look) {

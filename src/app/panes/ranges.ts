@@ -74,7 +74,7 @@ export function autoRanges({ frame, truth, models, model, diagnosis }: Scene): R
   const steady = models.filter(
     ({ inMetres, aligned, depth }) => inMetres && (aligned || depth.calibration === IDENTITY),
   );
-  const alone = metric.length === 0 && diagnosis ? [diagnosis.secondOpinion] : metric;
+  const alone = metric.length === 0 && diagnosis?.secondOpinion ? [diagnosis.secondOpinion] : metric;
   const depths = (reference ? [asStored(reference.depth), ...steady.map(({ depth }) => depth)] : alone).flatMap(
     sampleDepth,
   );
@@ -83,7 +83,8 @@ export function autoRanges({ frame, truth, models, model, diagnosis }: Scene): R
       return metric.flatMap((depth) => samplePoints(truth.values).map((at) => trueErrorAt(depth, truth, unit, at)));
     }
     const belief = diagnosis?.original;
-    return belief ? samplePoints(belief.depth.values).map((at) => predictedErrorAt(belief, unit, at)) : [];
+    if (!belief || "under" in belief) return [];
+    return samplePoints(belief.depth.values).map((at) => predictedErrorAt(belief, unit, at));
   };
   return {
     depth: roundRange(depths),

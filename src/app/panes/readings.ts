@@ -64,10 +64,14 @@ export function readingsAt(look: Look, point: Point): Reading[] {
   const trueError = truth && scored ? trueErrorAt(scored, truth, errorUnit, point) : Number.NaN;
   if (!Number.isNaN(trueError)) readings.push({ label: "true error", value: error(trueError) });
 
-  const predicted = diagnosis ? predictedErrorAt(diagnosis.belief, predictedUnit(look), point) : Number.NaN;
-  if (diagnosis && !Number.isNaN(predicted)) {
-    const { under, over } = probabilitiesAt(diagnosis.belief, scene.threshold, point);
-    readings.push(verdict(under, over), { label: "predicted error", value: error(predicted, predictedUnit(look)) });
+  if (!diagnosis) return readings;
+  const { belief } = diagnosis;
+  const { under, over } = probabilitiesAt(belief, scene.threshold, point);
+  if (Number.isNaN(under)) return readings;
+  readings.push(verdict(under, over));
+  if ("centre" in belief) {
+    const unit = predictedUnit(look);
+    readings.push({ label: "predicted error", value: error(predictedErrorAt(belief, unit, point), unit) });
   }
   return readings;
 }

@@ -3,13 +3,21 @@ import { IDENTITY } from "../../calibration/calibration.ts";
 import type { Camera } from "../../depth/camera.ts";
 import { cropRectangle } from "../../depth/crops.ts";
 import type { Photo, Plane, Size } from "../../depth/depth-map.ts";
-import type { ErrorField, Threshold } from "../../depth/error-field.ts";
+import { type Field, isClassField, type Threshold } from "../../depth/error-field.ts";
 import { isInputError } from "../../depth/input-error.ts";
 import { DEFAULT_PROTOCOL, type Protocol } from "../../depth/protocol.ts";
 import type { Detection } from "../../diagnosis/types.ts";
 import type { LoadedFrame, LoadedMap } from "../../frames/loaded-frame.ts";
 import type { Belief, Depth, Truth } from "../../viewer/paint.ts";
-import { fitOf, hasNetwork, isInDoubt, shownStep, thresholdOf, treatmentOf } from "../store/selectors.ts";
+import {
+  fitOf,
+  hasNetwork,
+  isBeyondDetector,
+  isInDoubt,
+  shownStep,
+  thresholdOf,
+  treatmentOf,
+} from "../store/selectors.ts";
 import type { AppState } from "../store/state.ts";
 import { alignmentOf } from "../store/treatment.ts";
 import type { Fusion } from "./pane-store.ts";
@@ -28,7 +36,7 @@ export interface Diagnosis {
   readonly belief: Belief;
   /** The same before any correction. */
   readonly original: Belief;
-  readonly secondOpinion: Depth;
+  readonly secondOpinion?: Depth;
   /** Its metres are the second opinion's, since only the prediction's shape was judged. */
   readonly shapeOnly: boolean;
   /** The belief is then about the corrected depth. */
@@ -80,7 +88,12 @@ export function buildScene(state: AppState, rival?: string, fusion?: Fusion): Sc
     pair: second && [first, second],
     diagnosis,
     detecting:
-      !diagnosis && hasNetwork(state) && !isInDoubt(state, "detect") && photo !== undefined && model !== undefined,
+      !diagnosis &&
+      hasNetwork(state) &&
+      !isInDoubt(state, "detect") &&
+      !isBeyondDetector(state) &&
+      photo !== undefined &&
+      model !== undefined,
     fusion,
   };
 }
@@ -116,15 +129,16 @@ function diagnosisOf(state: AppState, model: Model, grid: Size): Diagnosis | und
   return {
     belief: beliefOf(after, field, grid),
     original: beliefOf(before, state.verdict.detection.field, grid),
-    secondOpinion: asStored(detection.secondOpinion),
+    secondOpinion: detection.secondOpinion && asStored(detection.secondOpinion),
     shapeOnly: detection.alignment !== undefined,
     correction: step && { iteration: step.iteration, before, after },
   };
 }
 
-const onGrid = ({ width, height }: ErrorField, data: Float32Array): Plane => ({ width, height, data });
+const onGrid = ({ width, height }: Size, data: Float32Array): Plane => ({ width, height, data });
 
-function beliefOf(depth: Depth, field: ErrorField, grid: Size): Belief {
+function beliefOf(depth: Depth, field: Field, grid: Size): Belief {
+  if (isClassField(field)) return { depth, under: onGrid(field, field.under), over: onGrid(field, field.over), grid };
   return { depth, centre: onGrid(field, field.centre), scale: onGrid(field, field.scale), grid };
 }
 

@@ -7,8 +7,17 @@ import type { LoadedMap } from "../../frames/loaded-frame.ts";
 import { addDetectorCurves, type DetectorCurves } from "../../sets/detector-curves.ts";
 import type { Detections } from "../../sets/results.ts";
 import { detectFrame, detectionSettings } from "../stages/detections.ts";
+import { unlessAborted } from "../stages/stage.ts";
 import { cancelJob, type JobContext, runJob } from "../store/jobs.ts";
-import { hasNetwork, isInDoubt, isReviewed, predictionOf, thresholdOf, treatmentOf } from "../store/selectors.ts";
+import {
+  hasNetwork,
+  isBeyondDetector,
+  isInDoubt,
+  isReviewed,
+  predictionOf,
+  thresholdOf,
+  treatmentOf,
+} from "../store/selectors.ts";
 import { type AppState, useApp } from "../store/state.ts";
 import { alignmentOf, type Treatment } from "../store/treatment.ts";
 import { runOf } from "./results.ts";
@@ -40,7 +49,12 @@ function keyOf(state: AppState, model: string): string {
 }
 
 export function canDetectSet(state: AppState): boolean {
-  const ready = hasNetwork(state) && isReviewed(state) && !isInDoubt(state, "detect") && !isInDoubt(state, "score");
+  const ready =
+    hasNetwork(state) &&
+    !isBeyondDetector(state) &&
+    isReviewed(state) &&
+    !isInDoubt(state, "detect") &&
+    !isInDoubt(state, "score");
   return ready && state.set.frames.some(({ photo }) => photo);
 }
 
@@ -57,9 +71,23 @@ export function detectSet(): Promise<Detections | undefined> {
   );
 }
 
+function loadedInference(): Promise<AppState["inference"]> {
+  return new Promise((resolve) => {
+    const check = ({ inference }: AppState) => {
+      if (inference.state === "loading") return;
+      stop();
+      resolve(inference);
+    };
+    const stop = useApp.subscribe(check);
+    check(useApp.getState());
+  });
+}
+
 async function detectAll(state: AppState, model: string, { signal, report }: JobContext): Promise<Detected> {
   const { frames } = state.set;
-  const [threshold, settings] = [thresholdOf(state), scoreSettings(state)];
+  // Weights that are still loading may bring a threshold of their own.
+  const inference = await unlessAborted(loadedInference(), signal);
+  const [threshold, settings] = [thresholdOf({ ...state, inference }), scoreSettings(state)];
   const kept = useDetected.getState().get(model);
   const fresh: Detected = { key: keyOf(state, model), threshold, rows: [], done: 0, readings: [] };
   let detected = kept?.threshold.value === threshold.value && kept.threshold.unit === threshold.unit ? kept : fresh;

@@ -32,9 +32,11 @@ export function columnOf(key: Exclude<SortKey, "name">, { scored, detected, mode
   if (key === "predicted") {
     const valueAt = (index: number) => {
       const row = detected[index];
-      return row && "predictedAbsRel" in row ? row.predictedAbsRel : Number.NaN;
+      return row && "flagged" in row ? (row.predictedAbsRel ?? row.flagged.under + row.flagged.over) : Number.NaN;
     };
-    return { label: "Predicted AbsRel", worse: "higher", valueAt, format: formatNumber };
+    // The paper's configuration predicts no size of error.
+    const hasSizes = !detected.some((row) => row && "flagged" in row && row.predictedAbsRel === undefined);
+    return { label: hasSizes ? "Predicted AbsRel" : "Flagged share", worse: "higher", valueAt, format: formatNumber };
   }
   if (key === "gap") {
     return {

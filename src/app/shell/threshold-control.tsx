@@ -1,8 +1,11 @@
+import { Lock } from "lucide-react";
 import { useState } from "react";
 import { describeThreshold } from "../../depth/error-classes.ts";
+import { PAPER_LIMITS } from "../../diagnosis/paper-limits.ts";
 import { NumberField, Slider } from "../controls/fields.tsx";
 import { setThreshold } from "../store/actions.ts";
-import { useThreshold } from "../store/selectors.ts";
+import { fixedThresholdOf, useThreshold } from "../store/selectors.ts";
+import { useApp } from "../store/state.ts";
 
 const SCALES = {
   metres: { step: 0.01, sliderMax: 1, min: 0.001, max: 100, symbol: "m" },
@@ -11,6 +14,7 @@ const SCALES = {
 
 export function ThresholdControl() {
   const { value, unit } = useThreshold();
+  const isFixed = useApp(fixedThresholdOf) !== undefined && unit === "metres";
   const { step, sliderMax, min, max, symbol } = SCALES[unit];
   // A typed value beyond the slider's end stretches it, and it stays stretched while the thumb moves back.
   const [typed, setTyped] = useState({ unit, value });
@@ -19,16 +23,26 @@ export function ThresholdControl() {
     setThreshold(value);
   };
   return (
-    <div className="row threshold" title="An error smaller than this counts as correct">
+    <div
+      className="row threshold"
+      title={isFixed ? PAPER_LIMITS.threshold(value) : "An error smaller than this counts as correct"}
+    >
       <Slider
         label="Threshold"
         {...{ value, step }}
         min={step}
         max={Math.max(sliderMax, value, typed.unit === unit ? typed.value : 0)}
         valueText={describeThreshold({ value, unit })}
+        disabled={isFixed}
         onChange={setThreshold}
       />
-      <NumberField label={`t in ${unit}`} hideLabel {...{ value, min, max }} unit={symbol} onChange={type} />
+      {isFixed ? (
+        <span className="row">
+          <Lock size={14} /> Fixed at {describeThreshold({ value, unit })}
+        </span>
+      ) : (
+        <NumberField label={`t in ${unit}`} hideLabel {...{ value, min, max }} unit={symbol} onChange={type} />
+      )}
     </div>
   );
 }

@@ -9,6 +9,7 @@ import { cancelJob, type JobContext, runJob } from "../store/jobs.ts";
 import {
   asksShapeOnly,
   hasNetwork,
+  isBeyondDetector,
   isCurrent,
   isInDoubt,
   isReviewed,
@@ -28,7 +29,8 @@ const KEPT_BYTES = 256 * 2 ** 20;
 
 const verdicts = new LRUCache<string, Verdict>({
   maxSize: KEPT_BYTES,
-  sizeCalculation: ({ detection }) => 3 * detection.field.centre.byteLength,
+  sizeCalculation: ({ detection }) =>
+    3 * Float32Array.BYTES_PER_ELEMENT * detection.field.width * detection.field.height,
 });
 
 /** Whether the last run failed or was cancelled. */
@@ -109,7 +111,11 @@ function keyOf({ revision }: AppState, plan: DetectionPlan): string {
 
 function canDetect(state: AppState): boolean {
   const hasInputs = state.loaded?.photo !== undefined && predictionOf(state) !== undefined;
-  return hasInputs && hasNetwork(state) && isCurrent(state) && isReviewed(state) && !isInDoubt(state, "detect");
+  return hasInputs && hasNetwork(state) && isCurrent(state) && isReviewed(state) && !isBarred(state);
+}
+
+function isBarred(state: AppState): boolean {
+  return isInDoubt(state, "detect") || isBeyondDetector(state);
 }
 
 /** Starts the stage. Calling it repeats a run that failed or was cancelled. */
@@ -122,7 +128,7 @@ async function detectShownFrame(state: AppState, signal: AbortSignal): Promise<v
   const { origin, model } = state;
   useDetectionHalted.setState(false, true);
   if (!origin || model === undefined || !canDetect(state)) {
-    return isInDoubt(state, "detect") ? show(undefined) : undefined;
+    return isBarred(state) ? show(undefined) : undefined;
   }
   const plan = planFor(state, origin.index, model);
   const kept = verdicts.get(keyOf(state, plan));

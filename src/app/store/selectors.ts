@@ -39,10 +39,21 @@ export function isShapeOnly(state: AppState, prediction = predictionOf(state)): 
   return prediction.reading.kind !== "metric" || asksShapeOnly(state, prediction.model);
 }
 
+/** In metres. Only the paper's configuration has one. */
+export function fixedThresholdOf({ inference }: AppState): number | undefined {
+  return inference.state === "ready" ? inference.fixedThreshold : undefined;
+}
+
+/** The paper's configuration cannot judge a shape alone. */
+export function isBeyondDetector(state: AppState): boolean {
+  return fixedThresholdOf(state) !== undefined && isShapeOnly(state);
+}
+
 /** A new object each time: in a component, call `useThreshold`. */
 export function thresholdOf(state: AppState): Threshold {
   const unit = isShapeOnly(state) ? "percent" : "metres";
-  return { value: state.thresholds[unit], unit };
+  const fixed = unit === "metres" ? fixedThresholdOf(state) : undefined;
+  return { value: fixed ?? state.thresholds[unit], unit };
 }
 
 export function useThreshold(): Threshold {

@@ -1,7 +1,7 @@
 // The figures of the Detect panel.
 import { countConfusion, type DetectorScores, detectorScores } from "../../depth/confusion.ts";
 import type { Plane } from "../../depth/depth-map.ts";
-import { classShares, type Shares, trueClasses } from "../../depth/error-classes.ts";
+import { type ClassMap, classShares, type Shares, trueClasses } from "../../depth/error-classes.ts";
 import type { Threshold } from "../../depth/error-field.ts";
 
 const BINS = 60;
@@ -12,15 +12,17 @@ const SPANNED = 0.98;
 
 /** In the threshold's unit. None depends on the threshold's value, so moving it only counts pixels. */
 export interface ErrorMaps {
-  readonly predicted?: Plane;
+  /** A detector with a fixed threshold gives the classes themselves. */
+  readonly predicted?: Plane | ClassMap;
   readonly actual?: Plane;
   /** The predicted error on the truth's pixels. */
-  readonly predictedAtTruth?: Plane;
+  readonly predictedAtTruth?: Plane | ClassMap;
 }
 
 export interface ErrorSummary {
   readonly shares: Shares;
-  readonly counts: readonly number[];
+  /** The histogram, where the errors have sizes. */
+  readonly counts?: readonly number[];
 }
 
 export interface Findings {
@@ -32,12 +34,14 @@ export interface Findings {
 }
 
 export function summariseErrors({ predicted, actual, predictedAtTruth }: ErrorMaps, threshold: Threshold): Findings {
-  const samples = [predicted, actual].map((map) => map && sample(map));
+  const samples = [predicted, actual].map((map) => (map && "data" in map ? sample(map) : undefined));
   const reach = roundUp(Math.max(1.25 * threshold.value, ...samples.map((values) => (values ? spread(values) : 0))));
   // A class's probability passes one half just where the median error passes the threshold.
-  const classes = [predicted, actual].map((map) => map && trueClasses(map, threshold.value));
-  const summaries = classes.map((map, i) => map && { shares: classShares(map), counts: bin(samples[i] ?? [], reach) });
-  const flagged = predictedAtTruth && trueClasses(predictedAtTruth, threshold.value);
+  const classesOf = (map: Plane | ClassMap) => ("classes" in map ? map : trueClasses(map, threshold.value));
+  const classes = [predicted, actual].map((map) => map && classesOf(map));
+  const counts = samples.map((values) => values && bin(values, reach));
+  const summaries = classes.map((map, i) => map && { shares: classShares(map), counts: counts[i] });
+  const flagged = predictedAtTruth && classesOf(predictedAtTruth);
   return {
     threshold,
     edges: Array.from({ length: BINS + 1 }, (_, i) => reach * ((2 * i) / BINS - 1)),

@@ -1,8 +1,8 @@
 // What the panels need to know about a loaded frame.
 import type { Calibration } from "../../calibration/calibration.ts";
 import { type DepthMap, type Size, sameSize } from "../../depth/depth-map.ts";
-import { trueError } from "../../depth/error-classes.ts";
-import { predictedErrors, type Threshold } from "../../depth/error-field.ts";
+import { flaggedClasses, trueError } from "../../depth/error-classes.ts";
+import { isClassField, predictedErrors, type Threshold } from "../../depth/error-field.ts";
 import { isInputError } from "../../depth/input-error.ts";
 import type { Metrics } from "../../depth/metrics.ts";
 import type { Protocol } from "../../depth/protocol.ts";
@@ -63,8 +63,11 @@ export function errorMaps(subject: Subject, unit: Threshold["unit"], verdict?: V
   if (!verdict) return { actual: errorOf(scoreSubject({ ...subject, map: withoutScale(subject.map, unit) })) };
 
   const { judged, scored } = judgedAndScored(subject, unit, verdict);
+  const { field } = verdict.detection;
   const errorAt = (size?: Size) => {
-    const { width, height, error } = predictedErrors(verdict.detection.field, judged, { value: 0, unit }, size);
+    if (isClassField(field))
+      return flaggedClasses(predictedErrors(field, judged, { value: field.threshold, unit: "metres" }, size));
+    const { width, height, error } = predictedErrors(field, judged, { value: 0, unit }, size);
     return { width, height, data: error };
   };
   const [predicted, actual] = [errorAt(), errorOf(scored)];

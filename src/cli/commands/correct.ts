@@ -24,14 +24,14 @@ async function correct(flags: DiagnosisFlags & { readonly iterations: number }):
   const outputs = await checkResultFiles(flags, inputsOf(flags, prepared));
   // An NPY has no room for a note, so any map that is not plainly the corrected prediction in metres gets one beside it.
   const isPlain = prepared.mode === "metric" && !prepared.fit;
-  const results = await diagnoseSet<CorrectedFrame>(flags, prepared, {
-    settings: { iterations },
+  const results = await diagnoseSet<CorrectedFrame, { iterations: number }>(flags, prepared, {
+    settingsFor: () => ({ iterations }),
     extensions: isPlain ? [".npy"] : [".npy", ".json"],
     staleExtension: isPlain ? ".json" : undefined,
     rowSchema: FRAME_ROWS.correct,
     run: (job) => correctFrame(job, iterations),
   });
-  await deliver({ command: "correct", iterations, ...results }, flags, outputs);
+  await deliver({ command: "correct", ...results }, flags, outputs);
 }
 
 async function correctFrame({ row, request, detector, record, score }: FrameJob, iterations: number) {

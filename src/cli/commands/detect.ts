@@ -2,6 +2,8 @@ import { type Command, Option } from "commander";
 import type { Threshold } from "../../depth/error-field.ts";
 import { InputError } from "../../depth/input-error.ts";
 import { alignedDepth } from "../../diagnosis/corrected-depth.ts";
+import { PAPER_LIMITS } from "../../diagnosis/paper-limits.ts";
+import type { Detector } from "../../diagnosis/types.ts";
 import { detectionFiles } from "../../export/detection-files.ts";
 import { assessDetection } from "../../sets/assess-detection.ts";
 import { FRAME_ROWS } from "../../sets/read-results.ts";
@@ -39,15 +41,23 @@ async function detect(flags: DetectFlags): Promise<void> {
   if (unit === "percent" && flags.threshold !== undefined) {
     throw new InputError("This depth is not in metres, so only its shape is judged: use --threshold-percent.");
   }
-  const threshold: Threshold = { value: flags.threshold ?? flags.thresholdPercent ?? DEFAULT_THRESHOLD[unit], unit };
   const outputs = await checkResultFiles(flags, inputsOf(flags, prepared));
-  const results = await diagnoseSet<DetectedFrame>(flags, prepared, {
-    settings: threshold,
+  const results = await diagnoseSet<DetectedFrame, { threshold: Threshold }>(flags, prepared, {
+    settingsFor: (detector) => ({
+      threshold: { value: thresholdFor(detector, flags) ?? DEFAULT_THRESHOLD[unit], unit },
+    }),
     extensions: [".npz", ".png"],
     rowSchema: FRAME_ROWS.detect,
-    run: (job) => detectFrame(job, threshold),
+    run: (job, { threshold }) => detectFrame(job, threshold),
   });
-  await deliver({ command: "detect", threshold, ...results }, flags, outputs);
+  await deliver({ command: "detect", ...results }, flags, outputs);
+}
+
+function thresholdFor({ fixedThreshold }: Detector, { threshold, thresholdPercent }: DetectFlags): number | undefined {
+  if (fixedThreshold !== undefined && threshold !== undefined && threshold !== fixedThreshold) {
+    throw new InputError(`--threshold ${threshold}: ${PAPER_LIMITS.threshold(fixedThreshold)}`);
+  }
+  return threshold ?? thresholdPercent ?? fixedThreshold;
 }
 
 async function detectFrame({ row, request, detector, record, score }: FrameJob, threshold: Threshold) {

@@ -18,6 +18,7 @@ import { openDetectorFrom } from "../model-options.ts";
 import { runRecord } from "../open-set.ts";
 import { protocolFrom } from "../options.ts";
 import { tell } from "../terminal.ts";
+import { checkDetector } from "./check-detector.ts";
 import type { DiagnosisFlags } from "./flags.ts";
 import { partnerLoader } from "./partners.ts";
 import type { Prepared } from "./prepare.ts";
@@ -32,22 +33,25 @@ export interface FrameJob {
   score(depth: DepthMap): ScoredFrame | undefined;
 }
 
-export interface Diagnosis<FrameRow> {
+export interface Diagnosis<FrameRow, Settings> {
   /** The command's own options, on which its outputs depend. */
-  readonly settings: object;
+  settingsFor(detector: Detector): Settings;
   /** Of the files that each frame gets. */
   readonly extensions: readonly string[];
   /** Of a file that an earlier run with other options may have left, and that would no longer be true. */
   readonly staleExtension?: string;
   readonly rowSchema: z.ZodType<FrameRow>;
-  run(job: FrameJob): Promise<{ row: FrameRow; files: Readonly<Record<string, Uint8Array | string>> }>;
+  run(
+    job: FrameJob,
+    settings: Settings,
+  ): Promise<{ row: FrameRow; files: Readonly<Record<string, Uint8Array | string>> }>;
 }
 
-export async function diagnoseSet<FrameRow extends Row & { evidence: Evidence }>(
+export async function diagnoseSet<FrameRow extends Row & { evidence: Evidence }, Settings extends object>(
   flags: DiagnosisFlags,
   prepared: Prepared,
-  diagnosis: Diagnosis<FrameRow>,
-): Promise<Run & DiagnosisSettings & { frames: FrameRow[] }> {
+  diagnosis: Diagnosis<FrameRow, Settings>,
+): Promise<Run & DiagnosisSettings & Settings & { frames: FrameRow[] }> {
   const { set, fit, mode, align } = prepared;
   const protocol = protocolFrom(flags);
   const outputs = new Outputs({ inputs: inputsOf(flags, prepared), overwrite: flags.overwrite, folder: flags.out });
@@ -56,8 +60,13 @@ export async function diagnoseSet<FrameRow extends Row & { evidence: Evidence }>
     for (const path of pathsOf(frame)) await outputs.check(path);
   }
   const detector = await openDetectorFrom(flags);
-  if (fit?.adaptation && fit.adaptation.detector !== detector.id) {
-    throw new InputError(`${flags.adapt}: It was fitted with other weights. Run calibrate --save again.`);
+  let own: Settings;
+  try {
+    checkDetector(detector, flags, prepared);
+    own = diagnosis.settingsFor(detector);
+  } catch (error) {
+    detector.dispose();
+    throw error;
   }
   const calibration = fit && { alpha: fit.alpha, beta: fit.beta, space: fit.space, holds: fit.holds };
   const settings = { detector: detector.id, mode, align, calibration };
@@ -73,14 +82,14 @@ export async function diagnoseSet<FrameRow extends Row & { evidence: Evidence }>
     }
     const scorer = await frameScorer(prepared, frame, request, protocol);
     const record = detectionRecord(map, mode, calibration);
-    const options = [packageJson.version, flags.backend, settings, protocol, diagnosis.settings, record];
+    const options = [packageJson.version, flags.backend, settings, protocol, own, record];
     const key = resumeKey(options, request, scorer.truth);
     const paths = pathsOf(frame);
     const kept = await Promise.all(paths.map((path) => outputs.kept(path, key)));
     let result = kept.includes(undefined) ? undefined : diagnosis.rowSchema.safeParse(kept[0]).data;
     if (result) resumed++;
     else {
-      const made = await diagnosis.run({ row, request, detector, record, score: scorer.score });
+      const made = await diagnosis.run({ row, request, detector, record, score: scorer.score }, own);
       // Through the schema, as a resumed or merged row goes, so that all three print the same text.
       result = diagnosis.rowSchema.parse(made.row);
       const keep = scorer.problem() ? undefined : { key, value: result };
@@ -95,7 +104,7 @@ export async function diagnoseSet<FrameRow extends Row & { evidence: Evidence }>
   }).finally(() => detector.dispose());
 
   if (resumed > 0) tell(`Kept from an earlier run: ${resumed} of ${done.length} frames.`);
-  return { ...runRecord(set, flags), protocol, skipped, ...settings, frames: done };
+  return { ...runRecord(set, flags), protocol, skipped, ...settings, ...own, frames: done };
 }
 
 export function inputsOf({ adapt }: DiagnosisFlags, { set }: Prepared): string[] {

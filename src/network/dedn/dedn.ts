@@ -1,30 +1,20 @@
 // DEDN as its callers see it: small arrays in and out, so no tensor outlives a call.
-import { sha256 } from "@noble/hashes/sha2";
-import { bytesToHex } from "@noble/hashes/utils";
 import * as tf from "@tensorflow/tfjs-core";
 import type { Photo, Plane, Size } from "../../depth/depth-map.ts";
 import type { ErrorField } from "../../depth/error-field.ts";
 import { InputError } from "../../depth/input-error.ts";
 import { resizePhoto } from "../../depth/resample.ts";
 import type { Kernels, Maps } from "../kernels/kernels.ts";
+import { type ModelFiles, readManifest, readWeights } from "../model-files.ts";
 import { createPhotoEncoder, type PhotoEncoder } from "../photo-encoder.ts";
 import { readSafetensors } from "../safetensors.ts";
 import type { Belief } from "./belief.ts";
 import { CELLS_PER_TOKEN, tokenGrid } from "./grid.ts";
 import { Layers } from "./layers.ts";
-import { type Manifest, parseManifest } from "./manifest.ts";
+import { type Manifest, manifestSchema } from "./manifest.ts";
 import { secondOpinion } from "./second-opinion.ts";
 import { fuseSweeps } from "./sweep-fusion.ts";
 import { judgeView, type ViewInput } from "./u-net.ts";
-
-export interface ModelFiles {
-  /** manifest.json, parsed. */
-  readonly manifest: unknown;
-  /** dedn.safetensors. */
-  readonly weights: Uint8Array;
-  /** The photo encoder's model.safetensors. */
-  readonly encoder: Uint8Array;
-}
 
 /** All that the network needs of a photo. It takes about 160 kB. */
 export interface PhotoFeatures {
@@ -62,14 +52,9 @@ export interface Dedn {
 }
 
 export async function loadDedn(kernels: Kernels, files: ModelFiles): Promise<Dedn> {
-  const manifest = parseManifest(files.manifest);
-  const weights = readSafetensors(files.weights, "dedn.safetensors");
-  if (bytesToHex(sha256(files.weights)) !== manifest.sha256) {
-    throw new InputError(
-      "dedn.safetensors: its SHA-256 is not the one in manifest.json. It is damaged, or another model's.",
-    );
-  }
-  const layers = new Layers(kernels, manifest, weights);
+  const manifest = readManifest(manifestSchema, files.manifest);
+  if (!files.encoder) throw new InputError("model.safetensors: these weights need the photo encoder.");
+  const layers = new Layers(kernels, manifest, readWeights(files.weights, manifest));
   try {
     const encoder = createPhotoEncoder(
       kernels,

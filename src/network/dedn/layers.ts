@@ -1,54 +1,26 @@
 // The trained convolutions, and the pieces that the networks share. Tensors are 1 × height × width × channels.
 import * as tf from "@tensorflow/tfjs-core";
-import { InputError } from "../../depth/input-error.ts";
-import type { Epilogue, Filter, Kernels, Maps } from "../kernels/kernels.ts";
+import { Filters } from "../filters.ts";
+import type { Kernels, Maps } from "../kernels/kernels.ts";
 import type { Weights } from "../safetensors.ts";
 import type { Manifest } from "./manifest.ts";
 
 export const TYPICAL_LOG_DEPTH = 0.9;
 
-export class Layers {
-  private readonly filters = new Map<string, Filter>();
+export class Layers extends Filters {
   private readonly mean: tf.Tensor1D;
   private readonly deviation: tf.Tensor1D;
 
   constructor(kernels: Kernels, manifest: Manifest, weights: Weights) {
-    // All are read before any is uploaded, so that a bad one leaves no tensor behind.
-    const stored = Object.entries(manifest.layers).map(([name, { shape, stride }]) => ({
-      name,
-      shape,
-      stride,
-      kernel: weights.read(`${name}.weight`, shape),
-      bias: weights.read(`${name}.bias`, [shape[3]]),
-    }));
     const features = [manifest.photoEncoder.width * manifest.photoEncoder.taps.length];
     const [mean, deviation] = ["mean", "deviation"].map((name) => weights.read(`standardiser.${name}`, features));
+    super(kernels, manifest, weights);
     this.mean = tf.tensor1d(mean);
     this.deviation = tf.tensor1d(deviation);
-    for (const filter of stored) this.filters.set(filter.name, kernels.createFilter(filter));
   }
 
   standardise(tokens: Maps): Maps {
     return tf.div(tf.sub(tokens, this.mean), this.deviation);
-  }
-
-  linear(name: string, ...inputs: Maps[]): Maps {
-    return this.apply(name, inputs);
-  }
-
-  /** Batch normalisation is already folded into the convolution. */
-  block(name: string, ...inputs: Maps[]): Maps {
-    return this.apply(name, inputs, { activation: "leaky" });
-  }
-
-  apply(name: string, inputs: Maps[], epilogue?: Epilogue): Maps {
-    const filter = this.filters.get(name);
-    if (!filter) throw new InputError(`manifest.json: the layer ${name} is missing.`);
-    const x = tf.concat(inputs, 3);
-    if (x.shape[3] !== filter.shape[2]) {
-      throw new InputError(`manifest.json: the layer ${name} takes ${filter.shape[2]} channels, not ${x.shape[3]}.`);
-    }
-    return filter.apply(x, epilogue);
   }
 
   /** Lets each cell see far: two convolutions at half size, and the mean of the whole map. */
@@ -59,8 +31,8 @@ export class Layers {
     return tf.add(maps, enlarge(coarse, maps.shape[1], maps.shape[2]));
   }
 
-  dispose(): void {
-    for (const filter of this.filters.values()) filter.dispose();
+  override dispose(): void {
+    super.dispose();
     tf.dispose([this.mean, this.deviation]);
   }
 }

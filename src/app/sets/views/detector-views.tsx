@@ -19,7 +19,7 @@ export function DetectorViews() {
   const network = useApp(hasNetwork);
   const detected = useDetected((all) => all.get(model));
   if (!frames.some(({ photo }) => photo)) return null;
-  const predicted = detected?.rows.flatMap((row) => (row && "predictedAbsRel" in row ? row.predictedAbsRel : [])) ?? [];
+  const predicted = detected?.rows.flatMap((row) => (row && "flagged" in row ? (row.predictedAbsRel ?? []) : [])) ?? [];
   const mean = predicted.reduce((sum, value) => sum + value, 0) / predicted.length;
   const part = `${predicted.length.toLocaleString("en")} of ${formatCount(frames.length, "frame")}`;
   return (
@@ -64,15 +64,20 @@ function Curves({ curves: { sweep, sparsification, unit } }: { curves: DetectorC
   const ranking = `${areas}: ${formatShare(oracleShare)} of the oracle’s gain.`;
   return (
     <>
-      <Card title="Precision and recall" hint="Pooled over pixels. Random flags would score their class’s true share.">
-        <LineChart
-          label="Precision and recall against t"
-          x={{ label: `t (${UNIT_SIGNS[unit]})`, values: SWEEP[unit] }}
-          y={{ label: "Score", range: [0, 1] }}
-          lines={[...lines, { label: "Random", colour: "neutral", values: scores.map(({ randomF1 }) => randomF1) }]}
-          marks={threshold.unit === unit ? [{ x: threshold.value, label: "t" }] : []}
-        />
-      </Card>
+      {sweep.length > 0 && (
+        <Card
+          title="Precision and recall"
+          hint="Pooled over pixels. Random flags would score their class’s true share."
+        >
+          <LineChart
+            label="Precision and recall against t"
+            x={{ label: `t (${UNIT_SIGNS[unit]})`, values: SWEEP[unit] }}
+            y={{ label: "Score", range: [0, 1] }}
+            lines={[...lines, { label: "Random", colour: "neutral", values: scores.map(({ randomF1 }) => randomF1) }]}
+            marks={threshold.unit === unit ? [{ x: threshold.value, label: "t" }] : []}
+          />
+        </Card>
+      )}
       <Card title="Sparsification" hint={ranking}>
         <LineChart
           label="AbsRel of the pixels that are left"

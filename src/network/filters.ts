@@ -1,0 +1,45 @@
+import * as tf from "@tensorflow/tfjs-core";
+import { InputError } from "../depth/input-error.ts";
+import type { Epilogue, Filter, Kernels, Maps } from "./kernels/kernels.ts";
+import type { CommonManifest } from "./model-files.ts";
+import type { Weights } from "./safetensors.ts";
+
+/** A manifest's trained convolutions, by name. */
+export class Filters {
+  private readonly filters = new Map<string, Filter>();
+
+  constructor(kernels: Kernels, manifest: CommonManifest, weights: Weights) {
+    // All are read before any is uploaded, so that a bad one leaves no tensor behind.
+    const stored = Object.entries(manifest.layers).map(([name, { shape, stride }]) => ({
+      name,
+      shape,
+      stride,
+      kernel: weights.read(`${name}.weight`, shape),
+      bias: weights.read(`${name}.bias`, [shape[3]]),
+    }));
+    for (const filter of stored) this.filters.set(filter.name, kernels.createFilter(filter));
+  }
+
+  linear(name: string, ...inputs: Maps[]): Maps {
+    return this.apply(name, inputs);
+  }
+
+  /** Batch normalisation is already folded into the convolution. */
+  block(name: string, ...inputs: Maps[]): Maps {
+    return this.apply(name, inputs, { activation: "leaky" });
+  }
+
+  apply(name: string, inputs: Maps[], epilogue?: Epilogue): Maps {
+    const filter = this.filters.get(name);
+    if (!filter) throw new InputError(`manifest.json: the layer ${name} is missing.`);
+    const x = tf.concat(inputs, 3);
+    if (x.shape[3] !== filter.shape[2]) {
+      throw new InputError(`manifest.json: the layer ${name} takes ${filter.shape[2]} channels, not ${x.shape[3]}.`);
+    }
+    return filter.apply(x, epilogue);
+  }
+
+  dispose(): void {
+    for (const filter of this.filters.values()) filter.dispose();
+  }
+}

@@ -1,0 +1,49 @@
+// What every network's files have in common: a versioned manifest, and the weights that it vouches for.
+import { sha256 } from "@noble/hashes/sha2";
+import { bytesToHex } from "@noble/hashes/utils";
+import { z } from "zod";
+import { InputError } from "../depth/input-error.ts";
+import { readSafetensors, type Weights } from "./safetensors.ts";
+
+export interface ModelFiles {
+  /** manifest.json, parsed. */
+  readonly manifest: unknown;
+  /** dedn.safetensors. */
+  readonly weights: Uint8Array;
+  /** The photo encoder's model.safetensors, where `needsPhotoEncoder` says so. */
+  readonly encoder?: Uint8Array;
+}
+
+const FORMAT_VERSION = 1;
+const count = z.int().positive();
+
+export const commonManifestSchema = z.object({
+  formatVersion: z.literal(FORMAT_VERSION),
+  /** Of dedn.safetensors. */
+  sha256: z.string().regex(/^[0-9a-f]{64}$/),
+  /** Each convolution's kernel: rows, columns, inputs, outputs. */
+  layers: z.record(z.string(), z.object({ shape: z.tuple([count, count, count, count]), stride: count })),
+});
+
+export type CommonManifest = z.infer<typeof commonManifestSchema>;
+
+export function readManifest<Manifest>(schema: z.ZodType<Manifest>, json: unknown): Manifest {
+  if (z.object({ formatVersion: z.number().gt(FORMAT_VERSION) }).safeParse(json).success) {
+    throw new InputError("manifest.json: these weights come from a newer version of Depth Inspector. Update it.");
+  }
+  const parsed = schema.safeParse(json);
+  if (!parsed.success) {
+    throw new InputError(`manifest.json: not a detector's manifest.\n${z.prettifyError(parsed.error)}`);
+  }
+  return parsed.data;
+}
+
+export function readWeights(bytes: Uint8Array, manifest: CommonManifest): Weights {
+  const weights = readSafetensors(bytes, "dedn.safetensors");
+  if (bytesToHex(sha256(bytes)) !== manifest.sha256) {
+    throw new InputError(
+      "dedn.safetensors: its SHA-256 is not the one in manifest.json. It is damaged, or another model's.",
+    );
+  }
+  return weights;
+}
