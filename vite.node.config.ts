@@ -14,6 +14,6 @@ export default defineConfig({
     ssr: true,
     outDir: "dist/node",
     target: "node20",
-    rolldownOptions: { input: { cli: "src/cli/main.ts", index: "src/index.ts" } },
+    rolldownOptions: { input: { cli: "src/cli/main.ts", worker: "src/cli/threads/worker.ts", index: "src/index.ts" } },
   },
 });

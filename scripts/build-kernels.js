@@ -1,11 +1,13 @@
-// Compiles the WASM kernels into a module of bytes, so that both hosts and the tests get them by a plain import.
+// Compiles each folder of AssemblyScript into a module of bytes, so that both hosts and the tests get it by a plain import.
 import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import asc from "assemblyscript/asc";
 
-const FOLDER = fileURLToPath(new URL("../src/network/kernels/wasm/", import.meta.url));
-/** As MOST_PAGES in layout.ts. */
-const MEMORY = ["--importMemory", "--sharedMemory", "--maximumMemory", "32768"];
+const KERNELS = fileURLToPath(new URL("../src/network/kernels/wasm/", import.meta.url));
+/** As MOST_PAGES in their layout.ts. */
+const KERNELS_MEMORY = ["--importMemory", "--sharedMemory", "--maximumMemory", "32768"];
+const SIMD = fileURLToPath(new URL("../src/simd/", import.meta.url));
+const SIMD_MEMORY = ["--initialMemory", "10", "--maximumMemory", "10"];
 /** It warns that JavaScript cannot pass vectors, but only the kernels pass them. */
 const QUIET = ["--disableWarning", "112"];
 
@@ -17,10 +19,10 @@ class InlineSmallFunctions {
   }
 }
 
-async function compile(features) {
+async function compile(folder, memory, features) {
   let bytes;
-  const options = ["-O3", "--runtime", "stub", ...MEMORY, ...QUIET, "--enable", features, "--outFile", "kernels.wasm"];
-  const { error } = await asc.main(["assembly/index.ts", "--baseDir", FOLDER, ...options], {
+  const options = ["-O3", "--runtime", "stub", ...memory, ...QUIET, "--enable", features, "--outFile", "kernels.wasm"];
+  const { error } = await asc.main(["assembly/index.ts", "--baseDir", folder, ...options], {
     stderr: process.stderr,
     transforms: [InlineSmallFunctions],
     writeFile(_name, contents) {
@@ -31,5 +33,7 @@ async function compile(features) {
   return `new Uint8Array([${bytes}])`;
 }
 
-const [fused, plain] = [await compile("simd,threads,relaxed-simd"), await compile("simd,threads")];
-writeFileSync(`${FOLDER}binaries.js`, `export const FUSED = ${fused};\nexport const PLAIN = ${plain};\n`);
+const fused = await compile(KERNELS, KERNELS_MEMORY, "simd,threads,relaxed-simd");
+const plain = await compile(KERNELS, KERNELS_MEMORY, "simd,threads");
+writeFileSync(`${KERNELS}binaries.js`, `export const FUSED = ${fused};\nexport const PLAIN = ${plain};\n`);
+writeFileSync(`${SIMD}binary.js`, `export const BINARY = ${await compile(SIMD, SIMD_MEMORY, "simd")};\n`);

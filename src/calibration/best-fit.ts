@@ -4,7 +4,7 @@ import { InputError } from "../depth/input-error.ts";
 import { type Calibration, describeCalibration, IDENTITY } from "./calibration.ts";
 import { FIT_METHODS, type FitMethod, usableFit } from "./fit.ts";
 import { type FramePool, fitPool, fitWholeSet, looksStretched, STRETCHED, step, type Watch } from "./frame-pool.ts";
-import { createScorer } from "./scores.ts";
+import { scoreCalibrations } from "./scores.ts";
 import { spreadOf } from "./spread.ts";
 import { evenlySpaced } from "./study/splits.ts";
 import type { StudyRequest } from "./study/study.ts";
@@ -45,9 +45,11 @@ export async function bestFit(
     const rest = folds === 1 ? frames : frames.filter((frame) => !held.includes(frame));
     const candidates = new Map<FitMethod | "none", Calibration | undefined>(metric ? [["none", IDENTITY]] : []);
     for (const method of FIT_METHODS) candidates.set(method, (await fitPool(pool, rest, method)).calibration);
+    const fitted = [...candidates].flatMap(([name, calibration]) => (calibration ? { name, calibration } : []));
+    const calibrations = fitted.map(({ calibration }) => calibration);
     for (const frame of held) {
-      const score = createScorer(await frame.pairs(), protocol);
-      for (const [name, calibration] of candidates) if (calibration) errors[name].push(score(calibration).absRel);
+      const scores = scoreCalibrations(await frame.pairs(), calibrations, protocol);
+      for (const [k, { name }] of fitted.entries()) errors[name].push(scores[k].absRel);
     }
   }
   const complete = (["none", ...FIT_METHODS] as const).filter((name) => errors[name].length === frames.length);

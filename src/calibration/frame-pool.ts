@@ -22,10 +22,17 @@ export interface Watch {
   readonly onProgress?: (stage: string, done: number, total: number) => void;
 }
 
-export interface PooledFrame {
-  readonly name: string;
+export interface FrameSummary {
   readonly sums: Sums;
   readonly extent: FramePairs["extent"];
+  /** Its pixels, while there is room for them. */
+  readonly kept?: Pairs;
+}
+
+export interface PooledFrame extends FrameSummary {
+  readonly name: string;
+  /** Its place in the source. */
+  readonly index: number;
   pairs(): Promise<Pairs>;
 }
 
@@ -41,24 +48,24 @@ export interface FramePool extends Pick<Calibration, "space" | "holds"> {
 }
 
 /** At 8 bytes a pixel. Frames past this are decoded again when they are needed. */
-const KEPT_PIXELS = 20e6;
+export const KEPT_PIXELS = 20e6;
 
 /** The median and robust fits need their pixels together. Past this many, they take an even sample of each frame. */
 export const FITTED_PIXELS = 32e6;
 
-/** Reads every frame once, for its sums. */
-export async function openPool(source: PairSource, watch: Watch = {}, keptPixels = KEPT_PIXELS): Promise<FramePool> {
+/** Reads every frame once, for its sums. `summarise` is called for each in order, so a host can work ahead. */
+export async function openPool(
+  source: PairSource,
+  watch: Watch = {},
+  summarise = summariser(source),
+): Promise<FramePool> {
   const frames: PooledFrame[] = [];
   const skipped: SkippedFrame[] = [];
-  let room = keptPixels;
   for (const [index, name] of source.names.entries()) {
     step(watch, "Reading frames", index, source.names.length);
     try {
-      const pairs = await source.load(index);
-      const sums = sumPoints(toPoints(pairs, source));
-      if (sums.count === 0) throw new InputError(`${name}: No valid pixels have both a prediction and a reference.`);
-      room -= pairs.reference.length;
-      frames.push({ name, sums, extent: pairs.extent, pairs: reader(source, index, room >= 0 ? pairs : undefined) });
+      const summary = await summarise(index);
+      frames.push({ ...summary, name, index, pairs: async () => summary.kept ?? source.load(index) });
     } catch (error) {
       if (!isInputError(error)) throw error;
       skipped.push({ name, reason: error.message });
@@ -68,8 +75,24 @@ export async function openPool(source: PairSource, watch: Watch = {}, keptPixels
   return { space: source.space, holds: source.holds, frames, skipped };
 }
 
-function reader(source: PairSource, index: number, kept: Pairs | undefined): PooledFrame["pairs"] {
-  return async () => kept ?? source.load(index);
+export function summariser(source: PairSource, keptPixels = KEPT_PIXELS): (index: number) => Promise<FrameSummary> {
+  let room = keptPixels;
+  return async (index) => {
+    const pairs = await source.load(index);
+    const summary = summariseFrame(source.names[index], pairs, source);
+    room -= pairs.reference.length;
+    return room < 0 ? summary : { ...summary, kept: pairs };
+  };
+}
+
+export function summariseFrame(
+  name: string,
+  pairs: FramePairs,
+  spaces: Pick<Calibration, "space" | "holds">,
+): FrameSummary {
+  const sums = sumPoints(toPoints(pairs, spaces));
+  if (sums.count === 0) throw new InputError(`${name}: No valid pixels have both a prediction and a reference.`);
+  return { sums, extent: pairs.extent };
 }
 
 export function step({ signal, onProgress }: Watch, stage: string, done: number, total: number): void {

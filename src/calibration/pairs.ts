@@ -1,5 +1,6 @@
 import type { DepthMap, Plane } from "../depth/depth-map.ts";
 import { resizeBilinear } from "../depth/resample.ts";
+import { inBlocks, leftInBlock, simd } from "../simd/simd.ts";
 import { type Calibration, reciprocal } from "./calibration.ts";
 
 /** The pixels that both maps cover: the prediction's own values, and the reference in metres. No NaN. */
@@ -14,19 +15,25 @@ export interface Points {
   readonly y: Float32Array;
 }
 
+export function allocatePairs(count: number, Memory: new (bytes: number) => ArrayBufferLike = ArrayBuffer): Pairs {
+  const allocate = () => new Float32Array(new Memory(4 * count));
+  return { prediction: allocate(), reference: allocate() };
+}
+
 /** The prediction is resized to the reference, never the reverse. For a crop or a range, pass `scoredTruth`. */
-export function pairPixels(prediction: Plane, reference: DepthMap): Pairs {
-  const predicted = resizeBilinear(prediction, reference).data;
-  const known = reference.data;
-  const p = new Float32Array(known.length);
-  const g = new Float32Array(known.length);
-  let count = 0;
-  for (let i = 0; i < known.length; i++) {
-    if (!(known[i] > 0) || Number.isNaN(predicted[i])) continue;
-    p[count] = predicted[i];
-    g[count++] = known[i];
-  }
-  return { prediction: p.slice(0, count), reference: g.slice(0, count) };
+export function pairPixels(prediction: Plane, reference: DepthMap, allocate = allocatePairs): Pairs {
+  const maps = [resizeBilinear(prediction, reference).data, reference.data];
+  let total = 0;
+  inBlocks(maps, (count) => (total += simd.packPairs(count)));
+  const pairs = allocate(total);
+  let filled = 0;
+  inBlocks(maps, (count) => {
+    const found = simd.packPairs(count);
+    pairs.prediction.set(leftInBlock(0, found), filled);
+    pairs.reference.set(leftInBlock(1, found), filled);
+    filled += found;
+  });
+  return pairs;
 }
 
 /** A prediction that inverts to infinity is left out, since no line passes near it. */

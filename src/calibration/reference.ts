@@ -7,9 +7,9 @@ import type { FrameLoader } from "../frames/frame-loader.ts";
 import type { LoadedFrame } from "../frames/loaded-frame.ts";
 import { type FrameOptions, optionsFor } from "../frames/options.ts";
 import type { Calibration } from "./calibration.ts";
-import type { PairSource } from "./frame-pool.ts";
+import type { FramePairs, PairSource } from "./frame-pool.ts";
 import { confidentDepth } from "./fusion.ts";
-import { extentOf, pairPixels } from "./pairs.ts";
+import { type allocatePairs, extentOf, pairPixels } from "./pairs.ts";
 
 /** Which of a frame's maps is the reference, and which of its pixels count. */
 export interface ReferenceRule {
@@ -30,13 +30,20 @@ export function pairSource(loader: FrameLoader, frames: readonly Frame[], reques
     names: frames.map(({ name }) => name),
     space: request.space,
     holds: request.holds,
-    async load(index) {
-      const { prediction, reference } = await loadMaps(loader, frames[index], request);
-      return {
-        ...pairPixels(prediction, scoredTruth(reference, request.rule.protocol)),
-        extent: extentOf(prediction.data),
-      };
-    },
+    load: (index) => loadPairs(loader, frames[index], request),
+  };
+}
+
+export async function loadPairs(
+  loader: FrameLoader,
+  frame: Frame,
+  request: PairRequest,
+  allocate?: typeof allocatePairs,
+): Promise<FramePairs> {
+  const { prediction, reference } = await loadMaps(loader, frame, request);
+  return {
+    ...pairPixels(prediction, scoredTruth(reference, request.rule.protocol), allocate),
+    extent: extentOf(prediction.data),
   };
 }
 

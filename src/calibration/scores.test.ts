@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { computeMetrics } from "../depth/metrics.ts";
-import { applyCalibration, SPACES } from "./calibration.ts";
-import { createScorer } from "./scores.ts";
+import { DEFAULT_PROTOCOL } from "../depth/protocol.ts";
+import { applyCalibration, IDENTITY, SPACES } from "./calibration.ts";
+import { scoreCalibrations } from "./scores.ts";
 import { noisyFrame, row } from "./testing/frames.ts";
 
 it("gives what the metrics give for the calibrated map, clamped or not", () => {
@@ -21,10 +22,20 @@ it("gives what the metrics give for the calibrated map, clamped or not", () => {
       const pairs = noisyFrame(seed, { pixels });
       const { depth } = applyCalibration(row([...pairs.prediction]), calibration, limits);
       const expected = computeMetrics(depth.data, pairs.reference);
-      const score = createScorer(pairs, limits)(calibration);
+      const [score] = scoreCalibrations(pairs, [calibration], limits);
       expect(score.absRel).toBeCloseTo(expected?.absRel ?? Number.NaN, 5);
       expect(score.rmse).toBeCloseTo(expected?.rmse ?? Number.NaN, 5);
     },
   );
   fc.assert(property, { seed: 1, numRuns: 400 });
+});
+
+it("scores many lines at once, on a large frame whose prediction has a large offset", () => {
+  const pairs = noisyFrame(1, { pixels: 9001, beta: -2000 });
+  const lines = Array.from({ length: 70 }, (_, k) => ({ ...IDENTITY, alpha: 2, beta: -2000.35 + k / 100 }));
+  const scores = scoreCalibrations(pairs, lines, DEFAULT_PROTOCOL);
+  for (const [k, line] of lines.entries()) {
+    const { depth } = applyCalibration(row([...pairs.prediction]), line);
+    expect(scores[k].absRel).toBeCloseTo(computeMetrics(depth.data, pairs.reference)?.absRel ?? Number.NaN, 6);
+  }
 });

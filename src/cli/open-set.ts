@@ -16,9 +16,12 @@ import { ExitStatus } from "./exit-status.ts";
 import { mapOptionsFrom, truthOptionsFrom } from "./frame-options.ts";
 import type { Repeated } from "./options.ts";
 import { tell } from "./terminal.ts";
+import type { FrameThreads } from "./threads/frame-threads.ts";
 
 const PATH_FLAGS = ["rgb", "truth", "sensor", "confidence", "secondRgb", "secondPred"] as const;
 const MAX_LISTED = 20;
+/** The first of this many frames that loads stands for the size of all. */
+const SIZED_BY = 3;
 
 export interface SetFlags extends Readonly<Partial<Record<(typeof PATH_FLAGS)[number], string>>> {
   readonly pred: Repeated<string>;
@@ -38,6 +41,8 @@ export interface SetNeeds {
   /** Of decoded files, beyond those of the frame in hand. */
   readonly cacheBytes?: number;
   readonly review?: Parameters<typeof reviewSet>[3];
+  /** They are started before the review, and load while it runs. */
+  readonly threads?: FrameThreads;
 }
 
 export interface OpenSet extends FrameSet {
@@ -55,7 +60,7 @@ export interface OpenSet extends FrameSet {
 
 /** Pairs the files, says what was assumed, and stops where the evidence speaks against it. */
 export async function openSet(flags: SetFlags, wanted: SetNeeds): Promise<OpenSet> {
-  const { needs, roles, prediction, cacheBytes, review } = wanted;
+  const { needs, roles, prediction, cacheBytes, review, threads } = wanted;
   const { sources, beside, given } = await readPaths(flags);
   const perModel = mapOptionsFrom(flags, "pred", given.pred.length).map((own, i) => ({
     ...own,
@@ -77,13 +82,15 @@ export async function openSet(flags: SetFlags, wanted: SetNeeds): Promise<OpenSe
   if (set.frames.length === 0) throw new InputError("No frame has all the files that this command needs.");
 
   const loader = new FrameLoader((path) => sources.get(path) ?? beside.get(path), cacheBytes);
+  const tryToLoad = (frame: Frame) => loader.load(frame, options, roles);
+  await threads?.start(set.frames.length, await firstLoaded(set.frames.slice(0, SIZED_BY), tryToLoad));
   const { questions, assumptions } = await reviewSet(loader, set.frames, options, { roles, ...review });
   if (questions.length > 0) throw new InputError(questions.map(describeQuestion).join("\n"));
   const subjectOf = ({ role, model }: Slot) => (model !== undefined && set.models.length > 1 ? model : `the ${role}`);
   for (const [subject, made] of groupBy(assumptions, subjectOf)) {
     tell(`Assumed for ${subject}: ${made.map(({ text }) => text).join("; ")}.`);
   }
-  const sample = await firstLoaded(set.frames, (frame) => loader.load(frame, options, roles));
+  const sample = await firstLoaded(set.frames, tryToLoad);
   return {
     ...set,
     options,

@@ -1,44 +1,39 @@
-import { type Command, CommanderError } from "commander";
+import { Command, CommanderError } from "commander";
 import packageJson from "../../package.json" with { type: "json" };
 import { isInputError } from "../depth/input-error.ts";
-import { calibrateCommand } from "./commands/calibrate.ts";
-import { convertCommand } from "./commands/convert.ts";
-import { correctCommand } from "./commands/correct.ts";
-import { detectCommand } from "./commands/detect.ts";
-import { evaluateCommand } from "./commands/evaluate.ts";
-import { fuseCommand } from "./commands/fuse.ts";
-import { mergeCommand } from "./commands/merge.ts";
-import { serveCommand } from "./commands/serve.ts";
-import { siteCommand } from "./commands/site.ts";
+import { GpuFailure } from "../network/webgpu-adapter.ts";
 import { ExitStatus } from "./exit-status.ts";
 import { tell } from "./terminal.ts";
 
-const COMMANDS = [
-  evaluateCommand,
-  detectCommand,
-  correctCommand,
-  calibrateCommand,
-  fuseCommand,
-  convertCommand,
-  mergeCommand,
-  siteCommand,
-];
+const COMMANDS = new Map<string, () => Promise<Command>>([
+  ["evaluate", async () => (await import("./commands/evaluate.ts")).evaluateCommand()],
+  ["detect", async () => (await import("./commands/detect.ts")).detectCommand()],
+  ["correct", async () => (await import("./commands/correct.ts")).correctCommand()],
+  ["calibrate", async () => (await import("./commands/calibrate.ts")).calibrateCommand()],
+  ["fuse", async () => (await import("./commands/fuse.ts")).fuseCommand()],
+  ["convert", async () => (await import("./commands/convert.ts")).convertCommand()],
+  ["merge", async () => (await import("./commands/merge.ts")).mergeCommand()],
+  ["site", async () => (await import("./commands/site.ts")).siteCommand()],
+]);
 
-function createProgram(): Command {
-  const program = serveCommand()
+/** A command that is named is the only one loaded, since all of them take longer to load than a small set to score. */
+async function createProgram([first]: readonly string[]): Promise<Command> {
+  const named = COMMANDS.get(first);
+  const program = named ? new Command() : (await import("./commands/serve.ts")).serveCommand();
+  program
     .name("depth-inspector")
     .optionsGroup("Options:")
     .version(packageJson.version)
     .enablePositionalOptions()
     .exitOverride();
-  for (const command of COMMANDS) program.addCommand(command().exitOverride());
+  for (const load of named ? [named] : COMMANDS.values()) program.addCommand((await load()).exitOverride());
   return program;
 }
 
 /** Runs one command line, and leaves its status in `process.exitCode`. */
 export async function run(args: readonly string[]): Promise<void> {
   try {
-    await createProgram().parseAsync(args, { from: "user" });
+    await (await createProgram(args)).parseAsync(args, { from: "user" });
   } catch (error) {
     process.exitCode = report(error);
   }
@@ -48,7 +43,7 @@ function report(error: unknown): number {
   // Commander has printed its own message.
   if (error instanceof CommanderError) return error.exitCode === 0 ? ExitStatus.done : ExitStatus.badInput;
   // A failed system call, such as a write to a full disk, names its path and its cause.
-  if (isInputError(error) || (error instanceof Error && "syscall" in error)) {
+  if (isInputError(error) || error instanceof GpuFailure || (error instanceof Error && "syscall" in error)) {
     tell(`error: ${error.message}`);
     return ExitStatus.badInput;
   }

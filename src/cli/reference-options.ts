@@ -4,6 +4,7 @@ import { SPACES, type Space } from "../calibration/calibration.ts";
 import { FIT_METHODS, type Fit, type FitMethod } from "../calibration/fit.ts";
 import type { PairRequest, ReferenceRule } from "../calibration/reference.ts";
 import { InputError } from "../depth/input-error.ts";
+import { READ_ONCE } from "../frames/frame-loader.ts";
 import type { LoadedMap } from "../frames/loaded-frame.ts";
 import type { MapOptions } from "../frames/options.ts";
 import { mapHolds } from "../sets/detect-request.ts";
@@ -12,6 +13,7 @@ import { onePrediction } from "./frame-options.ts";
 import { type OpenSet, openSet, type SetFlags } from "./open-set.ts";
 import { type ProtocolFlags, protocolFrom } from "./options.ts";
 import { tell } from "./terminal.ts";
+import type { FrameThreads } from "./threads/frame-threads.ts";
 
 export interface ReferenceFlags extends SetFlags, ProtocolFlags {
   readonly space?: Space;
@@ -46,6 +48,7 @@ export interface ReferenceSet {
 export async function openWithReference(
   flags: ReferenceFlags,
   role: ReferenceRule["role"],
+  threads: FrameThreads,
   prediction: (given: MapOptions) => MapOptions = () => (flags.space ? { fitted: flags.space } : {}),
 ): Promise<ReferenceSet> {
   onePrediction(flags);
@@ -57,7 +60,7 @@ export async function openWithReference(
   }
   if (gated && role !== "sensor") throw new InputError("--confidence belongs to --sensor, and not to --truth.");
   const needs = [role, ...(gated ? (["confidence"] as const) : [])];
-  const set = await openSet(flags, { needs, prediction, review: { fitsScale: true } });
+  const set = await openSet(flags, { needs, prediction, threads, cacheBytes: READ_ONCE, review: { fitsScale: true } });
   // With no sample, loading the first frame throws the cause.
   const [sample] = (set.sample ?? (await set.load(set.frames[0]))).predictions;
   const holds = mapHolds(sample);

@@ -2,10 +2,9 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import { InputError } from "../depth/input-error.ts";
-import { resultsCsv } from "../export/csv.ts";
 import { resultsJson } from "../export/json.ts";
 import { evaluationLatex } from "../export/latex.ts";
-import { evaluationReport, type ReportExtras } from "../export/report/report.ts";
+import type { ReportExtras } from "../export/report/report.ts";
 import { Outputs } from "../node/outputs.ts";
 import { gateFailures, type Limit, parseLimits } from "../sets/gate.ts";
 import type { Results } from "../sets/results.ts";
@@ -56,10 +55,17 @@ export async function checkResultFiles({ csv, latex, report, overwrite }: Result
 
 export async function deliver(results: Results, flags: ResultFlags, outputs: Outputs, extras?: ReportExtras) {
   print(flags.json ? resultsJson(results) : resultsText(results));
-  if (flags.csv !== undefined) await outputs.write(flags.csv, resultsCsv(results));
+  // The libraries behind a CSV and a report take as long to load as a hundred frames take to score.
+  if (flags.csv !== undefined) {
+    const { resultsCsv } = await import("../export/csv.ts");
+    await outputs.write(flags.csv, resultsCsv(results));
+  }
   if (results.command !== "evaluate") return;
   if (flags.latex !== undefined) await outputs.write(flags.latex, evaluationLatex(results));
-  if (flags.report !== undefined) await outputs.write(flags.report, evaluationReport(results, extras));
+  if (flags.report !== undefined) {
+    const { evaluationReport } = await import("../export/report/report.ts");
+    await outputs.write(flags.report, evaluationReport(results, extras));
+  }
   const limits = [...(flags.failAbove ?? []), ...(flags.failBelow ?? [])];
   for (const failure of limits.length > 0 ? gateFailures(results, limits) : []) {
     tell(`Failed. ${failure}`);

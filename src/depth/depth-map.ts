@@ -1,3 +1,5 @@
+import { inBlocks, simd } from "../simd/simd.ts";
+
 export interface Size {
   readonly width: number;
   readonly height: number;
@@ -21,7 +23,7 @@ export function sameSize(a: Size, b: Size): boolean {
 }
 
 export function countValid({ data }: Plane): number {
-  let count = 0;
-  for (let i = 0; i < data.length; i++) if (!Number.isNaN(data[i])) count++;
-  return count;
+  let valid = 0;
+  inBlocks([data], (count) => (valid += simd.countKnown(count)));
+  return valid;
 }

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { computeMetrics, type Metrics, meanMetrics } from "./metrics.ts";
+import { seededRandom } from "./random.ts";
 
 const metricsOf = (prediction: number[], truth: number[]) =>
   computeMetrics(Float32Array.from(prediction), Float32Array.from(truth)) as Metrics;
@@ -13,13 +14,36 @@ test("every metric, worked by hand", () => {
     absRel: expect.closeTo((1 + 0 + 0.25) / 3, 12),
     sqRel: expect.closeTo((1 + 0 + 0.25) / 3, 12),
     rmse: expect.closeTo(Math.sqrt(2 / 3), 12),
-    rmseLog: expect.closeTo(Math.sqrt(meanSquare), 12),
-    log10: expect.closeTo(Math.log10(2 / 0.75) / 3, 12),
-    silog: expect.closeTo(100 * Math.sqrt(meanSquare - ((logs[0] + logs[2]) / 3) ** 2), 10),
+    rmseLog: expect.closeTo(Math.sqrt(meanSquare), 7),
+    log10: expect.closeTo(Math.log10(2 / 0.75) / 3, 7),
+    silog: expect.closeTo(100 * Math.sqrt(meanSquare - ((logs[0] + logs[2]) / 3) ** 2), 5),
     delta1: 1 / 3,
     delta2: 2 / 3,
     delta3: 2 / 3,
     coverage: 1,
+  });
+});
+
+test("a map of several blocks, with holes and errors of every size, gets what float64 gives", () => {
+  const random = seededRandom(1);
+  const depth = () => (random() < 0.1 ? Number.NaN : Math.fround(10 ** (3 * random() ** 3)));
+  const pixels = Array.from({ length: 10_001 }, () => [depth(), depth()]);
+  const scored = pixels.filter(([p, g]) => p > 0 && g > 0);
+  const mean = (term: (p: number, g: number) => number) =>
+    scored.reduce((sum, [p, g]) => sum + term(p, g), 0) / scored.length;
+  const [prediction, truth] = [0, 1].map((side) => pixels.map((pixel) => pixel[side]));
+  expect(metricsOf(prediction, truth)).toMatchObject({
+    absRel: expect.closeTo(
+      mean((p, g) => Math.abs(p - g) / g),
+      10,
+    ),
+    rmseLog: expect.closeTo(Math.sqrt(mean((p, g) => Math.log(p / g) ** 2)), 7),
+    log10: expect.closeTo(
+      mean((p, g) => Math.abs(Math.log10(p / g))),
+      8,
+    ),
+    delta2: mean((p, g) => Number(Math.max(p / g, g / p) < 1.25 ** 2)),
+    coverage: scored.length / truth.filter((g) => g > 0).length,
   });
 });
 

@@ -1,3 +1,5 @@
+import { inBlocks, simd, sumsOf } from "../simd/simd.ts";
+
 export const METRIC_KEYS = [
   "absRel",
   "sqRel",
@@ -35,51 +37,28 @@ export function formatMetric(key: MetricKey, value: number): string {
 
 /** Over the pixels where both are positive; undefined where there is none. Both are in metres and of one size. */
 export function computeMetrics(prediction: Float32Array, truth: Float32Array): Metrics | undefined {
-  let valid = 0;
-  let count = 0;
-  let absRel = 0;
-  let sqRel = 0;
-  let square = 0;
-  let log = 0;
-  let logSquare = 0;
-  let logAbs = 0;
-  let delta1 = 0;
-  let delta2 = 0;
-  let delta3 = 0;
-  for (let i = 0; i < truth.length; i++) {
-    const g = truth[i];
-    if (!(g > 0)) continue;
-    valid++;
-    const p = prediction[i];
-    if (!(p > 0)) continue;
-    count++;
-    const error = p - g;
-    const logError = Math.log(p / g);
-    // Rounded to the maps' own precision, so that a stored ratio of exactly 1.25 is not "below 1.25".
-    const ratio = Math.fround(p > g ? p / g : g / p);
-    absRel += Math.abs(error) / g;
-    sqRel += (error * error) / g;
-    square += error * error;
-    log += logError;
-    logSquare += logError * logError;
-    logAbs += Math.abs(logError);
-    if (ratio < 1.25) delta1++;
-    if (ratio < 1.25 ** 2) delta2++;
-    if (ratio < 1.25 ** 3) delta3++;
-  }
+  return clampedMetrics(prediction, truth, Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY)?.metrics;
+}
+
+/** The same, with the prediction clamped first. It also counts the pixels that both cover, and the clamped ones. */
+export function clampedMetrics(prediction: Float32Array, truth: Float32Array, low: number, high: number) {
+  const sums = sumsOf(() => inBlocks([prediction, truth], (count) => simd.sumErrors(count, low, high)));
+  const [valid, pixels, clamped, count, outside1, outside2, outside3] = sums;
   if (count === 0) return undefined;
-  return {
-    absRel: absRel / count,
-    sqRel: sqRel / count,
-    rmse: Math.sqrt(square / count),
-    rmseLog: Math.sqrt(logSquare / count),
-    log10: logAbs / count / Math.LN10,
-    silog: 100 * Math.sqrt(Math.max(logSquare / count - (log / count) ** 2, 0)),
-    delta1: delta1 / count,
-    delta2: delta2 / count,
-    delta3: delta3 / count,
+  const [absRel, sqRel, square, log, logSquare, logAbs] = sums.subarray(7).map((sum) => sum / count);
+  const metrics: Metrics = {
+    absRel,
+    sqRel,
+    rmse: Math.sqrt(square),
+    rmseLog: Math.sqrt(logSquare),
+    log10: logAbs / Math.LN10,
+    silog: 100 * Math.sqrt(Math.max(logSquare - log ** 2, 0)),
+    delta1: (count - outside1) / count,
+    delta2: (count - outside2) / count,
+    delta3: (count - outside3) / count,
     coverage: count / valid,
   };
+  return { metrics, pixels, clamped };
 }
 
 /** A set's figure is the plain mean of its frames' figures, not a pool of their pixels. */

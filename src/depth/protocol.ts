@@ -1,3 +1,4 @@
+import { inBlocks, simd } from "../simd/simd.ts";
 import { CROPS, type Crop, cropRectangle, type Rectangle } from "./crops.ts";
 import type { DepthMap } from "./depth-map.ts";
 
@@ -64,15 +65,14 @@ export function scoredTruth(truth: DepthMap, protocol: Protocol, region?: Rectan
   const { width, height } = truth;
   const crop = cropRectangle(protocol.crop, truth);
   const { left, top, right, bottom } = region ?? crop;
-  // The limits are rounded as the truth was, or a stored 0.001 would lie above a minimum of 0.001.
-  const [min, max] = [Math.fround(protocol.minDepth), Math.fround(protocol.maxDepth)];
+  const data = new Float32Array(width * height);
+  // The limits are rounded to float32 as the truth was, or a stored 0.001 would lie above a minimum of 0.001.
+  inBlocks([truth.data], (count) => simd.keepBetween(count, protocol.minDepth, protocol.maxDepth, 1), data);
   const [first, end] = [Math.max(left, crop.left), Math.min(right, crop.right)];
-  const data = new Float32Array(width * height).fill(Number.NaN);
-  for (let y = Math.max(top, crop.top); y < Math.min(bottom, crop.bottom); y++) {
-    for (let i = y * width + first; i < y * width + end; i++) {
-      const depth = truth.data[i];
-      if (depth > min && depth < max) data[i] = depth;
-    }
+  let keptUpTo = 0;
+  for (let y = Math.max(top, crop.top); y < Math.min(bottom, crop.bottom) && first < end; y++) {
+    data.fill(Number.NaN, keptUpTo, y * width + first);
+    keptUpTo = y * width + end;
   }
-  return { width, height, data };
+  return { width, height, data: data.fill(Number.NaN, keptUpTo) };
 }

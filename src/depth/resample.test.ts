@@ -12,6 +12,20 @@ it("never mixes a missing pixel into a valid one", () => {
   expect([...resizeBilinear(row(Number.NaN, 2), { width: 4, height: 1 }).data]).toEqual([Number.NaN, Number.NaN, 2, 2]);
 });
 
+it.each([
+  [700, 2501],
+  [9001, 2501],
+  [9001, 2],
+])("keeps a plane a plane from %i columns to %i, which takes several tiles", (from, to) => {
+  const data = new Float32Array(2 * from).map((_, i) => (i % from) + 100 * Math.floor(i / from));
+  const resized = resizeBilinear({ width: from, height: 2, data }, { width: to, height: 4 }).data;
+  const column = (x: number) => Math.min(Math.max(((x + 0.5) * from) / to - 0.5, 0), from - 1);
+  const wrong = resized.filter(
+    (value, i) => !(Math.abs(value - column(i % to) - [0, 25, 75, 100][Math.floor(i / to)]) < 1e-3),
+  );
+  expect(wrong).toHaveLength(0);
+});
+
 it("shrinks with a triangle as wide as the step", () => {
   const { data } = resizeSmooth(row(7, 0, 0, 14), { width: 2, height: 1 });
   expect([...data]).toEqual([expect.closeTo(3), expect.closeTo(6)]);

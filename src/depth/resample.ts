@@ -1,3 +1,5 @@
+import { BLOCK, FIRST, FRACTIONS, HIGHS, LOWS, RESIZED, SECOND, TILE } from "../simd/layout.ts";
+import { floatsAt, simd } from "../simd/simd.ts";
 import { type Photo, type Plane, type Size, sameSize } from "./depth-map.ts";
 
 /**
@@ -7,35 +9,33 @@ import { type Photo, type Plane, type Size, sameSize } from "./depth-map.ts";
 export function resizeBilinear(source: Plane, size: Size): Plane {
   if (sameSize(source, size)) return source;
   const { width, height } = size;
-  const from = source.data;
   const data = new Float32Array(width * height);
   const columns = neighbours(source.width, width);
   const rows = neighbours(source.height, height);
-  for (let y = 0; y < height; y++) {
-    const top = rows.low[y] * source.width;
-    const bottom = rows.high[y] * source.width;
-    const v = rows.fraction[y];
-    for (let x = 0; x < width; x++) {
-      const u = columns.fraction[x];
-      const a = from[top + columns.low[x]];
-      const b = from[top + columns.high[x]];
-      const c = from[bottom + columns.low[x]];
-      const d = from[bottom + columns.high[x]];
-      const value = (a + (b - a) * u) * (1 - v) + (c + (d - c) * u) * v;
-      data[y * width + x] = Number.isNaN(value) ? mixBesideHole(a, b, c, d, u, v) : value;
+  const [upper, lower] = [floatsAt(FIRST, BLOCK), floatsAt(SECOND, BLOCK)];
+  // A tile's sources must fit in a block.
+  const tile = Math.max(Math.min(Math.floor(((BLOCK - 3) * width) / source.width), TILE), 1);
+  for (let left = 0; left < width; left += tile) {
+    const count = Math.min(tile, width - left);
+    const [first, end] = [columns.low[left], columns.high[left + count - 1] + 1];
+    const inTile = (table: Int32Array) => table.subarray(left, left + count).map((column) => column - first);
+    new Int32Array(simd.memory.buffer, LOWS).set(inTile(columns.low));
+    new Int32Array(simd.memory.buffer, HIGHS).set(inTile(columns.high));
+    new Float64Array(simd.memory.buffer, FRACTIONS).set(columns.fraction.subarray(left, left + count));
+    const sourceRow = (y: number) => source.data.subarray(y * source.width + first, y * source.width + end);
+    const resized = floatsAt(RESIZED, count);
+    for (let y = 0; y < height; y++) {
+      // An enlarged map has several rows between the same two of its source.
+      if (y === 0 || rows.low[y] !== rows.low[y - 1]) {
+        upper.set(sourceRow(rows.low[y]));
+        lower.set(sourceRow(rows.high[y]));
+        simd.stretchRows(count);
+      }
+      simd.mixRows(count, rows.fraction[y]);
+      data.set(resized, y * width + left);
     }
   }
   return { width, height, data };
-}
-
-function mixBesideHole(a: number, b: number, c: number, d: number, u: number, v: number): number {
-  const nearest = v < 0.5 ? (u < 0.5 ? a : b) : u < 0.5 ? c : d;
-  if (Number.isNaN(nearest)) return Number.NaN;
-  const wa = Number.isNaN(a) ? 0 : (1 - u) * (1 - v);
-  const wb = Number.isNaN(b) ? 0 : u * (1 - v);
-  const wc = Number.isNaN(c) ? 0 : (1 - u) * v;
-  const wd = Number.isNaN(d) ? 0 : u * v;
-  return ((a || 0) * wa + (b || 0) * wb + (c || 0) * wc + (d || 0) * wd) / (wa + wb + wc + wd);
 }
 
 function neighbours(from: number, to: number) {

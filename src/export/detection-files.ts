@@ -1,7 +1,7 @@
 import type { Calibration } from "../calibration/calibration.ts";
 import type { Photo } from "../depth/depth-map.ts";
 import type { PredictedErrors, Threshold } from "../depth/error-field.ts";
-import { encodeNpz } from "../formats/npz.ts";
+import { encodeNpz } from "../formats/npz-writer.ts";
 import type { LoadedMap } from "../frames/loaded-frame.ts";
 import type { DiagnosisSettings } from "../sets/results.ts";
 import { fitWithin, paintOverlay, picturePng } from "./pictures.ts";

@@ -1,10 +1,14 @@
 import type { Size } from "../depth/depth-map.ts";
+import { STRIPE, STRIPE_DATA, WIDEST_STRIPE } from "../simd/layout.ts";
+import { simd } from "../simd/simd.ts";
 
 export interface PngHeader extends Size {
   readonly bits: number;
   readonly channels: number;
   readonly interlaced: boolean;
 }
+
+const LAST_FILTER = 4;
 
 /** First column, first row, and the steps between columns and rows. */
 const ADAM7 = [
@@ -33,7 +37,8 @@ export function pngDataSize(header: PngHeader): number {
 
 /** Inflated rows to interleaved samples. It overwrites `data`, and gives undefined for an unknown filter. */
 export function unpackPng(data: Uint8Array, header: PngHeader): Uint8Array | Uint16Array | undefined {
-  const { width, height, bits, channels } = header;
+  const { width, height, bits, channels, interlaced } = header;
+  if (bits === 16 && channels === 1 && !interlaced && width <= WIDEST_STRIPE) return unpackGrey16(data, header);
   const samples = new (bits === 16 ? Uint16Array : Uint8Array)(width * height * channels);
   const bytes = new Uint8Array(data.buffer, data.byteOffset, data.length);
   let offset = 0;
@@ -54,6 +59,20 @@ export function unpackPng(data: Uint8Array, header: PngHeader): Uint8Array | Uin
   return samples;
 }
 
+/** The usual depth map. Its samples take the place of the rows, which are a byte longer. */
+function unpackGrey16(data: Uint8Array, { width, height }: Size): Uint16Array | undefined {
+  const stripe = new Uint8Array(simd.memory.buffer, STRIPE_DATA);
+  const rowBytes = 2 * width;
+  for (let y = 0; y < height; y++) if (data[y * (rowBytes + 1)] > LAST_FILTER) return undefined;
+  for (let y = 0; y < height; y += STRIPE) {
+    const end = Math.min(y + STRIPE, height);
+    stripe.set(data.subarray(y * (rowBytes + 1), end * (rowBytes + 1)));
+    simd.unfilterStripe(width, y === 0);
+    data.set(stripe.subarray(0, (end - y) * rowBytes), y * rowBytes);
+  }
+  return new Uint16Array(data.buffer, data.byteOffset, width * height);
+}
+
 function readSamples(row: Uint8Array, bits: number, into: Uint8Array | Uint16Array): void {
   if (bits === 8) into.set(row);
   else if (bits === 16) for (let i = 0; i < into.length; i++) into[i] = (row[2 * i] << 8) | row[2 * i + 1];
@@ -69,7 +88,7 @@ function unfilter(filter: number, row: Uint8Array, above: Uint8Array, step: numb
   else if (filter === 2) for (let i = 0; i < length; i++) row[i] += above[i];
   else if (filter === 3) for (let i = 0; i < length; i++) row[i] += ((i < step ? 0 : row[i - step]) + above[i]) >> 1;
   else if (filter === 4) for (let first = 0; first < step; first++) unfilterPaeth(row, above, first, step);
-  return filter <= 4;
+  return filter <= LAST_FILTER;
 }
 
 function unfilterPaeth(row: Uint8Array, above: Uint8Array, first: number, step: number): void {

@@ -5,7 +5,7 @@ import { ascii } from "./bytes.ts";
 import { readStoredMap } from "./depth-file.ts";
 import { encodePfm } from "./netpbm.ts";
 import { encodeNpy } from "./npy.ts";
-import { encodeNpz } from "./npz.ts";
+import { encodeNpz } from "./npz-writer.ts";
 import { readPhoto } from "./photo.ts";
 import { encodeDepthPng, encodePng8, encodeStoredPng } from "./png-writer.ts";
 import { sourceFromBytes } from "./source.ts";

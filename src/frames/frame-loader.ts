@@ -11,6 +11,9 @@ import { messageFor } from "./pairing/found-files.ts";
 
 const ALL_ROLES: readonly Role[] = ["photo", "prediction", "truth", "sensor", "confidence"];
 
+/** The cache's size where each file is read once: more would only keep maps alive past the quick collections. */
+export const READ_ONCE = 1024;
+
 /** Loads frames on demand. `find` gives the source that has a path. */
 export class FrameLoader {
   readonly #files: FileCache;

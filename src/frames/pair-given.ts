@@ -1,6 +1,5 @@
 import { InputError } from "../depth/input-error.ts";
 import type { Source } from "../formats/source.ts";
-import { readCamerasFile } from "./cameras/cameras-file.ts";
 import type { FileProblem, FrameSet, Role } from "./frame.ts";
 import type { FrameOptions } from "./options.ts";
 import { assemble } from "./pairing/assemble.ts";
@@ -67,7 +66,10 @@ export async function pairGiven(given: GivenInputs): Promise<FrameSet> {
   const columns: Column<NamedFile>[] = [];
   for (const column of found) columns.push({ ...column, items: await dropCompanions(column, found, pairing) });
 
-  const cameras = given.cameras ? [await readCamerasFile(given.cameras)] : [];
+  // zod is slow to load, and most sets have no cameras.
+  const cameras = given.cameras
+    ? [await (await import("./cameras/cameras-file.ts")).readCamerasFile(given.cameras)]
+    : [];
   const needs: Role[] = ["prediction", ...(given.needs ?? []).filter((role) => role !== "prediction")];
   const set = await assemble({ columns, cameras, list: given.list, needs, keepIncomplete: false }, pairing);
   const [first] = set.frames;

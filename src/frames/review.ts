@@ -62,7 +62,7 @@ function examine(frame: Frame, loaded: LoadedFrame, options: FrameOptions, purpo
   const maps = [...predictions, truth, sensor, confidence].filter((map) => map !== undefined);
   const willFit = purpose.fitsScale || predictions.some((map) => optionsFor(options, map).fitted);
 
-  const aboutSource = (map: LoadedMap) => {
+  const doubtAboutSource = (map: LoadedMap) => {
     if (map.role === "confidence" || unitIsGiven(optionsFor(options, map)) || isConfirmed(map, maps, options))
       return undefined;
     const { fitted, shapeOnly, kind } = optionsFor(options, map);
@@ -71,6 +71,8 @@ function examine(frame: Frame, loaded: LoadedFrame, options: FrameOptions, purpo
       map.role === "prediction" ? frame.predictions.find(({ model }) => model === map.model)?.file : frame[map.role];
     return askAboutSource(map, file);
   };
+  const sourceDoubts = new Map(maps.map((map) => [map, doubtAboutSource(map)]));
+  const aboutSource = (map: LoadedMap) => sourceDoubts.get(map);
   const aboutView = (map: LoadedMap) => {
     if (frame.depthCamera || optionsFor(options, map).placement || map.role === "confidence") return undefined;
     const against = (view?: Photo | Plane) => view && askAboutRegistration(map, view, purpose.manyFrames);

@@ -81,8 +81,7 @@ export async function diskInput(path: string, except?: string): Promise<DiskInpu
     for (const name of listFolder(folder)) {
       const child = `${folder}/${name}`;
       const found = statOrBroken(child);
-      // A broken link stays among the files, so that its frame is reported and not left out in silence.
-      if (!found || found.isFile()) files.push(new DiskSource(child, Number(found?.size ?? 1)));
+      if (!found || found.isFile()) files.push(sourceOf(child, found));
       else if (found.isDirectory() && !name.startsWith(".") && !above.includes(identity(found))) {
         walk(child, [...above, identity(found)]);
       }
@@ -91,6 +90,16 @@ export async function diskInput(path: string, except?: string): Promise<DiskInpu
   };
   walk(root, [identity(stats), except && identityOf(except)]);
   return { root, files };
+}
+
+/** A broken link stays among the files, so that its frame is reported and not left out in silence. */
+function sourceOf(path: string, found: BigIntStats | undefined): Source {
+  return new DiskSource(path, Number(found?.size ?? 1));
+}
+
+/** One of `diskInput`'s files again, from its path. */
+export function listedFile(path: string): Source {
+  return sourceOf(path, statOrBroken(path));
 }
 
 /** The text files next to a path, where timestamps and a camera's metadata are kept. */

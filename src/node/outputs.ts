@@ -4,21 +4,10 @@ import { createHash, randomUUID } from "node:crypto";
 import { lstatSync, statSync } from "node:fs";
 import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join, relative, resolve } from "node:path";
-import { z } from "zod";
 import { InputError } from "../depth/input-error.ts";
 import { cacheFolder } from "./cache-folder.ts";
 import { identityOf } from "./disk.ts";
-
-const outputRecord = z.object({
-  formatVersion: z.literal(1),
-  sha256: z.string(),
-  /** What the file held before. The record is written first, so a run that is killed between the two leaves this. */
-  replaced: z.string().optional(),
-  kept: z.object({ key: z.string(), value: z.unknown() }).optional(),
-});
-
-/** A result to resume from. The key names everything that it depends on. */
-export type Kept = NonNullable<z.infer<typeof outputRecord>["kept"]>;
+import type { Kept } from "./output-record.ts";
 
 export interface OutputRules {
   /** Paths of files that must never be replaced. */
@@ -91,11 +80,10 @@ export class Outputs {
     return join(folder, ".depth-inspector", sha256(relative(folder, path)));
   }
 
-  /** A record that cannot be read counts as none, which errs toward keeping the file. */
-  private readRecord(path: string) {
-    return readFile(this.recordPath(path), "utf8")
-      .then((text) => outputRecord.parse(JSON.parse(text)))
-      .catch(() => undefined);
+  private async readRecord(path: string) {
+    const text = await readFile(this.recordPath(path), "utf8").catch(() => undefined);
+    // zod is slow to load, and a first run has no records.
+    return text === undefined ? undefined : (await import("./output-record.ts")).parseRecord(text);
   }
 }
 

@@ -4,7 +4,7 @@ import { pairPixels } from "../calibration/pairs.ts";
 import type { Rectangle } from "../depth/crops.ts";
 import { countValid, type DepthMap, type Plane } from "../depth/depth-map.ts";
 import { InputError } from "../depth/input-error.ts";
-import { computeMetrics, type Metrics } from "../depth/metrics.ts";
+import { clampedMetrics, computeMetrics, type Metrics } from "../depth/metrics.ts";
 import { type Alignment, type Protocol, scoredTruth } from "../depth/protocol.ts";
 import { resizeBilinear } from "../depth/resample.ts";
 
@@ -40,24 +40,39 @@ export function scoreFrame(
   protocol: Protocol,
   truthName = "The truth",
 ): ScoredFrame[] {
-  const truth = scoredTruth(wholeTruth, protocol);
-  const valid = countValid(truth);
-  if (valid === 0) {
-    throw new InputError(`${truthName}: No valid pixels from ${protocol.minDepth} to ${protocol.maxDepth} m.`);
-  }
-  const predictions = candidates.map(({ prediction }) => resizeBilinear(prediction, truth));
-  for (const prediction of predictions) copyHoles(prediction, truth);
-  const pixels = countValid(truth);
-  return candidates.map((candidate, i) => {
-    const fit = pixels > 0 ? fitToTruth({ ...candidate, prediction: predictions[i] }, truth) : undefined;
-    const inCommon = { ...predictions[i], data: predictions[i].data.slice() };
-    copyHoles(truth, inCommon);
-    const { depth, clampedNear, clampedFar } = applyCalibration(inCommon, fit ?? IDENTITY, protocol);
-    const metrics = computeMetrics(depth.data, truth.data);
-    if (!metrics) throw new InputError(`${candidate.name}: No valid pixels where there is truth.`);
-    const score = { ...metrics, coverage: pixels / valid, pixels, clamped: clampedNear + clampedFar, fit };
+  const { truth, aligned } = alignAndScore(candidates, wholeTruth, protocol, truthName);
+  for (const { prediction } of aligned) copyHoles(prediction, truth);
+  return aligned.map(({ prediction, score }) => {
+    const { depth } = applyCalibration(prediction, IDENTITY, protocol);
+    copyHoles(truth, depth);
     return { prediction: depth, truth, score };
   });
+}
+
+/** The same scores, without the cost of the maps. */
+export function frameScores(...scoring: Parameters<typeof alignAndScore>): FrameScore[] {
+  return alignAndScore(...scoring).aligned.map(({ score }) => score);
+}
+
+const NO_LIMITS = { minDepth: Number.NEGATIVE_INFINITY, maxDepth: Number.POSITIVE_INFINITY };
+
+function alignAndScore(candidates: readonly Candidate[], wholeTruth: DepthMap, protocol: Protocol, truthName: string) {
+  const { minDepth, maxDepth } = protocol;
+  const truth = scoredTruth(wholeTruth, protocol);
+  const valid = countValid(truth);
+  if (valid === 0) throw new InputError(`${truthName}: No valid pixels from ${minDepth} to ${maxDepth} m.`);
+  const resized = candidates.map(({ prediction }) => resizeBilinear(prediction, truth));
+  // A fit and a score pass over a prediction's own holes anyway.
+  if (resized.length > 1) for (const prediction of resized) copyHoles(prediction, truth);
+  const aligned = candidates.map((candidate, i) => {
+    const fit = fitToTruth({ ...candidate, prediction: resized[i] }, truth);
+    const prediction = fit ? applyCalibration(resized[i], fit, NO_LIMITS).depth : resized[i];
+    const scored = clampedMetrics(prediction.data, truth.data, minDepth, maxDepth);
+    if (!scored) throw new InputError(`${candidate.name}: No valid pixels where there is truth.`);
+    const { metrics, pixels, clamped } = scored;
+    return { prediction, score: { ...metrics, coverage: pixels / valid, pixels, clamped, fit } };
+  });
+  return { truth, aligned };
 }
 
 /** The metrics of part of a scored frame, in the truth's pixels. The alignment stays the whole frame's. */
@@ -82,5 +97,6 @@ function fitToTruth(candidate: Candidate, truth: DepthMap): Calibration | undefi
     inverse: { method: "least-squares", space: "inverse", holds },
     robust: { method: "robust", space: "depth", holds },
   };
-  return fitCalibration([pairPixels(prediction, truth)], specs[align], name);
+  const pairs = pairPixels(prediction, truth);
+  return pairs.reference.length > 0 ? fitCalibration([pairs], specs[align], name) : undefined;
 }

@@ -5,7 +5,7 @@ import { DEFAULT_PROTOCOL } from "../../depth/protocol.ts";
 import { scoreFrame } from "../../sets/score-frame.ts";
 import { applyCalibration } from "../calibration.ts";
 import { FIT_METHODS, fitCalibration } from "../fit.ts";
-import { type FramePairs, openPool, STRETCHED } from "../frame-pool.ts";
+import { type FramePairs, openPool, STRETCHED, summariser } from "../frame-pool.ts";
 import { noisyFrame, numbered, pairsOf, poolOf, row, sourceOf } from "../testing/frames.ts";
 import { runStudy, type StudyRequest } from "./study.ts";
 
@@ -55,7 +55,8 @@ describe("runs", () => {
 
   it("are the same when no frame fits in memory", async () => {
     const request = { ...REQUEST, method: "robust" } as const;
-    const reloaded = await runStudy(await openPool(sourceOf(frames), {}, 0), request);
+    const source = sourceOf(frames);
+    const reloaded = await runStudy(await openPool(source, {}, summariser(source, 0)), request);
     expect(reloaded).toEqual(await study(frames, request));
   });
 

@@ -1,6 +1,5 @@
 // How much accuracy a fixed α and β lose on frames that they were not fitted on.
-import { applyCalibration, type Calibration, IDENTITY } from "../calibration.ts";
-import { type Fit, fitPoints, usableFit } from "../fit.ts";
+import { type Fit, usableFit } from "../fit.ts";
 import {
   countPixels,
   FITTED_PIXELS,
@@ -13,9 +12,9 @@ import {
   step,
   type Watch,
 } from "../frame-pool.ts";
-import { toPoints } from "../pairs.ts";
-import { createScorer, meanScore, type Score } from "../scores.ts";
+import { meanScore, type Score } from "../scores.ts";
 import { studyDraws } from "./splits.ts";
+import { type FrameResult, type StudyPlan, studyFrame } from "./study-frame.ts";
 import { enoughFrames, stabilityOf, summariseSizes } from "./summaries.ts";
 import type { Baselines, FittedLine, FrameFit, Study, StudyOptions } from "./types.ts";
 
@@ -29,9 +28,19 @@ export interface StudyRequest extends StudyOptions {
   readonly metric: boolean;
 }
 
-export async function runStudy(pool: FramePool, request: StudyRequest, watch: Watch = {}): Promise<Study> {
+/** What it returns is called for each of the pool's frames in order, so a host can work ahead. */
+export type FrameStudier = (plan: StudyPlan) => (frame: PooledFrame) => Promise<FrameResult>;
+
+const studyHere: FrameStudier = (plan) => async (frame) => studyFrame(frame, await frame.pairs(), plan);
+
+export async function runStudy(
+  pool: FramePool,
+  request: StudyRequest,
+  watch: Watch = {},
+  studier = studyHere,
+): Promise<Study> {
   const { frames, space, holds } = pool;
-  const { method, split, protocol } = request;
+  const { method, split, protocol, metric } = request;
   const whole = await fitWholeSet(pool, method);
   // A model that is only weak still has a study to show: its frames' own fits, and how often a fit is refused.
   const pooled = whole.problem === "unrelated" ? undefined : usableFit(whole, request.subject);
@@ -50,12 +59,17 @@ export async function runStudy(pool: FramePool, request: StudyRequest, watch: Wa
   }
   const sceneFits = sceneNames.length > 1 ? fits.slice(draws.length) : [whole];
 
-  const scoredFits = hasMatrix ? fits : fits.slice(0, draws.length);
+  const scoredFits = (hasMatrix ? fits : fits.slice(0, draws.length)).map(({ calibration }) => calibration);
+  const study = studier({ space, holds, pooled, fits: scoredFits, limits: protocol, metric });
   const results: FrameResult[] = [];
   for (const frame of frames) {
     step(watch, "Scoring", results.length, frames.length);
-    results.push(await studyFrame(pool, frame, pooled, scoredFits, request));
+    results.push(await study(frame));
   }
+  const frameFits = results.map(({ own, medianScale }, i): FrameFit => {
+    const { name } = frames[i];
+    return { name, scene: sceneOf(name), ...lineOf(own), medianScale };
+  });
   const scoreOf = (fit: number, rows: readonly FrameResult[]) =>
     meanScore(rows.map(({ scores }) => ({ absRel: scores[2 * fit], rmse: scores[2 * fit + 1] })));
 
@@ -66,13 +80,13 @@ export async function runStudy(pool: FramePool, request: StudyRequest, watch: Wa
     return { n, seed, frames: indices.map((i) => frames[i].name), ...lineOf(fits[k]), ...score };
   });
   const sceneRows = [...members.values()].map((indices) => indices.map((i) => results[i]));
-  const scenes = sceneRows.map((rows, k) => ({
-    name: sceneNames[k],
-    frames: rows.length,
+  const scenes = [...members].map(([name, indices], k) => ({
+    name,
+    frames: indices.length,
     ...lineOf(sceneFits[k]),
-    perFrame: meanOf(rows, "affine"),
+    perFrame: meanOf(sceneRows[k], "affine"),
     scoredOn: hasMatrix && sceneFits[k].calibration ? sceneRows.map((on) => scoreOf(draws.length + k, on)) : null,
-    stability: stabilityOf(rows.map(({ own }) => own)),
+    stability: stabilityOf(indices.map((i) => frameFits[i])),
   }));
   const sizes = summariseSizes(runs);
   const affine = meanOf(results, "affine");
@@ -91,62 +105,16 @@ export async function runStudy(pool: FramePool, request: StudyRequest, watch: Wa
     sizes,
     enough: enoughFrames(sizes),
     baselines: {
-      affine: affine && { ...affine, refused: results.filter(({ own }) => own.refused).length },
+      affine: affine && { ...affine, refused: results.filter(({ own }) => own.problem).length },
       median: meanOf(results, "median"),
       pooled: meanOf(results, "pooled"),
       uncalibrated: meanOf(results, "uncalibrated"),
     },
     scenes,
     runs,
-    frames: results.map(({ own }) => own),
+    frames: frameFits,
     skipped: pool.skipped,
     notes: notesOn(pool, request, sceneNames.length),
-  };
-}
-
-interface FrameResult {
-  readonly own: FrameFit;
-  readonly affine?: Score;
-  readonly median?: Score;
-  readonly uncalibrated?: Score;
-  readonly pooled?: Score;
-  readonly clamped: number;
-  /** AbsRel and RMSE for each of the fits in turn. */
-  readonly scores: Float64Array;
-}
-
-async function studyFrame(
-  { space, holds }: FramePool,
-  frame: PooledFrame,
-  pooled: Calibration | undefined,
-  fits: readonly Fit[],
-  { protocol, metric }: StudyRequest,
-): Promise<FrameResult> {
-  const pairs = await frame.pairs();
-  const score = createScorer(pairs, protocol);
-  const points = toPoints(pairs, { space, holds });
-  const affine = fitPoints(frame.sums, points, { method: "least-squares", space, holds });
-  const scale = fitPoints(frame.sums, points, { method: "median", space, holds }).calibration;
-  const median = scale && score(scale);
-  const scores = new Float64Array(2 * fits.length);
-  for (const [k, { calibration }] of fits.entries()) {
-    if (!calibration) continue;
-    ({ absRel: scores[2 * k], rmse: scores[2 * k + 1] } = score(calibration));
-  }
-  const countClamped = (data: Float32Array) => {
-    if (!pooled) return 0;
-    const { clampedNear, clampedFar } = applyCalibration({ width: data.length, height: 1, data }, pooled, protocol);
-    return clampedNear + clampedFar;
-  };
-  return {
-    own: { name: frame.name, scene: sceneOf(frame.name), ...lineOf(affine), medianScale: scale?.alpha ?? null },
-    affine: affine.calibration ? score(affine.calibration) : median,
-    median,
-    uncalibrated: metric ? score(IDENTITY) : undefined,
-    pooled: pooled && score(pooled),
-    // A calibration keeps the order of values, so if it clamps any, it clamps an extreme one.
-    clamped: countClamped(Float32Array.from(frame.extent)) && countClamped(pairs.prediction),
-    scores,
   };
 }
 

@@ -1,8 +1,7 @@
 import { Command, Option } from "commander";
 import { type BestFit, bestFit, describeBestFit } from "../../calibration/best-fit.ts";
-import { fitPool, openPool, type Watch } from "../../calibration/frame-pool.ts";
+import { fitPool, KEPT_PIXELS, openPool, type Watch } from "../../calibration/frame-pool.ts";
 import { pairSource } from "../../calibration/reference.ts";
-import { readingToSave, savedFitText } from "../../calibration/saved-fit.ts";
 import {
   baselineTable,
   crossSceneTable,
@@ -11,7 +10,7 @@ import {
   studySentences,
 } from "../../calibration/study/report.ts";
 import { SPLITS, type Split } from "../../calibration/study/splits.ts";
-import { runStudy } from "../../calibration/study/study.ts";
+import { runStudy, type StudyRequest } from "../../calibration/study/study.ts";
 import type { Study } from "../../calibration/study/types.ts";
 import { InputError } from "../../depth/input-error.ts";
 import { Outputs } from "../../node/outputs.ts";
@@ -22,13 +21,15 @@ import { overwriteOption, repeatable, withProtocolOptions } from "../options.ts"
 import {
   openWithReference,
   type ReferenceFlags,
+  type ReferenceSet,
   refusal,
   reportSkipped,
   withFitOptions,
 } from "../reference-options.ts";
 import { formatTable, print, showProgress, tell } from "../terminal.ts";
+import { type FrameThreads, type ThreadFlags, threadsOption, withThreads } from "../threads/frame-threads.ts";
 
-interface CalibrateFlags extends ReferenceFlags, ModelFlags {
+interface CalibrateFlags extends ReferenceFlags, ModelFlags, ThreadFlags {
   readonly split: Split;
   readonly json?: boolean;
   readonly save?: string;
@@ -48,28 +49,28 @@ export function calibrateCommand(): Command {
     .option("--json", "print the fit and the study as JSON")
     .option("--save <file>", "write the fit, for --adapt and the page")
     .option("--rgb <path>", "the photos: with them, --save fits the detector to this model too")
+    .addOption(threadsOption())
     .addOption(overwriteOption());
   withFrameOptions(withProtocolOptions(command), ["pred", "truth", "sensor"]);
-  return withModelOptions(command).action(calibrate);
+  return withModelOptions(command).action(withThreads(calibrate));
 }
 
-async function calibrate(flags: CalibrateFlags): Promise<void> {
+async function calibrate(flags: CalibrateFlags, threads: FrameThreads): Promise<void> {
   if ((flags.truth ?? flags.sensor) === undefined) throw new InputError("Name the reference with --truth or --sensor.");
-  const opened = await openWithReference(flags, flags.truth === undefined ? "sensor" : "truth");
+  const opened = await openWithReference(flags, flags.truth === undefined ? "sensor" : "truth", threads);
   const { set, request, sample } = opened;
   const outputs = new Outputs({ inputs: set.inputs, overwrite: flags.overwrite });
   if (flags.save !== undefined) await outputs.check(flags.save);
 
-  const pool = await openPool(pairSource(set.loader, set.frames, request), WATCH);
-  for (const { name, reason } of pool.skipped) reportSkipped(name, reason);
   const subject = String(flags.pred);
-  const check = await fitPool(pool, pool.frames, "least-squares");
-  if (check.problem === "reversed") throw refusal(subject, check, pool.holds);
   const about = { subject, metric: sample.reading.kind === "metric", protocol: request.rule.protocol };
-  const study = await runStudy(pool, { ...about, method: flags.fit ?? "least-squares", split: flags.split }, WATCH);
+  const wanted = { ...about, method: flags.fit ?? "least-squares", split: flags.split };
+  const { pool, study } = await studySet(opened, wanted, threads);
 
   let saved: BestFit | undefined;
   if (flags.save !== undefined) {
+    await threads.stop();
+    const { readingToSave, savedFitText } = await import("../../calibration/saved-fit.ts");
     saved = await bestFit(pool, { ...about, method: flags.fit }, WATCH);
     const { calibration, fit } = saved;
     const adaptation = flags.rgb === undefined ? undefined : await adaptDetector(opened, pool, calibration, flags);
@@ -84,6 +85,23 @@ async function calibrate(flags: CalibrateFlags): Promise<void> {
   if (study.refused && !saved) {
     throw new InputError(`${subject}: The fit to the whole set has no α above 0. --fit median takes a scale alone.`);
   }
+}
+
+async function studySet({ set, request }: ReferenceSet, wanted: StudyRequest, threads: FrameThreads) {
+  const room = new BigInt64Array(new SharedArrayBuffer(8)).fill(BigInt(KEPT_PIXELS));
+  const nextSummary = threads.spread(set.loader, "summarise", set.frames, { request, room });
+  const pool = await openPool(pairSource(set.loader, set.frames, request), WATCH, nextSummary);
+  for (const { name, reason } of pool.skipped) reportSkipped(name, reason);
+  const check = await fitPool(pool, pool.frames, "least-squares");
+  if (check.problem === "reversed") throw refusal(wanted.subject, check, pool.holds);
+  const items = pool.frames.map(({ index, sums, extent, kept }) => ({
+    frame: set.frames[index],
+    summary: { sums, extent, kept },
+  }));
+  return {
+    pool,
+    study: await runStudy(pool, wanted, WATCH, (plan) => threads.spread(set.loader, "study", items, { request, plan })),
+  };
 }
 
 /** After --save, the α and β that are printed are those that --adapt will apply. */

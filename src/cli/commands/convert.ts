@@ -4,7 +4,7 @@ import { InputError } from "../../depth/input-error.ts";
 import { KeyNeeded, readStoredMap } from "../../formats/depth-file.ts";
 import { encodePfm } from "../../formats/netpbm.ts";
 import { encodeNpy } from "../../formats/npy.ts";
-import { encodeNpz } from "../../formats/npz.ts";
+import { encodeNpz } from "../../formats/npz-writer.ts";
 import { encodeDepthPng, encodeStoredPng } from "../../formats/png-writer.ts";
 import type { Source } from "../../formats/source.ts";
 import type { StoredMap } from "../../formats/stored-map.ts";

@@ -1,21 +1,20 @@
 import { Command } from "commander";
-import { InputError } from "../../depth/input-error.ts";
-import type { Alignment, Protocol } from "../../depth/protocol.ts";
-import { type FramePictures, framePictures, worstRows } from "../../export/report/frame-pictures.ts";
-import type { Frame } from "../../frames/frame.ts";
-import { addBreakdowns, type Breakdown, breakDown } from "../../sets/breakdown.ts";
-import { mapHolds } from "../../sets/detect-request.ts";
+import type { FramePictures } from "../../export/report/frame-pictures.ts";
+import { READ_ONCE } from "../../frames/frame-loader.ts";
+import { addBreakdowns, type Breakdown } from "../../sets/breakdown.ts";
 import type { Evaluation } from "../../sets/results.ts";
 import { scoreFrame } from "../../sets/score-frame.ts";
-import type { Shard } from "../../sets/shards.ts";
+import { inShard, type Shard } from "../../sets/shards.ts";
 import { type AlignmentFlags, alignmentOption, alignmentsFrom, settledBy } from "../alignment-option.ts";
 import { eachFrame } from "../each-frame.ts";
 import { withFrameOptions } from "../frame-options.ts";
 import { type OpenSet, openSet, runRecord, type SetFlags } from "../open-set.ts";
 import { type ProtocolFlags, protocolFrom, repeatable, shardOption, withProtocolOptions } from "../options.ts";
 import { checkResultFiles, deliver, type ResultFlags, withEvaluationOptions } from "../result-options.ts";
+import { type FrameThreads, type ThreadFlags, threadsOption, withThreads } from "../threads/frame-threads.ts";
+import { loadToScore, type Scoring } from "../threads/score-task.ts";
 
-type EvaluateFlags = SetFlags & ProtocolFlags & AlignmentFlags & ResultFlags & { readonly shard?: Shard };
+type EvaluateFlags = SetFlags & ThreadFlags & ProtocolFlags & AlignmentFlags & ResultFlags & { readonly shard?: Shard };
 
 export function evaluateCommand(): Command {
   const command = new Command("evaluate")
@@ -23,54 +22,47 @@ export function evaluateCommand(): Command {
     .requiredOption("--pred <path>", "a file or a folder; repeat it to compare models", repeatable(String))
     .requiredOption("--truth <path>", "a file or a folder")
     .option("--rgb <path>", "the photos, for the report and to check that the maps line up")
-    .addOption(shardOption());
+    .addOption(shardOption())
+    .addOption(threadsOption());
   withProtocolOptions(command).addOption(alignmentOption());
-  return withFrameOptions(withEvaluationOptions(command), ["pred", "truth"]).action(evaluate);
+  return withFrameOptions(withEvaluationOptions(command), ["pred", "truth"]).action(withThreads(evaluate));
 }
 
-async function evaluate(flags: EvaluateFlags): Promise<void> {
+async function evaluate(flags: EvaluateFlags, threads: FrameThreads): Promise<void> {
   const protocol = protocolFrom(flags);
   const asked = alignmentsFrom(flags, [flags.pred].flat().length);
   const aligns = asked.map((align) => align ?? "none");
   const set = await openSet(flags, {
     needs: ["truth"],
     prediction: (given, i) => settledBy(asked[i], given),
-    // Each file is read once. A cache would only keep maps alive until they outlast the quick collections.
-    cacheBytes: 1024,
+    cacheBytes: READ_ONCE,
+    threads,
   });
   const outputs = await checkResultFiles(flags, set.inputs);
 
-  let breakdowns: Breakdown[] | undefined;
-  const { done, skipped } = await eachFrame(set, flags, async (frame, row) => {
-    const { scored } = await loadAndScore(set, frame, aligns, protocol);
-    if (flags.report !== undefined) {
-      breakdowns = scored.map(({ prediction, truth }, i) =>
-        addBreakdowns(breakdowns?.[i], breakDown(prediction, truth)),
-      );
-    }
-    return scored.map(({ score }) => ({ ...row, ...score }));
-  });
+  const withBreakdown = flags.report !== undefined;
+  const scoring: Scoring = { models: set.models, aligns, options: set.options, protocol, withBreakdown };
+  const frames = set.frames.filter((_, index) => inShard(index, flags.shard));
+  const breakdowns: Breakdown[] = [];
+  const nextScores = threads.spread(set.loader, "score", frames, scoring);
+  const { done, skipped } = await eachFrame(set, flags, async (_, row) =>
+    (await nextScores()).map(({ score, breakdown }, i) => {
+      if (breakdown) breakdowns[i] = addBreakdowns(breakdowns[i], breakdown);
+      return { ...row, ...score };
+    }),
+  );
   const models = set.models.map((model, i) => ({ model, align: aligns[i], frames: done.map((rows) => rows[i]) }));
   const evaluation: Evaluation = { command: "evaluate", ...runRecord(set, flags), protocol, skipped, models };
-
-  const worst: FramePictures[] = [];
-  for (const { name, index } of flags.report === undefined ? [] : worstRows(evaluation)) {
-    const { scored, photo } = await loadAndScore(set, set.frames[index], aligns, protocol);
-    worst.push(framePictures(name, scored, photo?.photo));
-  }
-  await deliver(evaluation, flags, outputs, { breakdowns, worst });
+  const worst = withBreakdown ? await worstFrames(set, evaluation, scoring) : [];
+  await deliver(evaluation, flags, outputs, { breakdowns: done.length > 0 ? breakdowns : undefined, worst });
 }
 
-async function loadAndScore(set: OpenSet, frame: Frame, aligns: readonly Alignment[], protocol: Protocol) {
-  const absent = set.models.find((model) => !frame.predictions.some((prediction) => prediction.model === model));
-  if (absent !== undefined) throw new InputError(`${absent} has no prediction for this frame.`);
-  const { predictions, truth, photo } = await set.load(frame);
-  if (!truth) throw new InputError("This frame has no truth.");
-  const candidates = predictions.map((map, i) => ({
-    name: map.path,
-    prediction: map.depth,
-    align: aligns[i],
-    holds: mapHolds(map),
-  }));
-  return { scored: scoreFrame(candidates, truth.depth, protocol, truth.path), photo };
+async function worstFrames(set: OpenSet, evaluation: Evaluation, scoring: Scoring): Promise<FramePictures[]> {
+  const { framePictures, worstRows } = await import("../../export/report/frame-pictures.ts");
+  const worst: FramePictures[] = [];
+  for (const { name, index } of worstRows(evaluation)) {
+    const { toScore, photo } = await loadToScore(set.loader, set.frames[index], scoring);
+    worst.push(framePictures(name, scoreFrame(...toScore), photo));
+  }
+  return worst;
 }

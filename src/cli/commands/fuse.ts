@@ -1,16 +1,12 @@
 import { Command, Option } from "commander";
 import { type Calibration, describeCalibration } from "../../calibration/calibration.ts";
-import { type Fit, type FitMethod, tryFit } from "../../calibration/fit.ts";
+import type { FitMethod } from "../../calibration/fit.ts";
 import { fitWholeSet, looksStretched, openPool } from "../../calibration/frame-pool.ts";
-import { fuse } from "../../calibration/fusion.ts";
-import { FUSION_SUFFIXES, fusionFiles } from "../../calibration/fusion-files.ts";
-import { pairPixels } from "../../calibration/pairs.ts";
-import { loadMaps, pairSource } from "../../calibration/reference.ts";
+import { FUSION_SUFFIXES } from "../../calibration/fusion-files.ts";
+import { pairSource } from "../../calibration/reference.ts";
 import { optionsUnder, readSavedFit } from "../../calibration/saved-fit.ts";
 import { evenlySpaced } from "../../calibration/study/splits.ts";
 import { isInputError } from "../../depth/input-error.ts";
-import { scoredTruth } from "../../depth/protocol.ts";
-import type { Frame } from "../../frames/frame.ts";
 import { diskSource } from "../../node/disk.ts";
 import { Outputs, outputPath } from "../../node/outputs.ts";
 import { eachFrame } from "../each-frame.ts";
@@ -24,8 +20,10 @@ import {
   withFitOptions,
 } from "../reference-options.ts";
 import { print, printTable, tell } from "../terminal.ts";
+import { type FrameThreads, type ThreadFlags, threadsOption, withThreads } from "../threads/frame-threads.ts";
+import { type Fusing, fuseFrame } from "../threads/fuse-task.ts";
 
-interface FuseFlags extends ReferenceFlags {
+interface FuseFlags extends ReferenceFlags, ThreadFlags {
   readonly out: string;
   readonly blend: boolean;
   readonly adapt?: string;
@@ -46,40 +44,36 @@ export function fuseCommand(): Command {
     .option("--no-blend", "fill with α · prediction + β as it is, and do not scale it to meet each gap's rim")
     .option("--rgb <path>", "the photos, which name the frames and show whether the sensor lines up")
     .option("--json", "print each frame's fit and counts as JSON")
+    .addOption(threadsOption())
     .addOption(overwriteOption());
-  return withFrameOptions(withProtocolOptions(command), ["pred", "sensor"]).action(fuseSet);
+  return withFrameOptions(withProtocolOptions(command), ["pred", "sensor"]).action(withThreads(fuseSet));
 }
 
-async function fuseSet(flags: FuseFlags): Promise<void> {
+async function fuseSet(flags: FuseFlags, threads: FrameThreads): Promise<void> {
   const saved = flags.adapt === undefined ? undefined : await readSavedFit(await diskSource(flags.adapt));
-  const opened = await openWithReference(flags, "sensor", saved && ((given) => optionsUnder(saved, given)));
+  const opened = await openWithReference(flags, "sensor", threads, saved && ((given) => optionsUnder(saved, given)));
   const { set, request } = opened;
-  const { protocol } = request.rule;
   const inputs = [...set.inputs, ...(flags.adapt === undefined ? [] : [flags.adapt])];
   const outputs = new Outputs({ inputs, overwrite: flags.overwrite, folder: flags.out });
   const pathsOf = (name: string) => FUSION_SUFFIXES.map((suffix) => outputPath(flags.out, name, suffix));
   for (const path of set.frames.flatMap(({ name }) => pathsOf(name))) await outputs.check(path);
 
-  const method = flags.fit ?? "robust";
+  const fusing: Fusing = { request, blend: flags.blend, calibration: saved, method: flags.fit ?? "robust" };
   let wholeSet: Promise<Calibration | undefined> | undefined;
-  const orWholeSet = async (fit: Fit, { name, predictions }: Frame) => {
-    if (!fit.problem) return fit.calibration;
-    wholeSet ??= fitSpreadFrames(opened, method);
-    const calibration = await wholeSet;
-    if (!calibration) throw refusal(predictions[0].file.path, fit, request.holds);
-    tell(`${name}: It cannot be fitted alone, so the set's fit is used: ${describeCalibration(calibration)}.`);
-    return calibration;
-  };
+  const nextFused = threads.spread(set.loader, "fuse", set.frames, fusing);
   const { done, skipped } = await eachFrame(set, {}, async (frame, { name }) => {
-    const { prediction, reference } = await loadMaps(set.loader, frame, request);
-    const ownFit = () => tryFit([pairPixels(prediction, scoredTruth(reference, protocol))], { ...request, method });
-    const calibration = saved ?? (await orWholeSet(ownFit(), frame));
-    const fusion = fuse(prediction, reference, calibration, { limits: protocol, blend: flags.blend });
-    const files = fusionFiles(fusion);
-    for (const suffix of FUSION_SUFFIXES) await outputs.write(outputPath(flags.out, name, suffix), files[suffix]);
-    const { alpha, beta, space, holds } = calibration;
-    const { kept, filled, outOfRange, depth } = fusion;
-    return { name, alpha, beta, space, holds, kept, filled, outOfRange, missing: depth.data.length - kept - filled };
+    let fused = await nextFused();
+    if (fused.problem) {
+      wholeSet ??= fitSpreadFrames(opened, fusing.method);
+      const calibration = await wholeSet;
+      if (calibration) {
+        tell(`${name}: It cannot be fitted alone, so the set's fit is used: ${describeCalibration(calibration)}.`);
+        fused = await fuseFrame(set.loader, frame, { ...fusing, calibration });
+      }
+    }
+    if (fused.problem) throw refusal(frame.predictions[0].file.path, fused, request.holds);
+    for (const suffix of FUSION_SUFFIXES) await outputs.write(outputPath(flags.out, name, suffix), fused.files[suffix]);
+    return fused.row;
   });
   for (const path of skipped.flatMap(({ name }) => pathsOf(name))) await outputs.discard(path);
 

@@ -50,13 +50,22 @@ const AS_IT_IS: Framing = { zoom: 1, x: 0, y: 0 };
 /** The correlation of two edge maps of one size, or 0 where they share too little. */
 export function agreement(reference: Plane, edges: Plane, framing = AS_IT_IS): number {
   const { width, height } = reference;
-  let [count, sumA, sumB, sumAA, sumBB, sumAB] = [0, 0, 0, 0, 0, 0];
+  const columns = new Int32Array(width).map((_, x) =>
+    Math.floor((x + 0.5 - width / 2) / framing.zoom + width * (0.5 + framing.x)),
+  );
+  let count = 0;
+  let sumA = 0;
+  let sumB = 0;
+  let sumAA = 0;
+  let sumBB = 0;
+  let sumAB = 0;
   for (let y = 0; y < height; y++) {
     const row = Math.floor((y + 0.5 - height / 2) / framing.zoom + height * (0.5 + framing.y));
     for (let x = 0; x < width && row >= 0 && row < height; x++) {
-      const column = Math.floor((x + 0.5 - width / 2) / framing.zoom + width * (0.5 + framing.x));
+      const column = columns[x];
+      if (column < 0 || column >= width) continue;
       const a = reference.data[y * width + x];
-      const b = column >= 0 && column < width ? edges.data[row * width + column] : Number.NaN;
+      const b = edges.data[row * width + column];
       if (Number.isNaN(a + b)) continue;
       count++;
       sumA += a;

@@ -1,6 +1,7 @@
 import type { Plane } from "../../depth/depth-map.ts";
 import type { StoredMap } from "../../formats/stored-map.ts";
 import { isFloat } from "../../formats/values.ts";
+import { inBlocks, simd } from "../../simd/simd.ts";
 import type { MapRole } from "../frame.ts";
 import type { Assumption, Reading } from "../loaded-frame.ts";
 import type { Kind, MapOptions } from "../options.ts";
@@ -74,16 +75,12 @@ function relativeMissing(kind: Kind, { min, max, leastPositive, zeroShare }: Spr
 
 function convert({ width, height, values, type }: StoredMap, { kind, unit, missing }: Reading): Plane {
   const data = new Float32Array(values.length);
-  const floats = isFloat(type);
   const least = kind === "metric" ? 0 : -FAR_AWAY;
-  for (let i = 0; i < values.length; i++) {
-    const value = values[i];
-    data[i] = value > least && value < FAR_AWAY ? value / unit : Number.NaN;
-  }
-  for (const code of floats ? [...missing, LARGEST_HALF] : missing) {
-    const stored = values instanceof Float32Array ? Math.fround(code) : code;
-    if (stored > least)
-      for (let i = values.indexOf(stored); i >= 0; i = values.indexOf(stored, i + 1)) data[i] = Number.NaN;
-  }
+  const codes = (isFloat(type) ? [...missing, LARGEST_HALF] : missing).filter((code) => code > least);
+  const toUnits = (count: number) => {
+    for (const code of codes) simd.dropEqual(count, code);
+    simd.keepBetween(count, least, FAR_AWAY, unit);
+  };
+  inBlocks([values], toUnits, data);
   return { width, height, data };
 }

@@ -1,0 +1,17 @@
+import { LRUCache } from "lru-cache";
+import type { Source } from "../../formats/source.ts";
+import { FrameLoader, READ_ONCE } from "../../frames/frame-loader.ts";
+import { listedFile } from "../../node/disk.ts";
+import { type Batch, runBatch } from "./tasks.ts";
+
+// A ZIP or a stack stays open for as long as its source is the same one.
+const sources = new LRUCache<string, Source>({ max: 64, memoMethod: listedFile });
+const loader = new FrameLoader((path) => sources.memo(path), READ_ONCE);
+
+let queue: Promise<unknown> = Promise.resolve();
+
+/** One batch at a time, since a compressed stack is slow to read out of order. */
+export default function work(batch: Batch): Promise<unknown> {
+  queue = queue.then(() => runBatch(loader, batch));
+  return queue;
+}

@@ -1,0 +1,9 @@
+// AssemblyScript, which scripts/build-kernels.js compiles. simd.ts says what each loop does.
+
+export { scoreClamped } from "./clamped-score";
+export { scoreLines } from "./line-scores";
+export { countKnown, dropEqual, keepBetween } from "./masks";
+export { sumErrors } from "./metrics";
+export { packPairs, packRange } from "./packing";
+export { unfilterStripe } from "./png";
+export { mixRows, stretchRows } from "./resize";

@@ -1,0 +1,2 @@
+/** Written by scripts/build-kernels.js. */
+export const BINARY: Uint8Array<ArrayBuffer>;

@@ -1,0 +1,34 @@
+// The module's memory, after the compiler's own data. It has ten pages and never grows: a map of any size passes
+// through it in blocks that stay in the cache.
+
+/** Pixels in a block. */
+export const BLOCK = 4096;
+/** Loops take this many pixels at a time, so a short block is filled up to a multiple of it. */
+export const STEP = 32;
+
+/** The addresses of two blocks of float32, and of the float64 sums that a loop leaves. */
+export const FIRST = 4096;
+export const SECOND = FIRST + 4 * BLOCK;
+export const SUMS = SECOND + 4 * BLOCK;
+
+/** Lines are scored this many at a time, with a float32 for each in these three. */
+export const MOST_LINES = 64;
+export const ALPHAS = SUMS + 256;
+export const BETAS = ALPHAS + 4 * MOST_LINES;
+export const LINE_ERRORS = BETAS + 4 * MOST_LINES;
+
+/** A map is resized this many columns at a time. Each has two int32 columns of the source, and a float64 between. */
+export const TILE = 1024;
+export const LOWS = LINE_ERRORS + 4 * MOST_LINES;
+export const HIGHS = LOWS + 4 * TILE;
+export const FRACTIONS = HIGHS + 4 * TILE;
+/** A row of float32, and then room for two of float64. */
+export const RESIZED = FRACTIONS + 8 * TILE;
+
+/** A PNG is unfiltered in stripes of this many rows. */
+export const STRIPE = 8;
+export const WIDEST_STRIPE = 16_384;
+/** Rows start and end up to `STRIPE` pixels out of step, so each has a margin. */
+export const ROW_BYTES = 2 * WIDEST_STRIPE + 64;
+export const STRIPE_DATA = RESIZED + 20 * TILE;
+export const STRIPE_ROWS = STRIPE_DATA + STRIPE * ROW_BYTES;

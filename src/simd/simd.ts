@@ -1,0 +1,76 @@
+// The per-pixel loops that a set spends its time in, as WebAssembly SIMD.
+import { BINARY } from "./binary.js";
+import { BLOCK, FIRST, SECOND, STEP, SUMS } from "./layout.ts";
+
+interface Loops {
+  readonly memory: WebAssembly.Memory;
+  /** In the first block: divides what lies strictly between the two, and makes the rest NaN. */
+  keepBetween(count: number, low: number, high: number, divisor: number): void;
+  /** In the first block: makes this value NaN. */
+  dropEqual(count: number, code: number): void;
+  /** In the first block: how many are not NaN. */
+  countKnown(count: number): number;
+  /** Moves the pairs whose first is a number and whose second is above 0 to the front, and counts them. */
+  packPairs(count: number): number;
+  /** The same for the first block's values from `low` to `high`. It adds the count of those below to the first sum. */
+  packRange(count: number, low: number, high: number): number;
+  /** For predictions, which it clamps, and truth: adds to the sums in the order that `clampedMetrics` names. */
+  sumErrors(count: number, low: number, high: number): void;
+  /** For x and references: adds the relative and the squared errors of α · x + β, clamped and perhaps inverted. */
+  scoreClamped(count: number, alpha: number, beta: number, low: number, high: number, inverse: boolean): void;
+  /** For x and references: leaves the summed relative errors of each α · (x − centre) + β. Filling adds 1 a pixel. */
+  scoreLines(count: number, lines: number, centre: number): void;
+  /** With two rows of a source in the blocks: resizes both to the columns at `LOWS`, `HIGHS` and `FRACTIONS`. */
+  stretchRows(columns: number): void;
+  /** Leaves the row that lies this far from the first of those two to the second at `RESIZED`. */
+  mixRows(columns: number, fraction: number): void;
+  /** At `STRIPE_DATA`: replaces filtered rows of 16-bit grey by their samples. Stripes come in order. */
+  unfilterStripe(width: number, isFirst: boolean): void;
+}
+
+export const simd = new WebAssembly.Instance(new WebAssembly.Module(BINARY)).exports as unknown as Loops;
+
+export function floatsAt(address: number, count: number): Float32Array {
+  return new Float32Array(simd.memory.buffer, address, count);
+}
+
+const BLOCKS = [FIRST, SECOND].map((address) => floatsAt(address, BLOCK));
+const sums = new Float64Array(simd.memory.buffer, SUMS, 16);
+
+interface Numbers extends ArrayLike<number> {
+  subarray(start: number, end: number): ArrayLike<number>;
+}
+
+/**
+ * Copies one or two arrays of one length to the blocks, a part at a time, and runs `loop` on each part. Its `count`
+ * takes in a `filling` of NaN at the end. What the loop leaves in the first block goes to `output`.
+ */
+export function inBlocks(
+  inputs: readonly Numbers[],
+  loop: (count: number, filling: number) => void,
+  output?: Float32Array,
+): void {
+  const { length } = inputs[0];
+  for (let start = 0; start < length; start += BLOCK) {
+    const size = Math.min(length - start, BLOCK);
+    const count = Math.ceil(size / STEP) * STEP;
+    for (let i = 0; i < inputs.length; i++) {
+      BLOCKS[i].set(inputs[i].subarray(start, start + size));
+      if (count > size) BLOCKS[i].fill(Number.NaN, size, count);
+    }
+    loop(count, count - size);
+    output?.set(size === BLOCK ? BLOCKS[0] : BLOCKS[0].subarray(0, size), start);
+  }
+}
+
+/** A view of the start of a block, which holds until the next loop. */
+export function leftInBlock(block: 0 | 1, count: number): Float32Array {
+  return BLOCKS[block].subarray(0, count);
+}
+
+/** The sums that the loops add to while `work` runs. They hold until the next call. */
+export function sumsOf(work: () => void): Float64Array {
+  sums.fill(0);
+  work();
+  return sums;
+}
