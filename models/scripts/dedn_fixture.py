@@ -32,6 +32,8 @@ def tiny_detector() -> tuple[Detector, PhotoEncoder]:
             # Export then rounds nothing, and the two sides can be held to single precision.
             module.weight.copy_(module.weight.half())
     detector.view_fusion.share.weight.mul_(8)
+    # Where the trust is not saturated, so that a slip in its formula shows.
+    detector.get_parameter("decoder.output.bias")[:2] = -2.5
     detector.standardiser.fit(torch.randn(9, 32))
     return detector.eval(), PhotoEncoder(Dinov2Model(config), taps=(1, 2))
 

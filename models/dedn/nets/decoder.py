@@ -18,8 +18,10 @@ LARGEST_PARTNER_SHARE = 0.5
 LIKELY_DIFFERENCE = 0.2  # between two opinions of the same points; more than this is a mismatch
 # Real models are nearly right less often than the training mix is, sharp ones included. So the trained network
 # is leant toward the second opinion, by amounts chosen on held-out rooms. Training runs without, or would undo it.
-LEAST_TRUST = 0.1
-TRUST_BIAS = 0.9
+# How good a map is shows better over the whole of it than in one cell, so its mean trust counts most.
+LOCAL_WEIGHT = 0.5
+TRUST_BIAS = 4
+MOST_LEANT_TRUST = 1.05
 
 
 class ViewInput(NamedTuple):
@@ -101,7 +103,10 @@ class Decoder(nn.Module):
         gap, broad, _ = view.disagreement.split(1, 1)
         # It decides how far to follow the second opinion, in detail and broadly, and may add little of its own.
         # Left free, it learns the training rooms' depths by heart, and does worse in new ones.
-        least, bias = (LEAST_TRUST, TRUST_BIAS) if leant else (0, 0)
-        share = least + (MOST_TRUST - least) * (trust + bias).sigmoid()
+        if leant:
+            overall = trust[:, :1].mean((2, 3), keepdim=True) + TRUST_BIAS
+            share = MOST_LEANT_TRUST * (LOCAL_WEIGHT * trust + overall).sigmoid()
+        else:
+            share = MOST_TRUST * trust.sigmoid()
         followed = (share * torch.cat([gap - broad, broad], 1)).sum(1, keepdim=True)
         return Belief(followed + LARGEST_OFFSET * offset.tanh(), to_scale(raw_scale))

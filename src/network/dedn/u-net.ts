@@ -29,9 +29,9 @@ interface EncodedView extends Levels {
 }
 
 const LEVEL_WIDTHS = [8, 16, 32];
-const LEAST_TRUST = 0.1;
-const TRUST_BIAS = 0.9;
-const MOST_TRUST = 1.1;
+const LOCAL_WEIGHT = 0.5;
+const TRUST_BIAS = 4;
+const MOST_LEANT_TRUST = 1.05;
 const LARGEST_OFFSET = 0.02;
 const LARGEST_PARTNER_SHARE = 0.5;
 const LIKELY_DIFFERENCE = 0.2;
@@ -84,7 +84,8 @@ function decode(layers: Layers, view: EncodedView): Belief {
   const output = layers.linear("decoder.output", layers.block("decoder.fine", double(middle), view.fine));
   const [trust, offset, rawScale] = tf.split<Maps>(output, [2, 1, 1], 3);
   const [gap, broad] = tf.split<Maps>(view.disagreement, 3, 3);
-  const share = tf.add(tf.mul(tf.sigmoid(tf.add(trust, TRUST_BIAS)), MOST_TRUST - LEAST_TRUST), LEAST_TRUST);
+  const overall = tf.add(tf.mean(tf.slice(trust, [0, 0, 0, 0], [1, -1, -1, 1])), TRUST_BIAS);
+  const share = tf.mul(tf.sigmoid(tf.add(tf.mul(trust, LOCAL_WEIGHT), overall)), MOST_LEANT_TRUST);
   const followed = tf.sum(tf.mul(share, tf.concat([tf.sub<Maps>(gap, broad), broad], 3)), 3, true);
   return { centre: tf.add(followed, tf.mul(tf.tanh(offset), LARGEST_OFFSET)), scale: toScale(rawScale) };
 }
