@@ -6,6 +6,7 @@ import type { Dedn, GridPartner, GridView, PhotoFeatures, Sweeps } from "../netw
 import { fillHoles, logDepthOnGrid } from "../network/dedn/grid.ts";
 import { adaptField, checkAdaptation } from "./adaptation.ts";
 import { alignedDepth } from "./corrected-depth.ts";
+import { throughLens } from "./lens.ts";
 import { opinionDifference } from "./opinion-difference.ts";
 import { alignShape } from "./shape-only.ts";
 import type { Detection, DetectRequest, Evidence, ShapeAlignment, View } from "./types.ts";
@@ -45,9 +46,10 @@ export async function examine(network: Network, request: DetectRequest, signal?:
     throw new InputError(`${request.view.name}: the prediction has no valid pixels.`);
   }
   signal?.throwIfAborted();
-  const features = await network.featuresOf(request.view);
+  const asSeen = await network.featuresOf(request.view);
+  const features = throughLens(asSeen, request.view.camera);
   const secondOpinion = toMetres(features.opinion);
-  const partners = await gatherPartners(network, request, features.opinion, signal);
+  const partners = await gatherPartners(network, request, asSeen.opinion, signal);
   const sweepAround = sweeper(request.view, partners.posed, features.opinion);
   const aroundOpinion = await sweepAround?.(features.opinion);
   const evidence = { ...partners.evidence, adapted: adaptation !== undefined };
