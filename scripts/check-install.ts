@@ -1,5 +1,5 @@
 // Installs the package outside the checkout, from a tarball and from this repository's last commit, and runs every
-// command and the example with no Python on the path.
+// command and the example with no Python on the path. An argument, `tarball` or `git`, checks only that one.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -27,24 +27,25 @@ const inRooms = (frames: string) =>
   ["rgb", "pred-simulated", "truth", "sensor"].map((role) => join(ROOMS, role, frames));
 
 const scratch = mkdtempSync(join(tmpdir(), "depth-inspector-install-"));
-const env = { ...withoutNpmRun(process.env), PATH: pathWithOnly(["node", "npm", "git", "sh"]) };
+const env = { ...withoutNpmRun(process.env), PATH: pathWithoutPython() };
 
 /** `npm run` tells its children about this project, which a user's shell would not. */
 function withoutNpmRun(variables: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const ofThisRun = /^(npm_(package|lifecycle)_|npm_config_(local_)?prefix$|INIT_CWD$)/;
+  const ofThisRun = /^(npm_(package|lifecycle)_|npm_config_(loglevel|(local_)?prefix)$|INIT_CWD$)/;
   return Object.fromEntries(Object.entries(variables).filter(([name]) => !ofThisRun.test(name)));
 }
 
-function pathWithOnly(tools: readonly string[]): string {
-  const folder = join(scratch, "bin");
-  mkdirSync(folder);
-  for (const tool of tools) {
-    const found = process.env.PATH?.split(delimiter)
-      .map((on) => join(on, tool))
-      .find(existsSync);
-    symlinkSync(found ?? assert.fail(`${tool} is not on the path`), join(folder, tool));
-  }
-  return folder;
+/** A folder of links to every program on the path, but Python and this project's own tools. */
+function pathWithoutPython(): string {
+  const links = join(scratch, "bin");
+  const folders = (process.env.PATH ?? "")
+    .split(delimiter)
+    .filter((on) => existsSync(on) && !on.includes("node_modules"));
+  const programs = folders.toReversed().flatMap((on) => readdirSync(on).map((name) => [name, join(on, name)] as const));
+  mkdirSync(links);
+  for (const [name, path] of new Map(programs))
+    if (!/^(python|pypy|pip)/.test(name)) symlinkSync(path, join(links, name));
+  return links;
 }
 
 /** Its standard output. A failure throws, with its standard error. */
@@ -90,9 +91,13 @@ function checkCommands(project: string, bin: string): void {
     cli("convert", join(FORMATS, name), `${name}.npy`);
     wrote(`${name}.npy`);
   }
+  const maps = ["pred", "truth"].flatMap((role) => [
+    `--${role}`,
+    join(FORMATS, "metres.npy"),
+    `--${role}-placement=stretch`,
+  ]);
   for (const name of ["photo-exif-6.heic", "photo.webp"]) {
-    const depth = join(FORMATS, "metres.npy");
-    cli("evaluate", "--rgb", join(FORMATS, name), "--pred", depth, "--truth", depth, "--report", `${name}.html`);
+    cli("evaluate", "--rgb", join(FORMATS, name), ...maps, "--report", `${name}.html`);
     wrote(`${name}.html`);
   }
 
@@ -136,8 +141,8 @@ function checkExample(project: string): void {
 }
 
 try {
-  const sources = { tarball: pack(), git: `git+${pathToFileURL(ROOT)}` };
-  for (const [name, source] of Object.entries(sources)) {
+  for (const name of process.argv.length > 2 ? process.argv.slice(2) : ["tarball", "git"]) {
+    const source = name === "git" ? `git+${pathToFileURL(ROOT)}` : pack();
     const project = join(scratch, name);
     mkdirSync(project);
     writeFileSync(join(project, "package.json"), "{}");
