@@ -75,7 +75,7 @@ function checkCommands(project: string, bin: string): void {
   for (const shard of [1, 2]) writeFileSync(join(project, `${shard}.json`), evaluate("--shard", `${shard}/2`));
   assert.deepEqual(
     JSON.parse(cli("merge", "1.json", "2.json")).mean,
-    JSON.parse(evaluate("--report", "report.html")).mean,
+    JSON.parse(evaluate("--threads", "2", "--report", "report.html")).mean,
   );
   assert(JSON.parse(cli("calibrate", "--pred", pred, "--truth", truth, "--json")).alpha > 0);
 

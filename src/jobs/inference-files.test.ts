@@ -29,9 +29,15 @@ describe("fetchModel", () => {
     const onProgress = vi.fn();
     const files = await fetchModel(BASE, onProgress);
     expect(files.manifest).toEqual({ formatVersion: 1 });
-    expect([weights.equals(files.weights), encoder.equals(files.encoder)]).toEqual([true, true]);
+    expect([weights.equals(files.weights), files.encoder && encoder.equals(files.encoder)]).toEqual([true, true]);
     const total = weights.length + encoder.length;
     expect(onProgress).toHaveBeenLastCalledWith(total, total);
+  });
+
+  it("asks for no encoder where the model holds its own", async () => {
+    const manifest = new Response('{"architecture": "paper"}');
+    serve({ "weights/manifest.json": manifest, "encoder/parts.json": new Response("", { status: 404 }) });
+    expect((await fetchModel(BASE, vi.fn())).encoder).toBeUndefined();
   });
 
   it.each([

@@ -1,13 +1,9 @@
 import { InputError } from "../depth/input-error.ts";
 import { sha256Hex } from "../formats/sha256.ts";
+import { needsPhotoEncoder } from "../network/architecture.ts";
+import type { ModelFiles } from "../network/model-files.ts";
 import { PARTS_LIST, type Part, parsePartsList, partName } from "./model-parts.ts";
 import { openPartCache } from "./part-cache.ts";
-
-export interface ModelFiles {
-  readonly manifest: unknown;
-  readonly weights: Uint8Array;
-  readonly encoder: Uint8Array;
-}
 
 export class MissingEncoder extends InputError {
   constructor() {
@@ -18,7 +14,7 @@ export class MissingEncoder extends InputError {
   }
 }
 
-/** Fetches the network's three files, of which the browser keeps the two large ones. Progress is in bytes. */
+/** Fetches the network's files, of which the browser keeps the large ones. Progress is in bytes. */
 export async function fetchModel(
   baseUrl: string,
   onProgress: (loaded: number, total: number) => void,
@@ -29,7 +25,10 @@ export async function fetchModel(
     return { folder, parts: parsePartsList(await text(path, absent), path) };
   };
   const manifest = parseManifest(await text("weights/manifest.json"));
-  const lists = await Promise.all([listOf("weights"), listOf("encoder", new MissingEncoder())]);
+  const lists = await Promise.all([
+    listOf("weights"),
+    ...(needsPhotoEncoder(manifest) ? [listOf("encoder", new MissingEncoder())] : []),
+  ]);
   const total = sizeOf(lists.flatMap(({ parts }) => parts));
   let loaded = 0;
   const count = (bytes: number) => {

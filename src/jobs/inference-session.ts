@@ -2,7 +2,8 @@ import { InputError, isInputError } from "../depth/input-error.ts";
 import type { Detector } from "../diagnosis/types.ts";
 import type { Backend } from "../network/backends.ts";
 import type { Kernels } from "../network/kernels/kernels.ts";
-import { MissingEncoder, type ModelFiles } from "./inference-files.ts";
+import type { ModelFiles } from "../network/model-files.ts";
+import { MissingEncoder } from "./inference-files.ts";
 import type { Inference, InferenceStatus } from "./inference-types.ts";
 
 export interface SessionParts {

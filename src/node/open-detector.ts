@@ -37,7 +37,7 @@ export async function openDetector(options: ModelOptions & { readonly backend?: 
     const { createDetector } = await import("../diagnosis/detector.ts");
     const manifest = await readManifest(model);
     const weights = await readModelFile(join(model, "dedn.safetensors"));
-    const encoder = await readModelFile(await findEncoder(options));
+    const encoder = needsPhotoEncoder(manifest) ? await readModelFile(await findEncoder(options)) : undefined;
     const detector = await createDetector(kernels, { manifest, weights, encoder });
     return {
       ...detector,
