@@ -46,12 +46,23 @@ test("WebGPU gives WASM's numbers, and PyTorch's for the sweep", async ({ page, 
   }
 });
 
-test("a device that is lost during a run is rebuilt, and the run finishes", async ({ page }) => {
+test("every tiling of every kernel gives tfjs's numbers, and so does a replayed pass", async ({ page }) => {
+  test.slow();
+  const { worker } = await openOnSmallestGrid(page, "webgpu");
+  const differences = Object.entries(await worker.evaluate(() => inWorker.kernelsAgainstStock()));
+  expect(differences.length).toBeGreaterThan(0);
+  expect(differences.filter(([, difference]) => !(difference < 1e-4))).toEqual([]);
+  expect(await worker.evaluate(() => inWorker.replaysAgainstEager())).toEqual(Array(8).fill(0));
+});
+
+test("a device that is lost or fails during a run is rebuilt, and the run finishes", async ({ page }) => {
   const { worker } = await openOnSmallestGrid(page, "webgpu");
   const before = await page.evaluate(() => inPage.detect("one photo"));
-  await worker.evaluate(() => inWorker.loseDeviceAtNextRead());
-  expect(await page.evaluate(() => inPage.detect("one photo"))).toEqual(before);
-  expect(await page.evaluate(() => inPage.statuses)).toMatchObject([{ backend: "webgpu" }, { backend: "webgpu" }]);
+  for (const fault of ["loseDeviceAtNextRead", "spoilNextSubmit"] as const) {
+    await worker.evaluate((fault) => inWorker[fault](), fault);
+    expect(await page.evaluate(() => inPage.detect("one photo"))).toEqual(before);
+  }
+  expect(await page.evaluate(() => inPage.statuses)).toMatchObject(Array(3).fill({ backend: "webgpu" }));
 });
 
 for (const backend of ["wasm", "webgpu"]) {

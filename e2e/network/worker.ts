@@ -1,31 +1,41 @@
 import wasmUrl from "@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url";
-import type { WebGPUBackend } from "@tensorflow/tfjs-backend-webgpu";
 import * as tf from "@tensorflow/tfjs-core";
 import sweepUrl from "../../src/diagnosis/views/fixtures/sweep.safetensors?url";
 import { sweep } from "../../src/diagnosis/views/plane-sweep.ts";
 import { sweepFixture } from "../../src/diagnosis/views/testing/sweep-fixture.ts";
 import { exposeInference } from "../../src/jobs/inference-worker.ts";
+import type { RecordingBackend } from "../../src/network/kernels/webgpu/recording-backend.ts";
 import { largestDifference } from "../../src/network/testing/largest-difference.ts";
+import { kernelsAgainstStock, replaysAgainstEager } from "./kernel-checks.ts";
 
 /** What a test can do to the real inference worker, from inside it. */
 const probe = {
   usage() {
-    const backend = tf.backend() as WebGPUBackend;
+    const backend = tf.backend() as RecordingBackend;
     const buffers = backend.bufferManager?.getNumUsedBuffers() ?? 0;
     const pooled = backend.bufferManager?.getNumFreeBuffers() ?? 0;
     return { tensors: tf.memory().numTensors, buffers: buffers + pooled };
   },
 
-  /** Loses the device when the running job next reads from it. */
+  /** Loses the device while the running job next waits for it. */
   loseDeviceAtNextRead() {
-    const backend = tf.backend() as WebGPUBackend;
-    const read = backend.read.bind(backend);
-    backend.read = (dataId) => {
-      const reading = read(dataId);
+    const backend = tf.backend() as RecordingBackend;
+    const checked = backend.checked.bind(backend);
+    backend.checked = (work) => {
+      const reading = checked(work);
       backend.device.destroy();
       return reading;
     };
   },
+
+  /** Makes the device drop its next work, as it does when it is out of memory, though it is not lost. */
+  spoilNextSubmit() {
+    const { device } = tf.backend() as RecordingBackend;
+    device.queue.submit = () => void device.createBuffer({ size: 4, usage: 0 });
+  },
+
+  kernelsAgainstStock,
+  replaysAgainstEager,
 
   async sweepAgainstPyTorch() {
     const { view, partners, guess, expected } = sweepFixture(await (await fetch(sweepUrl)).bytes());

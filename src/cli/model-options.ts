@@ -1,6 +1,5 @@
 import { type Command, Option } from "commander";
 import type { Detector } from "../diagnosis/types.ts";
-import { openDetector } from "../node/open-detector.ts";
 import { showProgress } from "./terminal.ts";
 
 export interface ModelFlags {
@@ -26,6 +25,8 @@ export function showDownload(loaded: number, total: number): void {
   showProgress("Getting the photo encoder", loaded / 1e6, total / 1e6, " MB");
 }
 
-export function openDetectorFrom({ model, encoder, backend }: ModelFlags): Promise<Detector> {
+export async function openDetectorFrom({ model, encoder, backend }: ModelFlags): Promise<Detector> {
+  // On demand, since most commands that take these options can run with no network.
+  const { openDetector } = await import("../node/open-detector.ts");
   return openDetector({ model, encoder, backend, onProgress: showDownload });
 }

@@ -3,22 +3,14 @@ import { afterEach, describe, expect, it, vi } from "vitest";
 import { startBackend } from "./backends.ts";
 
 // Stands in for a driver that reports no error and computes nothing. Real devices are tested in e2e/network.spec.ts.
-vi.mock("@tensorflow/tfjs-backend-webgpu", async () => {
-  const tf = await import("@tensorflow/tfjs-core");
-  for (const kernel of tf.getKernelsForBackend("wasm")) tf.registerKernel({ ...kernel, backendName: "webgpu" });
-  const WebGPUBackend = function (this: unknown) {
-    const zeros = async () => new Float32Array(1 << 12);
-    return Object.create(tf.findBackend("wasm"), {
-      read: { value: zeros },
-      getBufferData: { value: zeros, writable: true },
-      dispose: { value() {} },
-    });
-  };
-  return { WebGPUBackend };
+vi.mock("./kernels/webgpu/register.ts", async () => {
+  const { stockKernels } = await import("./kernels/stock.ts");
+  const pass = { run: async () => [new Float32Array(1 << 12)], dispose() {} };
+  return { registerDevice: async () => ({ ...stockKernels, record: () => pass }) };
 });
 
 function offerAdapter(info: Partial<GPUAdapterInfo> | null) {
-  const device = { pushErrorScope() {}, destroy: vi.fn(), lost: new Promise(() => {}) };
+  const device = { destroy: vi.fn(), lost: new Promise(() => {}) };
   const adapter = info && { info, limits: {}, requestDevice: async () => device };
   vi.stubGlobal("navigator", { gpu: { requestAdapter: async () => adapter } });
   return device;

@@ -1,8 +1,8 @@
 import { InputError } from "../depth/input-error.ts";
 import type { Kernels } from "./kernels/kernels.ts";
-import { stockKernels } from "./kernels/stock.ts";
 import { checkKnownAnswer } from "./known-answer.ts";
 import { startWasm, type WasmOptions } from "./wasm-backend.ts";
+import { GpuFailure } from "./webgpu-adapter.ts";
 import { startWebGpu } from "./webgpu-backend.ts";
 
 export type BackendName = "webgpu" | "wasm";
@@ -38,20 +38,20 @@ export async function startBackend({ force, avoidWebGpu, wasm }: BackendOptions 
 }
 
 async function runOnWebGpu(forced: boolean): Promise<Backend> {
-  const { adapter, software, lost, stop } = await startWebGpu(forced);
+  const { adapter, software, kernels, lost, stop } = await startWebGpu(forced);
   try {
-    await checkKnownAnswer();
+    await checkKnownAnswer(kernels);
   } catch (error) {
     stop();
-    throw error;
+    throw error instanceof GpuFailure ? new Error(`its device failed (${error.detail})`) : error;
   }
   const reason = software ? `WebGPU was asked for, and runs in software on ${adapter}.` : `WebGPU runs on ${adapter}.`;
-  return { name: "webgpu", reason, kernels: stockKernels, lost, stop };
+  return { name: "webgpu", reason, kernels, lost, stop };
 }
 
 async function runOnWasm(reason: string, options?: WasmOptions): Promise<Backend> {
   const { kernels, stop } = await startWasm(options);
-  await checkKnownAnswer().catch((error: Error) => {
+  await checkKnownAnswer(kernels).catch((error: Error) => {
     stop();
     throw new Error(`WASM cannot be trusted here: ${error.message}.`);
   });

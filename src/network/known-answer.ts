@@ -1,22 +1,57 @@
 import * as tf from "@tensorflow/tfjs-core";
+import type { Kernels } from "./kernels/kernels.ts";
+import { createPass } from "./kernels/pass.ts";
 
-/** Past the size below which the WebGPU backend hands work to the CPU. */
-const SIDE = 40;
+const TOKENS = 45;
+const CHANNELS = 8;
+/** As in the photo encoder, so that the shaders checked are the ones that it uses. */
+const HEAD = 64;
+const OUTPUTS = 4;
+const OFFSET = 1000;
 
 /**
- * Throws unless the current backend gets a product, a convolution and an element-wise step right.
+ * Throws unless the kernels get a layer norm, a product, attention, a convolution and an element-wise step right.
  * A faulty driver tends to return zeros and no error, which would read as "this depth is correct".
  */
-export async function checkKnownAnswer(): Promise<void> {
-  const ramp = Float32Array.from({ length: SIDE * SIDE }, (_, i) => (i % SIDE) + 1);
-  const result = tf.tidy(() => {
-    const x = tf.tensor2d(ramp, [SIDE, SIDE]);
-    const product = tf.reshape<tf.Rank.R4>(tf.matMul(x, x), [1, SIDE, 1, SIDE]);
-    return tf.sub(tf.conv2d(product, tf.reshape<tf.Rank.R4>(x, [1, 1, SIDE, SIDE]), 1, "same"), 1000);
+export async function checkKnownAnswer(kernels: Kernels): Promise<void> {
+  const signs = Array.from({ length: TOKENS }, (_, token) => (token % 3 === 0 ? 1 : -1));
+  const values = await runSteps(kernels, signs);
+  // A token scores 1 against those of its own sign and −1 against the rest.
+  const mixed = signs.map((own) => {
+    const shares = signs.map((other) => Math.exp(own * other));
+    return sum(shares.map((share, i) => share * signs[i])) / sum(shares);
   });
-  const values = await result.data().finally(() => result.dispose());
-  // Every row of x is 1 … SIDE, so each product with x multiplies by that row's sum.
-  const factor = ((SIDE * (SIDE + 1)) / 2) ** 2;
-  const right = ramp.every((value, i) => Math.abs(values[i] / (value * factor - 1000) - 1) < 1e-4);
-  if (!right) throw new Error("it gave a wrong answer to a known sum");
+  const expected = (token: number) =>
+    ((HEAD * (HEAD + 1)) / 2) * sum(mixed.slice(Math.max(token - 1, 0), token + 2)) - OFFSET;
+  for (let i = 0; i < TOKENS * OUTPUTS; i++) {
+    if (!(Math.abs(values[i] - expected(Math.floor(i / OUTPUTS))) < 1)) {
+      throw new Error("it gave a wrong answer to a known sum");
+    }
+  }
+}
+
+async function runSteps(kernels: Kernels, signs: number[]): Promise<Float32Array> {
+  // A token's channels alternate about their mean, so the layer norm leaves its sign in the first.
+  const tokens = Float32Array.from({ length: TOKENS * CHANNELS }, (_, i) => {
+    const token = Math.floor(i / CHANNELS);
+    return 7 + (token + 1) * signs[token] * (-1) ** i;
+  });
+  const projection = new Float32Array(CHANNELS * 3 * HEAD).fill(HEAD ** -0.5, 0, 2 * HEAD);
+  for (let channel = 0; channel < HEAD; channel++) projection[2 * HEAD + channel] = channel + 1;
+  const create = (kernel: Float32Array, side: number, inputs: number, outputs: number) =>
+    kernels.createFilter({ kernel, shape: [side, side, inputs, outputs], bias: new Float32Array(outputs), stride: 1 });
+  const project = create(projection, 1, CHANNELS, 3 * HEAD);
+  const addUp = create(new Float32Array(9 * HEAD * OUTPUTS).fill(1), 3, HEAD, OUTPUTS);
+  const pass = createPass(kernels, (maps) => [
+    tf.sub(addUp.apply(kernels.attend(project.apply(kernels.standardise(maps)), 1)), OFFSET),
+  ]);
+  try {
+    return (await pass.run([{ shape: [1, 1, TOKENS, CHANNELS], values: tokens }]))[0];
+  } finally {
+    for (const owned of [pass, project, addUp]) owned.dispose();
+  }
+}
+
+function sum(values: number[]): number {
+  return values.reduce((total, value) => total + value, 0);
 }

@@ -3,7 +3,7 @@ import * as tf from "@tensorflow/tfjs-core";
 import { beforeAll, describe, expect, it } from "vitest";
 import { startBackend } from "./backends.ts";
 import type { Kernels } from "./kernels/kernels.ts";
-import { createPhotoEncoder, photoEncoderSchema } from "./photo-encoder.ts";
+import { createPhotoEncoder, type PhotoEncoder, photoEncoderSchema } from "./photo-encoder.ts";
 import { readSafetensors } from "./safetensors.ts";
 import { largestDifference } from "./testing/largest-difference.ts";
 
@@ -18,6 +18,11 @@ beforeAll(async () => {
   ({ kernels } = await startBackend());
 });
 
+function encode(encoder: PhotoEncoder, rows: number, columns: number) {
+  const { values, shape } = encoder.cut(photo, { rows, columns });
+  return tf.tidy(() => encoder.encode(tf.tensor4d(values, shape)));
+}
+
 describe("the photo encoder", () => {
   it.each([
     [3, 4],
@@ -26,22 +31,18 @@ describe("the photo encoder", () => {
     [5, 5],
   ])("gives transformers' tokens on a grid of %i × %i", (rows, columns) => {
     const encoder = createPhotoEncoder(kernels, config, weights);
-    const taps = encoder.encode(photo, { rows, columns });
-    expect(taps[0].shape).toEqual([1, rows, columns, 12]);
+    const tokens = encode(encoder, rows, columns);
+    expect(tokens.shape).toEqual([1, rows, columns, config.taps.length * 12]);
     // Each tap's class token leads its patches in the fixture.
     const patches = expected.read(`${rows}x${columns}`).filter((_, i) => i % ((rows * columns + 1) * 12) >= 12);
-    expect(
-      largestDifference(
-        taps.flatMap((tap) => [...tap.dataSync()]),
-        patches,
-      ),
-    ).toBeLessThan(5e-5);
+    const byTap = tf.split(tokens, config.taps.length, 3).flatMap((tap) => [...tap.dataSync()]);
+    expect(largestDifference(byTap, patches)).toBeLessThan(5e-5);
   });
 
   it("leaves no tensor behind", () => {
     const before = tf.memory().numTensors;
     const encoder = createPhotoEncoder(kernels, config, weights);
-    tf.dispose(encoder.encode(photo, { rows: 3, columns: 4 }));
+    tf.dispose(encode(encoder, 3, 4));
     encoder.dispose();
     expect(tf.memory().numTensors).toBe(before);
   });

@@ -4,6 +4,7 @@ import { z } from "zod";
 import type { Photo } from "../depth/depth-map.ts";
 import { resizePhoto } from "../depth/resample.ts";
 import type { Filter, FilterWeights, Kernels, Maps } from "./kernels/kernels.ts";
+import type { HostMaps } from "./kernels/pass.ts";
 import { resizePositions, type TokenGrid } from "./position-embedding.ts";
 import type { Weights } from "./safetensors.ts";
 import { applyLayer, foldLinears, readLayer } from "./transformer-layer.ts";
@@ -25,8 +26,10 @@ export const photoEncoderSchema = z
 export type PhotoEncoderConfig = z.infer<typeof photoEncoderSchema>;
 
 export interface PhotoEncoder {
-  /** Each tap's patch tokens, after the encoder's final layer norm. The caller disposes of them. */
-  encode(photo: Photo, grid: TokenGrid): Maps[];
+  /** The photo as `encode` takes it: 1 × rows × columns × a patch's values. */
+  cut(photo: Photo, grid: TokenGrid): HostMaps;
+  /** Each patch's tokens after the final layer norm, with the taps side by side. The caller disposes of them. */
+  encode(patches: Maps): Maps;
   dispose(): void;
 }
 
@@ -44,22 +47,26 @@ export function createPhotoEncoder(kernels: Kernels, config: PhotoEncoderConfig,
     memoMethod: (_key, _stale, { context }) => resizePositions(positions, width, context),
   });
 
-  const embed = (photo: Photo, grid: TokenGrid) => {
-    const places = placesOf.memo(`${grid.rows}×${grid.columns}`, { context: grid });
-    const residual = tf.tensor4d(places, [1, 1, grid.rows * grid.columns, width]);
-    return tf.concat([constants.classToken, projection.apply(cutIntoPatches(photo, grid, patch), { residual })], 2);
+  const embed = (patches: Maps) => {
+    const [, rows, columns] = patches.shape;
+    const places = placesOf.memo(`${rows}×${columns}`, { context: { rows, columns } });
+    const embedded = projection.apply(patches, { residual: tf.tensor4d(places, [1, rows, columns, width]) });
+    return tf.concat([constants.classToken, tf.reshape<tf.Rank.R4>(embedded, [1, 1, -1, width])], 2);
   };
-  const readOut = (tokens: Maps, { rows, columns }: TokenGrid): Maps => {
-    const patches = kernels.standardise(tf.slice(tokens, [0, 0, 1]));
-    return tf.reshape(tf.add(tf.mul(patches, constants.gain), constants.offset), [1, rows, columns, width]);
+  const readOut = (tapped: Maps[], [, rows, columns]: Maps["shape"]): Maps => {
+    const tokens = tf.reshape<tf.Rank.R4>(tf.slice(tf.concat(tapped, 3), [0, 0, 1]), [1, 1, -1, width]);
+    const normed = tf.add(tf.mul(kernels.standardise(tokens), constants.gain), constants.offset);
+    return tf.reshape(normed, [1, rows, columns, -1]);
   };
   return {
-    encode: (photo, grid) =>
+    cut: (photo, grid) => cutIntoPatches(photo, grid, patch),
+    encode: (patches) =>
       tf.tidy(() => {
-        const outputs = [embed(photo, grid)];
+        const outputs = [embed(patches)];
         for (const [i, layer] of layers.entries())
           outputs.push(tf.tidy(() => applyLayer(kernels, outputs[i], layer, heads)));
-        return taps.map((tap) => readOut(outputs[tap], grid));
+        const tapped = taps.map((tap) => outputs[tap]);
+        return readOut(tapped, patches.shape);
       }),
     dispose,
   };
@@ -107,8 +114,8 @@ function disposer(filters: readonly Filter[], tensors: tf.TensorContainer) {
   };
 }
 
-/** One row a patch, ordered by channel, y and x as the projection's weights are. */
-function cutIntoPatches(photo: Photo, { rows, columns }: TokenGrid, patch: number): Maps {
+/** A patch's values are ordered by channel, y and x, as the projection's weights are. */
+function cutIntoPatches(photo: Photo, { rows, columns }: TokenGrid, patch: number): HostMaps {
   const stride = columns * patch;
   const rgb = resizePhoto(photo, { width: stride, height: rows * patch });
   const values = new Float32Array(rgb.length);
@@ -116,13 +123,12 @@ function cutIntoPatches(photo: Photo, { rows, columns }: TokenGrid, patch: numbe
   for (let token = 0; token < rows * columns; token++) {
     const corner = (Math.floor(token / columns) * stride + (token % columns)) * patch;
     for (let channel = 0; channel < 3; channel++) {
+      const gain = 1 / (255 * IMAGENET_DEVIATION[channel]);
+      const offset = IMAGENET_MEAN[channel] / IMAGENET_DEVIATION[channel];
       for (let y = 0; y < patch; y++) {
-        for (let x = 0; x < patch; x++) {
-          const level = rgb[(corner + y * stride + x) * 3 + channel] / 255;
-          values[out++] = (level - IMAGENET_MEAN[channel]) / IMAGENET_DEVIATION[channel];
-        }
+        for (let x = 0; x < patch; x++) values[out++] = rgb[(corner + y * stride + x) * 3 + channel] * gain - offset;
       }
     }
   }
-  return tf.tensor4d(values, [1, 1, rows * columns, 3 * patch * patch]);
+  return { values, shape: [1, rows, columns, 3 * patch * patch] };
 }

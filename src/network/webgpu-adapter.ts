@@ -5,6 +5,10 @@ export const NO_ADAPTER = "it has no adapter on this machine";
 /** The device was lost, or reported an error, so its results cannot be read. */
 export class GpuFailure extends Error {
   override readonly name = "GpuFailure";
+
+  constructor(readonly detail: string) {
+    super(`The GPU failed (${detail}). Try the wasm backend.`);
+  }
 }
 
 /** Chromium does not flag every software driver as a fallback adapter. */

@@ -1,10 +1,10 @@
-import type { WebGPUBackend } from "@tensorflow/tfjs-backend-webgpu";
-import * as tf from "@tensorflow/tfjs-core";
-import { acceptAdapter, GpuFailure, NO_ADAPTER } from "./webgpu-adapter.ts";
+import type { Kernels } from "./kernels/kernels.ts";
+import { acceptAdapter, NO_ADAPTER } from "./webgpu-adapter.ts";
 
 export interface RunningWebGpu {
   readonly adapter: string;
   readonly software: boolean;
+  readonly kernels: Kernels;
   /** Settles when the device is lost or stopped. */
   readonly lost: Promise<unknown>;
   stop(): void;
@@ -19,7 +19,7 @@ export async function startWebGpu(allowSoftware: boolean): Promise<RunningWebGpu
   const { info, limits } = adapter;
   const { name, software } = acceptAdapter(info, allowSoftware);
 
-  const { WebGPUBackend } = await import("@tensorflow/tfjs-backend-webgpu");
+  const { registerDevice } = await import("./kernels/webgpu/register.ts");
   // tfjs sizes its workgroups for the adapter's limits, which a device does not get unasked.
   const device = await adapter.requestDevice({
     requiredLimits: {
@@ -30,32 +30,6 @@ export async function startWebGpu(allowSoftware: boolean): Promise<RunningWebGpu
       maxComputeWorkgroupStorageSize: limits.maxComputeWorkgroupStorageSize,
     },
   });
-  if (tf.findBackendFactory("webgpu")) tf.removeBackend("webgpu");
-  tf.registerBackend("webgpu", () => withCheckedReads(new WebGPUBackend(device, info), device));
-  await tf.setBackend("webgpu");
-  return { adapter: name, software, lost: device.lost, stop: () => device.destroy() };
-}
-
-const ERROR_KINDS = ["validation", "out-of-memory", "internal"] as const;
-
-/** After an error, such as lack of memory, a device goes on and returns zeros. So no result is read past one. */
-function withCheckedReads(backend: WebGPUBackend, device: GPUDevice): WebGPUBackend {
-  const watch = () => {
-    for (const kind of ERROR_KINDS) device.pushErrorScope(kind);
-  };
-  const read = backend.getBufferData.bind(backend);
-  let failure: Promise<GPUError | null | undefined> = Promise.resolve(null);
-  watch();
-  backend.getBufferData = async (buffer) => {
-    const reading = read(buffer).catch(() => null);
-    failure = Promise.all([failure, ...ERROR_KINDS.map(() => device.popErrorScope())]).then((all) => all.find(Boolean));
-    watch();
-    const [values, error] = await Promise.all([reading, failure]);
-    if (values && !error) return values;
-    device.destroy();
-    throw new GpuFailure(
-      `The GPU failed: ${error?.message.split("\n")[0] ?? "its device was lost."} Try the wasm backend.`,
-    );
-  };
-  return backend;
+  const kernels = await registerDevice(device, info, software);
+  return { adapter: name, software, kernels, lost: device.lost, stop: () => device.destroy() };
 }

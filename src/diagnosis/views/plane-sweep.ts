@@ -6,8 +6,8 @@ import { greyPlane } from "./grey.ts";
 import { isPosed, type PosedCamera, projectionInto } from "./projection.ts";
 import { matchScores, summarise } from "./sweep/scores.ts";
 import { OFFSETS, PIXELS_PER_CELL } from "./sweep/settings.ts";
+import { sweepOnGpu } from "./sweep/sweep-webgpu.ts";
 import { warpMoments } from "./sweep/warp.ts";
-import { warpMomentsOnGpu } from "./sweep/warp-webgpu.ts";
 
 export interface SweepView {
   readonly grey: Plane;
@@ -27,13 +27,19 @@ export function sweepView(photo: Photo, camera: Camera, cells: Size): SweepView 
  * The guess is log depth on the view's grid, with no NaN.
  */
 export async function sweep(view: SweepView, partners: readonly SweepView[], guess: Plane): Promise<Float32Array> {
-  const inverseDepth = resizeBilinear(guess, view.grey).data.map((logDepth) => Math.exp(-logDepth));
-  const warp = tf.getBackend() === "webgpu" ? warpMomentsOnGpu : warpMoments;
+  const inverseDepth = resizeBilinear(guess, view.grey).data.slice();
+  for (let i = 0; i < inverseDepth.length; i++) inverseDepth[i] = Math.exp(-inverseDepth[i]);
+  const warps = partners.map(({ grey, camera }) => ({
+    view: view.grey,
+    partner: grey,
+    inverseDepth,
+    projection: projectionInto(view.camera, camera),
+  }));
+  if (tf.getBackend() === "webgpu") return sweepOnGpu(warps, guess);
+
   const mean = new Float32Array(guess.data.length * OFFSETS.length);
-  for (const partner of partners) {
-    const projection = projectionInto(view.camera, partner.camera);
-    const moments = await warp({ view: view.grey, partner: partner.grey, inverseDepth, projection });
-    const scores = matchScores(view.grey, moments, guess);
+  for (const warp of warps) {
+    const scores = matchScores(view.grey, warpMoments(warp), guess);
     for (let i = 0; i < mean.length; i++) mean[i] += scores[i] / partners.length;
   }
   return summarise(mean, guess);

@@ -1,10 +1,10 @@
 // DEDN as its callers see it: small arrays in and out, so no tensor outlives a call.
-import * as tf from "@tensorflow/tfjs-core";
 import type { Photo, Plane, Size } from "../../depth/depth-map.ts";
 import type { ErrorField } from "../../depth/error-field.ts";
 import { InputError } from "../../depth/input-error.ts";
 import { resizePhoto } from "../../depth/resample.ts";
 import type { Kernels, Maps } from "../kernels/kernels.ts";
+import { createPass, type HostMaps, type Pass } from "../kernels/pass.ts";
 import { type ModelFiles, readManifest, readWeights } from "../model-files.ts";
 import { createPhotoEncoder, type PhotoEncoder } from "../photo-encoder.ts";
 import { readSafetensors } from "../safetensors.ts";
@@ -14,7 +14,7 @@ import { Layers } from "./layers.ts";
 import { type Manifest, manifestSchema } from "./manifest.ts";
 import { secondOpinion } from "./second-opinion.ts";
 import { fuseSweeps } from "./sweep-fusion.ts";
-import { judgeView, type ViewInput } from "./u-net.ts";
+import { judgeView, PROJECTED_CHANNELS } from "./u-net.ts";
 
 /** All that the network needs of a photo. It takes about 160 kB. */
 export interface PhotoFeatures {
@@ -51,6 +51,9 @@ export interface Dedn {
   dispose(): void;
 }
 
+const MAPS_PER_VIEW = 5;
+const USUAL_PHOTO = { width: 640, height: 480 };
+
 export async function loadDedn(kernels: Kernels, files: ModelFiles): Promise<Dedn> {
   const manifest = readManifest(manifestSchema, files.manifest);
   if (!files.encoder) throw new InputError("model.safetensors: these weights need the photo encoder.");
@@ -61,78 +64,89 @@ export async function loadDedn(kernels: Kernels, files: ModelFiles): Promise<Ded
       manifest.photoEncoder,
       readSafetensors(files.encoder, "model.safetensors"),
     );
-    return assemble(manifest, layers, encoder);
+    return assemble(kernels, manifest, layers, encoder);
   } catch (error) {
     layers.dispose();
     throw error;
   }
 }
 
-function assemble(manifest: Manifest, layers: Layers, encoder: PhotoEncoder): Dedn {
+function assemble(kernels: Kernels, manifest: Manifest, layers: Layers, encoder: PhotoEncoder): Dedn {
+  const describing = createPass(kernels, (patches) => {
+    const tokens = encoder.encode(patches);
+    return [secondOpinion(layers, manifest.heads, tokens), layers.linear("projection.components", tokens)];
+  });
+  const judging = createPass(kernels, (difference, ...maps) => {
+    const [view, ...partners] = Array.from({ length: maps.length / MAPS_PER_VIEW }, (_, i) => {
+      const [photo, projected, opinion, prediction, shift] = maps.slice(i * MAPS_PER_VIEW);
+      return { photo, projected, opinion, prediction, shift };
+    });
+    return fromBelief(judgeView(layers, view, partners, difference));
+  });
+  const fusing = createPass(kernels, (centre, scale, gap, aroundPrediction, aroundOpinion) =>
+    fromBelief(fuseSweeps(layers, { centre, scale }, gap, aroundPrediction, aroundOpinion)),
+  );
+
+  // Other proportions need the same shaders, so these are ready for any first photo.
+  const { rows, columns } = tokenGrid(USUAL_PHOTO, manifest.tokens);
+  const onGrid = (channels: number): Maps["shape"] => [1, rows * CELLS_PER_TOKEN, columns * CELLS_PER_TOKEN, channels];
+  describing.prepare([[1, rows, columns, 3 * manifest.photoEncoder.patch ** 2]]);
+  judging.prepare([[1, 1, 1, 1], onGrid(3), [1, rows, columns, PROJECTED_CHANNELS], onGrid(1), onGrid(1), onGrid(1)]);
+
   return {
     id: manifest.sha256,
 
     async describePhoto(photo) {
       const tokens = tokenGrid(photo, manifest.tokens);
       const grid = { width: tokens.columns * CELLS_PER_TOKEN, height: tokens.rows * CELLS_PER_TOKEN };
-      const [opinion, projected] = await compute(() => {
-        const patches = tf.concat(encoder.encode(photo, tokens), 3);
-        return [secondOpinion(layers, manifest.heads, patches), layers.linear("projection.components", patches)];
-      });
-      return { colours: resizePhoto(photo, grid), projected, opinion: { ...grid, data: opinion } };
+      const running = describing.run([encoder.cut(photo, tokens)]);
+      // The colours are resized once the pass is under way, so that a GPU works meanwhile.
+      const resizing = Promise.resolve().then(() => resizePhoto(photo, grid));
+      const [[opinion, projected], colours] = await Promise.all([running, resizing]);
+      return { colours, projected, opinion: { ...grid, data: opinion } };
     },
 
-    judge: (view, partners) =>
-      computeField(view.prediction, () =>
-        judgeView(
-          layers,
-          upload(view),
-          partners.map((partner) => ({ ...upload(partner), difference: partner.difference })),
-        ),
-      ),
+    judge(view, partners) {
+      const difference = partners.reduce((sum, partner) => sum + partner.difference / partners.length, 0);
+      const views = [view, ...partners].flatMap(viewMaps);
+      return runField(judging, view.prediction, [
+        { shape: [1, 1, 1, 1], values: Float32Array.of(difference) },
+        ...views,
+      ]);
+    },
 
-    addSweeps: ({ features, prediction: grid }, prior, { aroundPrediction, aroundOpinion }) =>
-      computeField(grid, () => {
-        const belief = { centre: toMaps(prior.centre, grid), scale: toMaps(prior.scale, grid) };
-        const gap = tf.sub<Maps>(toMaps(features.opinion.data, grid), toMaps(grid.data, grid));
-        return fuseSweeps(layers, belief, gap, toMaps(aroundPrediction, grid), toMaps(aroundOpinion, grid));
-      }),
+    addSweeps({ features, prediction: grid }, { centre, scale }, { aroundPrediction, aroundOpinion }) {
+      const gap = features.opinion.data.map((opinion, i) => opinion - grid.data[i]);
+      const inputs = [centre, scale, gap, aroundPrediction, aroundOpinion].map((values) => toMaps(values, grid));
+      return runField(fusing, grid, inputs);
+    },
 
     dispose() {
-      layers.dispose();
-      encoder.dispose();
+      for (const owned of [describing, judging, fusing, layers, encoder]) owned.dispose();
     },
   };
 }
 
-function upload({ features, prediction: grid, shift }: GridView): ViewInput {
+function viewMaps({ features, prediction: grid, shift }: GridView): HostMaps[] {
   const tokens = { width: grid.width / CELLS_PER_TOKEN, height: grid.height / CELLS_PER_TOKEN };
-  return {
-    photo: toMaps(features.colours, grid),
-    projected: toMaps(features.projected, tokens),
-    opinion: toMaps(features.opinion.data, grid),
-    prediction: toMaps(grid.data, grid),
-    shift: toMaps(shift ?? new Float32Array(grid.data.length), grid),
-  };
+  return [
+    toMaps(features.colours, grid),
+    toMaps(features.projected, tokens),
+    toMaps(features.opinion.data, grid),
+    toMaps(grid.data, grid),
+    toMaps(shift ?? new Float32Array(grid.data.length), grid),
+  ];
 }
 
-function toMaps(values: Float32Array, { width, height }: Size): Maps {
-  return tf.tensor4d(values, [1, height, width, values.length / (width * height)]);
+function toMaps(values: Float32Array, { width, height }: Size): HostMaps {
+  return { values, shape: [1, height, width, values.length / (width * height)] };
 }
 
-async function computeField({ width, height }: Size, run: () => Belief): Promise<ErrorField> {
-  const [centre, scale] = await compute(() => {
-    const belief = run();
-    return [belief.centre, belief.scale];
-  });
+function fromBelief({ centre, scale }: Belief): Maps[] {
+  return [centre, scale];
+}
+
+async function runField(pass: Pass, { width, height }: Size, inputs: HostMaps[]): Promise<ErrorField> {
+  const [centre, scale] = await pass.run(inputs);
   return { width, height, centre, scale };
-}
-
-async function compute(run: () => Maps[]): Promise<Float32Array[]> {
-  const outputs = tf.tidy(run);
-  try {
-    return await Promise.all(outputs.map((output) => output.data<"float32">()));
-  } finally {
-    tf.dispose(outputs);
-  }
 }

@@ -13,10 +13,6 @@ export interface ViewInput {
   readonly shift: Maps;
 }
 
-interface PartnerInput extends ViewInput {
-  readonly difference: number;
-}
-
 interface Levels {
   readonly fine: Maps;
   readonly middle: Maps;
@@ -32,24 +28,25 @@ const LEVEL_WIDTHS = [8, 16, 32];
 const LOCAL_WEIGHT = 0.5;
 const TRUST_BIAS = 4;
 const MOST_LEANT_TRUST = 1.05;
+export const PROJECTED_CHANNELS = LEVEL_WIDTHS.reduce((sum, width) => sum + width);
 const LARGEST_OFFSET = 0.02;
 const LARGEST_PARTNER_SHARE = 0.5;
 const LIKELY_DIFFERENCE = 0.2;
 
-/** The belief about the original prediction, whatever its shift. */
-export function judgeView(layers: Layers, view: ViewInput, partners: readonly PartnerInput[]): Belief {
+/** The belief about the original prediction, whatever its shift. `difference` is the mean of the partners'. */
+export function judgeView(layers: Layers, view: ViewInput, partners: readonly ViewInput[], difference: Maps): Belief {
   const encoded = encodeView(layers, view);
-  return decode(layers, partners.length === 0 ? encoded : fuseViews(layers, encoded, partners));
+  return decode(layers, partners.length === 0 ? encoded : fuseViews(layers, encoded, partners, difference));
 }
 
 /** The merged features decide how far the partners' second opinion rescales this view's. */
-function fuseViews(layers: Layers, view: EncodedView, partners: readonly PartnerInput[]): EncodedView {
+function fuseViews(layers: Layers, view: EncodedView, partners: readonly ViewInput[], difference: Maps): EncodedView {
   const [, height, width] = view.coarse.shape;
   const others = partners.map((partner) => enlarge(encodeView(layers, partner).coarse, height, width));
   const merged = layers.block("view_fusion.merge", view.coarse, tf.div(tf.addN(others), others.length));
   const share = tf.sigmoid(layers.linear("view_fusion.share", tf.mean<Maps>(merged, [1, 2], true)));
-  const difference = partners.reduce((sum, partner) => sum + partner.difference, 0) / partners.length;
-  const shift = tf.mul(share, LARGEST_PARTNER_SHARE * LIKELY_DIFFERENCE * Math.tanh(difference / LIKELY_DIFFERENCE));
+  const likely = tf.tanh(tf.div(difference, LIKELY_DIFFERENCE));
+  const shift = tf.mul(tf.mul(share, likely), LARGEST_PARTNER_SHARE * LIKELY_DIFFERENCE);
   return { ...view, disagreement: tf.add(view.disagreement, shift) };
 }
 

@@ -1,5 +1,6 @@
 // The few operations that take nearly all of a network's time. Each backend has its own; stock.ts defines their results.
 import type * as tf from "@tensorflow/tfjs-core";
+import type { Pass, Steps } from "./pass.ts";
 
 /** 1 × height × width × channels. A transformer's tokens are one row. */
 export type Maps = tf.Tensor4D;
@@ -37,6 +38,8 @@ export interface Kernels {
   standardise(maps: Maps): Maps;
   /** softmax(Q Kᵀ) V for each head. The channels hold all queries, then all keys, then all values. */
   attend(tokens: Maps, heads: number): Maps;
+  /** Where a backend can replay steps faster than tfjs issues them. Call it through `createPass`. */
+  record?(steps: Steps): Pass;
 }
 
 export function filteredShape(

@@ -2,6 +2,7 @@ import type { Plane, Size } from "../../../depth/depth-map.ts";
 import { boxMean, windowMean } from "./cell-filters.ts";
 import {
   CHANNELS_PER_POOL,
+  LEAST_WEIGHT,
   NOISE_VARIANCE,
   OFFSETS,
   PIXELS_PER_CELL,
@@ -24,7 +25,7 @@ export function matchScores(view: Plane, warpedMoments: Float32Array, cells: Siz
     const variance = own[2 * cell + 1] - mean * mean + NOISE_VARIANCE;
     const first = cell * STEPS;
     let total = 0;
-    let totalWeight = 1e-3;
+    let totalWeight = LEAST_WEIGHT;
     for (let step = 0; step < STEPS; step++) {
       const at = (first + step) * MOMENTS;
       const warpedVariance = warped[at + 1] - warped[at] * warped[at] + NOISE_VARIANCE;

@@ -9,6 +9,8 @@ export const OFFSETS = Float64Array.from({ length: STEPS }, (_, step) => REACH *
 
 /** A wall flatter than this correlates with nothing. */
 export const NOISE_VARIANCE = (1.5 / 255) ** 2;
+/** Keeps the mean score at zero for a cell that no step sees. */
+export const LEAST_WEIGHT = 1e-3;
 export const PRIOR_DEVIATION = 0.3;
 
 /** From coarse to fine, with radii in cells. The first spans the whole image. */

@@ -16,7 +16,7 @@ export const MOMENTS = 4;
 const CELL_AREA = PIXELS_PER_CELL ** 2;
 const FACTORS = OFFSETS.map((offset) => Math.exp(-offset));
 
-/** The sweep's costly part, as cells × steps × moments. warp-webgpu.ts is the same for a GPU. */
+/** The sweep's costly part, as cells × steps × moments. */
 export function warpMoments({ view, partner, inverseDepth, projection: m }: Warp): Float32Array {
   const moments = new Float32Array((view.data.length / CELL_AREA) * OFFSETS.length * MOMENTS);
   const rays = new Float64Array(CELL_AREA * 5);

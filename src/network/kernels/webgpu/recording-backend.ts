@@ -1,0 +1,135 @@
+import { WebGPUBackend, type WebGPUProgram } from "@tensorflow/tfjs-backend-webgpu";
+import * as tf from "@tensorflow/tfjs-core";
+import { GpuFailure } from "../../webgpu-adapter.ts";
+import type { Maps } from "../kernels.ts";
+import type { Steps } from "../pass.ts";
+import { packUniforms, type Uniform } from "./uniforms.ts";
+
+/** A tensor's data, as a recording knows it. With neither `values` nor `buffer`, an input or a dispatch fills it. */
+export interface Slot {
+  readonly bytes: number;
+  /** A constant that was made on the host. */
+  readonly values?: Float32Array | Int32Array;
+  /** Weights, which outlive the recording. */
+  readonly buffer?: GPUBuffer;
+}
+
+export interface Dispatch {
+  readonly pipeline: Promise<GPUComputePipeline>;
+  readonly workgroups: readonly [number, number, number];
+  /** In the order of their bindings, so the output comes first. */
+  readonly slots: readonly Slot[];
+  readonly uniforms: ArrayBuffer;
+}
+
+export interface Recording {
+  readonly inputs: readonly Slot[];
+  readonly dispatches: readonly Dispatch[];
+  readonly outputs: readonly Slot[];
+}
+
+const ERROR_KINDS = ["validation", "out-of-memory", "internal"] as const;
+const COMPILE_ONLY = "WEBGPU_ENGINE_COMPILE_ONLY";
+
+/** tfjs's backend, which can also note its dispatches down in place of running them, and reads no result past an error. */
+export class RecordingBackend extends WebGPUBackend {
+  #tape?: { readonly dispatches: Dispatch[]; readonly slots: Map<object, Slot> };
+  #firstError: Promise<GPUError | null | undefined> = Promise.resolve(null);
+
+  constructor(device: GPUDevice, info: GPUAdapterInfo) {
+    super(device, info);
+    this.#watchForErrors();
+  }
+
+  /** Runs nothing and allocates nothing. The shaders start to compile, all at once. */
+  record(steps: Steps, shapes: readonly Maps["shape"][]): Recording {
+    // tfjs may still be holding back the upload of some weights.
+    this.ensureCommandEncoderReady();
+    this.endComputePassEncoder();
+    this.submitQueue();
+    const dispatches: Dispatch[] = [];
+    let recording!: Recording;
+    this.#tape = { dispatches, slots: new Map() };
+    tf.env().set(COMPILE_ONLY, true);
+    try {
+      tf.tidy(() => {
+        const inputs = shapes.map((shape) => this.makeTensorInfo(shape, "float32"));
+        const outputs = steps(...inputs.map((input) => tf.engine().makeTensorFromTensorInfo(input) as Maps));
+        recording = { inputs: this.#slotsOf(inputs), dispatches, outputs: this.#slotsOf(outputs) };
+      });
+    } finally {
+      tf.env().set(COMPILE_ONLY, false);
+      this.#tape = undefined;
+    }
+    return recording;
+  }
+
+  override runWebGPUProgram(
+    program: WebGPUProgram,
+    inputs: tf.TensorInfo[],
+    dtype: tf.DataType,
+    uniforms: Uniform[] = [],
+    target?: tf.TensorInfo,
+  ): tf.TensorInfo {
+    if (!this.#tape) return super.runWebGPUProgram(program, inputs, dtype, uniforms, target);
+    // tfjs keeps a promise under this key, which a dispatch outside a recording could not use.
+    program.shaderKey = `recorded_${program.shaderKey}`;
+    const output = super.runWebGPUProgram(program, inputs, dtype, uniforms, target);
+    if (!program.pipeline) return output;
+    const pipeline = Promise.resolve(program.pipeline);
+    // Whoever plays the recording hears of a failure. One that was cut short by an error is never played.
+    pipeline.catch(() => {});
+    this.#tape.dispatches.push({
+      pipeline,
+      workgroups: program.dispatch,
+      slots: this.#slotsOf([output, ...inputs]),
+      uniforms: packUniforms(program, [...inputs, output], uniforms),
+    });
+    return output;
+  }
+
+  override uploadToGPU(dataId: object): void {
+    if (!this.#tape) super.uploadToGPU(dataId);
+  }
+
+  override shouldExecuteOnCPU(inputs: tf.TensorInfo[], sizeThreshold?: number): boolean {
+    return !this.#tape && super.shouldExecuteOnCPU(inputs, sizeThreshold);
+  }
+
+  override getBufferData(buffer: GPUBuffer): Promise<ArrayBuffer> {
+    return this.checked(super.getBufferData(buffer));
+  }
+
+  /** After an error, such as lack of memory, a device goes on and returns zeros. So it is then treated as lost. */
+  async checked<T>(work: Promise<T>): Promise<T> {
+    const errors = [this.#firstError, ...ERROR_KINDS.map(() => this.device.popErrorScope())];
+    this.#firstError = Promise.all(errors).then((all) => all.find(Boolean));
+    this.#watchForErrors();
+    const [[outcome], error] = await Promise.all([Promise.allSettled([work]), this.#firstError]);
+    if (outcome.status === "fulfilled" && !error) return outcome.value;
+    this.device.destroy();
+    const { message } = error ?? (outcome as PromiseRejectedResult).reason;
+    throw new GpuFailure(message.split("\n")[0] || "its device was lost");
+  }
+
+  #watchForErrors(): void {
+    for (const kind of ERROR_KINDS) this.device.pushErrorScope(kind);
+  }
+
+  #slotsOf(tensors: readonly tf.TensorInfo[]): Slot[] {
+    const slots = this.#tape?.slots;
+    return tensors.map(({ dataId }) => {
+      const slot = slots?.get(dataId) ?? this.#describe(dataId);
+      slots?.set(dataId, slot);
+      return slot;
+    });
+  }
+
+  #describe(dataId: object): Slot {
+    const { shape, dtype, values, resource } = this.tensorMap.get(dataId);
+    const bytes = 4 * tf.util.sizeFromShape(shape);
+    if (resource) return { bytes, buffer: resource as GPUBuffer };
+    if (!values) return { bytes };
+    return { bytes, values: dtype === "float32" ? (values as Float32Array) : Int32Array.from(values as Int32Array) };
+  }
+}

@@ -1,0 +1,32 @@
+// Which shape of each kernel an adapter gets.
+import { type AttentionTiling, directAttention, SHARED_ATTENTION } from "./attention.ts";
+import type { ChooseTiling } from "./filter.ts";
+import { directTiling } from "./filter-direct.ts";
+import { sharedTiling } from "./filter-tiled.ts";
+
+export interface Tuning {
+  readonly filter: ChooseTiling;
+  readonly attention: AttentionTiling;
+  /** How many threads share a pixel's layer norm. */
+  readonly normTeam: number;
+}
+
+/** From the least memory traffic to the most workgroups. */
+export const SHARED_TILINGS = [sharedTiling(64, 64, 4), sharedTiling(32, 64, 8), sharedTiling(32, 32, 8)];
+const DIRECT_TILING = directTiling(4, 16);
+
+/** Vendors of cards with up to 150 or so compute units. Laptops' and phones' GPUs have a few to 40. */
+const LARGE_GPU_VENDORS = /nvidia|amd/i;
+
+export const SOFTWARE_TUNING: Tuning = { filter: () => DIRECT_TILING, attention: directAttention(2), normTeam: 1 };
+
+/** Takes the largest tile that still gives each compute unit a couple of workgroups. */
+export function hardwareTuning(vendor: string): Tuning {
+  const wanted = LARGE_GPU_VENDORS.test(vendor) ? 192 : 64;
+  const filter: ChooseTiling = (pixels, outputs) =>
+    SHARED_TILINGS.find(
+      (tile) =>
+        2 * outputs > tile.outputs && Math.ceil(pixels / tile.pixels) * Math.ceil(outputs / tile.outputs) >= wanted,
+    ) ?? SHARED_TILINGS[SHARED_TILINGS.length - 1];
+  return { filter, attention: SHARED_ATTENTION, normTeam: 32 };
+}
