@@ -7,10 +7,10 @@ import { resizePhoto } from "../../depth/resample.ts";
 import { double, TYPICAL_LOG_DEPTH } from "../dedn/layers.ts";
 import { Filters } from "../filters.ts";
 import type { Kernels, Maps } from "../kernels/kernels.ts";
+import { createPass, type HostMaps } from "../kernels/pass.ts";
 import { type ModelFiles, readManifest, readWeights } from "../model-files.ts";
 import { IMAGENET_DEVIATION, IMAGENET_MEAN } from "../photo-encoder.ts";
 import { type PaperManifest, paperManifestSchema, stagesOf } from "./manifest.ts";
-import { createPass, type HostMaps } from "./pass.ts";
 import { encode } from "./resnet.ts";
 
 const LOG_DEPTH_SPREAD = 0.4;
