@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import torch
 from tqdm import tqdm
 
 BAD_INPUT = 2
@@ -45,3 +46,16 @@ def count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError("it must be a whole number, from 1")
     return int(text)
+
+
+def device(text: str) -> torch.device:
+    gpus = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
+    known = ["cpu", "cuda", *gpus] if gpus else ["cpu"]
+    if text not in known:
+        raise argparse.ArgumentTypeError(f"PyTorch {torch.__version__} can use only {', '.join(known)} here")
+    return torch.device(text)
+
+
+def add_device_option(parser: argparse.ArgumentParser) -> None:
+    default = "cuda" if torch.cuda.is_available() else "cpu"
+    parser.add_argument("--device", type=device, default=default, help=f"cpu, cuda or cuda:N (default: {default})")

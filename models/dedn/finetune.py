@@ -11,17 +11,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import torch
 from tqdm import tqdm
 
-from dedn.command import InputError, count, plain_errors, positive_number, tell
+from dedn.command import InputError, add_device_option, count, plain_errors, positive_number, tell
 from dedn.data.examples import VARIANTS, Example
 from dedn.export import ENCODER_FILE, MANIFEST_FILE, WEIGHTS_FILE, export, write_whole
 from dedn.load import Model, load_encoder, load_model
 from dedn.stages.fitting import kept
 from dedn.tuning.examples import user_examples
 from dedn.tuning.inspector import CHECKOUT, Inspector, UserFrame, open_inspector
-from dedn.tuning.report import table, what_got_worse
+from dedn.tuning.report import choose, table
 from dedn.tuning.scenes import listed, split_scenes, thinned
 from dedn.tuning.stages import tune
 
@@ -57,20 +56,12 @@ def parse_options() -> tuple[argparse.Namespace, list[str]]:
     add("--frames", type=count, default=1000, help="train on at most so many, which keep 5 MB each (default: 1000)")
     add("--held-out-frames", type=count, default=100, metavar="FRAMES", help="score at most so many (default: 100)")
     add("--length", type=positive_number, default=1, help="multiplies the number of steps")
-    add("--device", default="cuda" if torch.cuda.is_available() else "cpu", help="cpu, cuda or cuda:N")
+    add_device_option(parser)
     add("--bfloat16", action="store_true", help="for the photo encoder, where the processor has it")
     options, reading = parser.parse_known_args()
     reading += [f"--pred={path}" for path in options.pred]
     shared = ("rgb", "truth", "out", "model", "threshold")
     return options, reading + [f"--{name}={vars(options)[name]}" for name in shared if vars(options)[name] is not None]
-
-
-def find_device(name: str) -> torch.device:
-    gpus = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
-    known = ["cpu", "cuda", *gpus] if gpus else ["cpu"]
-    if name not in known:
-        raise InputError(f"--device {name}: PyTorch {torch.__version__} can use only {', '.join(known)} here.")
-    return torch.device(name)
 
 
 def check_out(options: argparse.Namespace) -> None:
@@ -100,16 +91,16 @@ def digest(*parts: object) -> str:
 
 def train(
     options: argparse.Namespace, inspector: Inspector, model: Model, scenes: dict[str, str], skipped: list[str]
-) -> Path:
-    """Gives the folder of the new weights, within the run's own."""
-    device, tokens = options.device, model.tokens
-    encoder = load_encoder(model, inspector.encoder_file, options.bfloat16).to(device)
-    encoding = [hashlib.sha256(inspector.encoder_file.read_bytes()).hexdigest(), encoder.taps, tokens, options.bfloat16]
+) -> dict[str, Path]:
+    """Gives the folder of each stage's weights, within the run's own."""
+    encoder = load_encoder(model, inspector.encoder_file, options.bfloat16).to(options.device)
+    encoder_sha256 = hashlib.sha256(inspector.encoder_file.read_bytes()).hexdigest()
+    encoding = [encoder_sha256, encoder.taps, model.tokens, options.bfloat16]
     cache = options.out / "run/frames"
     cache.mkdir(parents=True, exist_ok=True)
 
     def encode(frame: UserFrame) -> list[dict[str, Any]]:
-        return [vars(example) for example in user_examples(encoder, frame, scenes[frame.name], tokens, VARIANTS)]
+        return [vars(example) for example in user_examples(encoder, frame, scenes[frame.name], model.tokens, VARIANTS)]
 
     examples, keys = [], []
     for frame in usable_frames(inspector, list(scenes), "train on", skipped):
@@ -117,11 +108,12 @@ def train(
         examples += [Example(**fields) for fields in kept(cache / f"{keys[-1]}.pt", partial(encode, frame))]
     run = options.out / "run" / digest(keys, model.manifest["sha256"], options.length, inspector.shape_only)
     run.mkdir(exist_ok=True)
-    tune(model.detector, examples, run, options.length, device, inspector.shape_only)
-    export(model.detector, encoder, tokens, run / "model")
-    if (model.folder / ENCODER_FILE).exists():
-        shutil.copyfile(model.folder / ENCODER_FILE, run / "model" / ENCODER_FILE)
-    return run / "model"
+    detectors = tune(model.detector, examples, run, options.length, options.device, inspector.shape_only)
+    for stage, detector in detectors.items():
+        export(detector, encoder, model.tokens, run / stage)
+        if (model.folder / ENCODER_FILE).exists():
+            shutil.copyfile(model.folder / ENCODER_FILE, run / stage / ENCODER_FILE)
+    return {stage: run / stage for stage in detectors}
 
 
 def deliver(candidate: Path, out: Path, encoder_file: Path) -> None:
@@ -140,28 +132,30 @@ def fine_tune(options: argparse.Namespace, inspector: Inspector, model: Model) -
     tell(f"Holding out {len(held_out)} frames of {listed(split.held_out)}.")
     skipped: list[str] = []
     scored = [frame.name for frame in usable_frames(inspector, list(held_out), "hold out", skipped)]
-    candidate = train(options, inspector, model, training, skipped)
+    candidates = train(options, inspector, model, training, skipped)
 
-    tell("Scoring the held-out frames with the old weights, and then with the new.")
-    before, after = inspector.score(model.folder, scored), inspector.score(candidate, scored)
+    tell("Scoring the held-out frames: before, with the second opinion tuned, and with both it and the decoder.")
+    before = inspector.score(model.folder, scored)
+    after = {stage: inspector.score(folder, scored) for stage, folder in candidates.items()}
+    print(table({"before": before, **after}, inspector.threshold), flush=True)
+    chosen = choose(before, after)
+    if chosen is None:
+        tell("The new weights are worse on the held-out scenes, in F1 or in AbsRel after correction.")
+        tell(f"None were put in {options.out}. More scenes may help. To try them all the same:")
+        tell("\n".join(f"  --model {folder}" for folder in candidates.values()))
+        return WORSE
     report = {"formatVersion": 1, "startedFrom": model.manifest["sha256"], "threshold": inspector.threshold}
     report |= {"trainingScenes": list(split.training), "heldOutScenes": list(split.held_out), "heldOutFrames": scored}
-    report |= {"skipped": skipped, "before": before, "after": after}
-    write_whole(candidate / REPORT_FILE, json.dumps(report, indent=1).encode() + b"\n")
-    print(table(before, after, inspector.threshold), flush=True)
-    if worse := what_got_worse(before, after):
-        tell(f"The new weights are worse on the held-out scenes, in {' and in '.join(worse)}. More scenes may help.")
-        tell(f"They were not put in {options.out}. To try them all the same, use --model {candidate}")
-        return WORSE
-    deliver(candidate, options.out, inspector.encoder_file)
-    tell(f"Use the new weights with --model {options.out}. You may delete {options.out / 'run'}.")
+    report |= {"skipped": skipped, "chosen": chosen, "before": before, "after": after[chosen]}
+    write_whole(candidates[chosen] / REPORT_FILE, json.dumps(report, indent=1).encode() + b"\n")
+    deliver(candidates[chosen], options.out, inspector.encoder_file)
+    tell(f"Kept '{chosen}'. Use it with --model {options.out}. You may delete {options.out / 'run'}.")
     return SOME_FRAMES_FAILED if skipped or inspector.refused_files else 0
 
 
 @plain_errors()
 def main() -> int:
     options, reading = parse_options()
-    options.device = find_device(options.device)
     model = load_model(options.model)
     check_out(options)
     with open_inspector(reading) as inspector:

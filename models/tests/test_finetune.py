@@ -95,6 +95,7 @@ def test_worse_weights_are_not_handed_back(run, tmp_path, monkeypatch, capsys):
     def see_everything_as_far(detector, *_):
         for head in detector.heads:
             head.coarse.bias.data += 2
+        return {"opinion": detector}
 
     monkeypatch.setattr(finetune, "tune", see_everything_as_far)
     assert run() == finetune.WORSE

@@ -14,7 +14,7 @@ from dedn.grid import enlarge
 from dedn.load import load_encoder, load_model
 from dedn.tuning.examples import user_examples
 from dedn.tuning.inspector import UserFrame
-from dedn.tuning.report import what_got_worse
+from dedn.tuning.report import choose
 from dedn.tuning.stages import for_decoder, tune, tune_heads
 
 CPU = torch.device("cpu")
@@ -73,14 +73,23 @@ class PretendGpu(TorchDispatchMode):
 def test_the_networks_run_on_the_device_and_come_back(model, tmp_path):
     device = torch.device("meta")
     with PretendGpu() as gpu:
-        tune(model.detector, wall_examples(model, device), tmp_path, 0.001, device, shape_only=True)
+        tuned = tune(model.detector, wall_examples(model, device), tmp_path, 0.001, device, shape_only=True)
     assert gpu.convolutions_on == {"meta"}
-    assert {value.device for value in model.detector.state_dict().values()} == {CPU}
+    assert {value.device for detector in tuned.values() for value in detector.state_dict().values()} == {CPU}
 
 
 @pytest.mark.parametrize(
-    "f1, abs_rel, worse",
-    [(0.5, 0.1, []), (None, 0, []), (0.49, 0.05, ["F1"]), (0.6, 0.11, ["AbsRel after correction"])],
+    "opinion, both, chosen",
+    [
+        ((0.6, 0.08), (0.55, 0.07), "both"),
+        ((0.6, 0.08), (0.49, 0.07), "opinion"),
+        ((0.6, 0.11), (None, 0), "both"),
+        ((0.6, 0.11), (0.49, 0.05), None),
+        ((0.6, None), (0.6, None), None),
+    ],
 )
-def test_either_figure_can_make_the_result_worse(f1, abs_rel, worse):
-    assert what_got_worse({"f1": 0.5, "correctedAbsRel": 0.1}, {"f1": f1, "correctedAbsRel": abs_rel}) == worse
+def test_a_stage_is_chosen_only_if_neither_figure_is_worse(opinion, both, chosen):
+    def figures(f1, abs_rel):
+        return {"f1": f1, "correctedAbsRel": abs_rel}
+
+    assert choose(figures(0.5, 0.1), {"opinion": figures(*opinion), "both": figures(*both)}) == chosen

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import torch
 
-from dedn.command import plain_errors, positive_number
+from dedn.command import add_device_option, plain_errors, positive_number
 from dedn.data.frames import read_set
 from dedn.paper.correction import CANDIDATES, absrel_by_step
 from dedn.paper.export import export
@@ -28,7 +28,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--run", type=Path, default=Path("runs/paper"), help="for checkpoints, 0.7 GB")
     parser.add_argument("--threshold", type=positive_number, default=0.15, help="t, in metres")
     parser.add_argument("--length", type=positive_number, default=1, help="multiplies every stage's number of steps")
-    parser.add_argument("--device", choices=["cpu", "cuda"], default="cuda" if torch.cuda.is_available() else "cpu")
+    add_device_option(parser)
     parser.add_argument("--bfloat16", action="store_true", help="several times faster where the processor has it")
     return parser.parse_args()
 

@@ -1,22 +1,24 @@
-"""Compares the held-out figures from before and after fine-tuning."""
+"""Compares the held-out figures from before fine-tuning with those after each of its stages."""
 
 from typing import Any
 
 Figures = dict[str, Any]  # as scripts/fine-tune/held-out-figures.ts gives them
 
 
-def what_got_worse(before: Figures, after: Figures) -> list[str]:
+def is_worse(after: Figures, before: Figures) -> bool:
     """F1 is None where nothing is wrong and nothing is flagged, which is as good as it gets."""
     f1_before, f1_after = (1 if figures["f1"] is None else figures["f1"] for figures in (before, after))
     corrected = after["correctedAbsRel"]  # JSON turns NaN into None
-    worse = {
-        "F1": f1_after < f1_before,
-        "AbsRel after correction": corrected is None or corrected > before["correctedAbsRel"],
-    }
-    return [name for name, is_worse in worse.items() if is_worse]
+    return f1_after < f1_before or corrected is None or corrected > before["correctedAbsRel"]
 
 
-def table(before: Figures, after: Figures, threshold: dict[str, Any]) -> str:
+def choose(before: Figures, after: dict[str, Figures]) -> str | None:
+    """The stage that corrects best, of those that are no worse than before."""
+    sound = [stage for stage, figures in after.items() if not is_worse(figures, before)]
+    return min(sound, key=lambda stage: after[stage]["correctedAbsRel"], default=None)
+
+
+def table(columns: dict[str, Figures], threshold: dict[str, Any]) -> str:
     def fixed(value: float | None, digits: int = 3) -> str:
         return "-" if value is None else f"{value:.{digits}f}"
 
@@ -32,5 +34,5 @@ def table(before: Figures, after: Figures, threshold: dict[str, Any]) -> str:
         "AbsRel of the predictions",
         "AbsRel after correction",
     ]
-    rows = zip(labels, column("Before", before), column("After", after), strict=True)
-    return "\n".join(f"{label:<30}{first:>11}{second:>11}" for label, first, second in rows)
+    rows = zip(labels, *(column(title, figures) for title, figures in columns.items()), strict=True)
+    return "\n".join(label.ljust(28) + "".join(cell.rjust(11) for cell in cells) for label, *cells in rows)

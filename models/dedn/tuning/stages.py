@@ -1,5 +1,6 @@
 """Fine-tunes the second opinion, and then the decoder. Examples stay on the CPU, and batches go to the device."""
 
+import copy
 import random
 from dataclasses import replace
 from functools import partial
@@ -20,7 +21,7 @@ from dedn.tuning.examples import MODEL, Batches
 
 STEPS = {"head": 200, "decoder": 300}
 # Shares of the first training's learning rate. A few scenes at the full rate wipe out what 250 rooms taught.
-PACES = {"head": 0.05, "decoder": 0.05}
+PACES = {"head": 0.01, "decoder": 0.05}
 OWN_SHARE = 0.75  # of predictions are the user's as they are; the rest are other kinds of wrong depth
 
 
@@ -77,11 +78,13 @@ def tune_decoder(
 
 def tune(
     detector: Detector, examples: list[Example], run: Path, length: float, device: torch.device, shape_only: bool
-) -> None:
+) -> dict[str, Detector]:
+    """The detector after each stage, on the CPU. Few scenes can teach the heads and yet mislead the decoder."""
     steps = {stage: max(round(count * length), 1) for stage, count in STEPS.items()}
     examples = [replace(example, fold=example.fold % len(detector.heads)) for example in examples]
     detector.to(device)
     tune_heads(detector, examples, run, steps["head"], device)
+    after_heads = copy.deepcopy(detector).cpu()
     examples = [for_decoder(detector, example, device) for example in tqdm(examples, "opinions", mininterval=5)]
     tune_decoder(detector, examples, run, steps["decoder"], device, shape_only)
-    detector.cpu()
+    return {"opinion": after_heads, "both": detector.cpu()}
