@@ -2,8 +2,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readStoredMap } from "./depth-file.ts";
 import { readPhoto } from "./photo.ts";
+import { readRealSenseMetadata } from "./realsense.ts";
 import { sourceFromBytes } from "./source.ts";
-import { fixtureBytes, fixtureNames } from "./testing/fixtures.ts";
+import { fixture, fixtureBytes, fixtureNames, textSource } from "./testing/fixtures.ts";
 
 // FUZZ_RUNS=5000 digs deeper.
 const numRuns = Number(process.env.FUZZ_RUNS ?? 40);
@@ -58,3 +59,37 @@ test.each(NAMES.filter((name) => !/text|exif-6.webp/.test(name)))(
     await fc.assert(property, { seed: 1, numRuns: numRuns / 2 });
   },
 );
+
+test("a RealSense snapshot with changed metadata, or of another length, gives a map or a clear error", async () => {
+  const metadata = fixtureBytes("stored_Depth_metadata.csv");
+  const word = fc.constantFrom("", "0", "-21", "-35", "1", "735", "21.5", "1e9", "1e999", "RGB8", "Y8", '"', "\0");
+  const words = fc.array(fc.tuple(fc.nat(11), word), { maxLength: 3 });
+  const bytes = fc.array(fc.tuple(fc.nat(metadata.length - 1), fc.nat(255)), { maxLength: 2 });
+  const length = fc.oneof(fc.constant(1470), fc.constantFrom(0, 2205), fc.nat(3000));
+  const outcomes = new Set<string>();
+  const property = fc.asyncProperty(words, bytes, length, async (wordEdits, byteEdits, size) => {
+    const lines = new TextDecoder().decode(metadata).split("\n");
+    for (const [line, value] of wordEdits) lines[line] = `${lines[line].split(",")[0]},${value}`;
+    const changed = new TextEncoder().encode(lines.join("\n"));
+    for (const [at, byte] of byteEdits) changed[at] = byte;
+    const sidecar = sourceFromBytes("a_metadata.csv", changed);
+    const read = async () => {
+      const map = await readStoredMap(sourceFromBytes("a.raw", new Uint8Array(size)), { sidecar });
+      expect(map.values).toHaveLength(map.width * map.height);
+      const { camera } = await readRealSenseMetadata(sidecar);
+      if (camera) expect(Math.min(camera.fx, camera.fy)).toBeGreaterThan(0);
+      outcomes.add("a map");
+    };
+    await read().catch((error) => {
+      expectClearError("a")(error);
+      outcomes.add("an error");
+    });
+  });
+  await fc.assert(property, { seed: 1, numRuns: 25 * numRuns });
+  expect(outcomes.size).toBe(2);
+});
+
+test("a RealSense size whose two negative sides multiply to the file's length is refused", async () => {
+  const sidecar = textSource("a_metadata.csv", "Format,Z16\nResolution x,-21\nResolution y,-35");
+  await expect(readStoredMap(fixture("stored_Depth.raw"), { sidecar })).rejects.toThrow("no pixels");
+});

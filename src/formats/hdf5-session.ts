@@ -1,13 +1,37 @@
 import type { File as Hdf5File } from "h5wasm";
+import { isInputError } from "../depth/input-error.ts";
 import { readExactly } from "./bytes.ts";
 import { damaged, viaLibrary } from "./file-error.ts";
 import type { Source } from "./source.ts";
 import { countValues } from "./stored-array.ts";
+import { withMemoryLimit } from "./wasm-memory-limit.ts";
 
-type ReadRegion = (path: string, start: number[], count: number[], valueBytes: number) => Uint8Array;
+interface Region {
+  readonly path: string;
+  readonly start: readonly number[];
+  readonly count: readonly number[];
+  readonly valueBytes: number;
+  /** The shape of the data set's chunks, if it has any. */
+  readonly chunk: readonly number[] | null;
+}
+
+type ReadRegion = (region: Region) => Uint8Array;
 
 const BLOCK = 2 ** 18;
 const NAME = "/source.h5";
+
+/** For the library itself, and its caches. */
+const BASE_BYTES = 2 ** 26;
+const BOOKKEEPING_A_CHUNK = 2 ** 13;
+
+/**
+ * HDF5 inflates a chunk for as long as its stream goes on, whatever size was declared. This much memory is enough for
+ * an honest file: a filter's buffer doubles until the chunk fits, and the next filter copies it.
+ */
+function memoryFor({ count, valueBytes, chunk }: Region): number {
+  const chunks = chunk ? countValues(count.map((length, axis) => Math.ceil(length / chunk[axis]))) : 0;
+  return BASE_BYTES + valueBytes * (countValues(count) + 8 * countValues(chunk ?? [])) + chunks * BOOKKEEPING_A_CHUNK;
+}
 
 /**
  * Runs `task` on an HDF5 file without reading all of it. The library reads synchronously and a source does not, so a
@@ -45,18 +69,24 @@ export async function withHdf5<T>(source: Source, task: (file: Hdf5File, readReg
       file = new h5wasm.File(NAME, "r");
       const id = file.file_id;
       // The library's own `slice` cannot return half floats, which depth data sets often hold.
-      return task(file, (path, start, count, valueBytes) => {
+      return task(file, (region) => {
+        const { path, start, count, valueBytes } = region;
         const size = countValues(count) * valueBytes;
         const pointer = library._malloc(size);
         try {
           const steps = count.map(() => 1n);
-          library.get_dataset_data(id, path, count.map(BigInt), start.map(BigInt), steps, BigInt(pointer));
+          withMemoryLimit(
+            memoryFor(region),
+            () => library.get_dataset_data(id, path, count.map(BigInt), start.map(BigInt), steps, BigInt(pointer)),
+            () => damaged(source, "a chunk is larger than its header says"),
+          );
           return library.HEAPU8.slice(pointer, pointer + size);
         } finally {
           library._free(pointer);
         }
       });
     } catch (error) {
+      if (isInputError(error)) throw error;
       // The library's own message is its whole stack of C functions.
       throw damaged(source, /minor: (.*)\s*$/.exec(String(error))?.[1] ?? "it is not valid HDF5");
     } finally {

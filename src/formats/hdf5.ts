@@ -29,7 +29,9 @@ export function openHdf5(source: Source, matlab: boolean): Promise<StoredArray[]
         const axis = slab && (matlab ? shape.length - 1 - slab.axis : slab.axis);
         const start = shape.map((_, i) => (slab && i === axis ? slab.index : 0));
         const count = shape.map((length, i) => (i === axis ? 1 : length));
-        const bytes = await withHdf5(source, (_, readRegion) => readRegion(path, start, count, size));
+        const bytes = await withHdf5(source, (_, readRegion) =>
+          readRegion({ path, start, count, valueBytes: size, chunk: chunks }),
+        );
         return valuesFromBytes(bytes, type);
       };
       return [{ key: path.slice(1), shape: matlab ? shape.toReversed() : shape, type, columnMajor: matlab, read }];

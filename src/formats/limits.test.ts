@@ -1,6 +1,9 @@
+import { constants, deflateRawSync } from "node:zlib";
 import { deflateSync, zipSync, zlibSync } from "fflate";
+import h5wasm from "h5wasm";
 import { describe, expect, test } from "vitest";
 import { codecs as nodeCodecs } from "#codecs";
+import { seededRandom } from "../depth/random.ts";
 import { ascii, joinBytes, viewOf } from "./bytes.ts";
 import { codecs as browserCodecs } from "./codecs.ts";
 import { readStoredMap } from "./depth-file.ts";
@@ -81,6 +84,24 @@ describe("decompression stops at the declared size", () => {
     viewOf(zip).setUint32(ascii(zip).indexOf("PK\x01\x02") + 24, 100, true);
     const [entry] = await openZip(sourceFromBytes("a.zip", zip));
     await expect(entry.read(0, entry.size)).rejects.toThrow("larger than its header says");
+  });
+
+  test("in HDF5", async () => {
+    const library = await h5wasm.ready;
+    const random = seededRandom(1);
+    const data = new Uint16Array(400 * 400).map(() => random() * 2 ** 16);
+    const file = new h5wasm.File("/made.h5", "w");
+    file.create_dataset({ name: "depth", data, shape: [400, 400], chunks: [400, 400], compression: 9 });
+    file.close();
+    const bytes = library.FS.readFile("/made.h5") as Uint8Array;
+    const read = () => readStoredMap(sourceFromBytes("a.h5", bytes));
+    expect((await read()).values.at(-1)).toBe(data.at(-1));
+
+    // Noise does not shrink, so its chunk has room for a stream of 256 MiB of zeros.
+    const zeros = deflateRawSync(bomb, { finishFlush: constants.Z_FULL_FLUSH });
+    bytes.set(joinBytes(Array(64).fill(zeros)), ascii(bytes).indexOf("\x78\xda") + 2);
+    await expect(read()).rejects.toThrow("larger than its header says");
+    expect(library.HEAPU8.length).toBeLessThan(2 ** 27);
   });
 
   test("in LZW", () => {

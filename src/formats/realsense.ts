@@ -23,7 +23,8 @@ export async function readRealSenseMetadata(source: Source): Promise<RealSenseMe
   const number = (name: string) => numberIn(fields.get(name) ?? "");
   const [width, height, fx, fy, cx, cy] = ["resolution x", "resolution y", "fx", "fy", "ppx", "ppy"].map(number);
   const clock = ["timestamp (ms)", "timestamp", "time of arrival"].map(number).find(Number.isFinite);
-  const camera = Number.isFinite(width + height + fx + fy + cx + cy) ? { width, height, fx, fy, cx, cy } : undefined;
+  const isCamera = Number.isFinite(width + height + fx + fy + cx + cy) && Math.min(width, height, fx, fy) > 0;
+  const camera = isCamera ? { width, height, fx, fy, cx, cy } : undefined;
   return { format: fields.get("format"), width, height, time: (clock ?? Number.NaN) / 1000, camera };
 }
 
