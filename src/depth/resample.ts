@@ -72,7 +72,7 @@ export function resizeSmooth(source: Plane, size: Size): Plane {
 
 /** The same filter for a photo: interleaved RGB from 0 to 255, not rounded. */
 export function resizePhoto(photo: Photo, size: Size): Float32Array {
-  return filter(photo.rgb, photo, size, 3);
+  return sameSize(photo, size) ? new Float32Array(photo.rgb) : filter(photo.rgb, photo, size, 3);
 }
 
 function filter(values: Float32Array | Uint8Array, from: Size, to: Size, channels: number): Float32Array {

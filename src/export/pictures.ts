@@ -1,8 +1,8 @@
-import { encode } from "fast-png";
 import type { Photo, Plane, Size } from "../depth/depth-map.ts";
 import type { ClassMap } from "../depth/error-classes.ts";
 import { FLAG_PROBABILITY, type PredictedErrors } from "../depth/error-field.ts";
 import { resizeBilinear, resizePhoto } from "../depth/resample.ts";
+import { encodePng8 } from "../formats/png-writer.ts";
 import {
   COLOUR_STEPS,
   CORRECT,
@@ -63,11 +63,10 @@ function stripe(pixel: number, width: number): Rgb {
 }
 
 export function picturePng({ width, height, rgb }: Photo): Uint8Array {
-  return encode({ width, height, data: rgb, channels: 3 });
+  return encodePng8({ width, height, data: rgb, channels: 3 });
 }
 
 /** An indexed PNG: it shows the classes' colours, and stores 0 correct, 1 too near, 2 too far and 3 missing. */
 export function masksPng({ width, height, classes }: ClassMap): Uint8Array {
-  const palette = [CORRECT, TOO_NEAR, TOO_FAR, MISSING[0]].map((colour) => [...colour]);
-  return encode({ width, height, data: classes, channels: 1, palette });
+  return encodePng8({ width, height, data: classes, channels: 1 }, [CORRECT, TOO_NEAR, TOO_FAR, MISSING[0]].flat());
 }

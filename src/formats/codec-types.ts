@@ -4,3 +4,6 @@ export interface Codecs {
   inflate(bytes: Uint8Array, limit: number, format: "deflate" | "deflate-raw"): Promise<Uint8Array>;
   compileWasm(codec: "jpeg" | "webp"): Promise<WebAssembly.Module>;
 }
+
+/** A PNG's filtered rows to a zlib stream. It is exported apart from the rest, so that a bundle that only reads leaves it out. */
+export type Deflate = (bytes: Uint8Array) => Uint8Array;

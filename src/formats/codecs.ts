@@ -1,8 +1,9 @@
 /// <reference path="./wasm-url.d.ts" />
 import jpeg from "@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm?url";
 import webp from "@jsquash/webp/codec/dec/webp_dec.wasm?url";
+import { zlibSync } from "fflate";
 import { joinBytes } from "./bytes.ts";
-import type { Codecs } from "./codec-types.ts";
+import type { Codecs, Deflate } from "./codec-types.ts";
 
 /** The browser's. */
 export const codecs: Codecs = {
@@ -25,6 +26,8 @@ export const codecs: Codecs = {
     return WebAssembly.compile(await response.arrayBuffer());
   },
 };
+
+export const deflate: Deflate = (bytes) => zlibSync(bytes, { level: 3 });
 
 /** A browser inflates each piece whole before the limit can be checked, and a piece grows up to a thousandfold. */
 function inPieces(bytes: Uint8Array): ReadableStream<BufferSource> {

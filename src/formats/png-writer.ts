@@ -1,15 +1,66 @@
-import { encode } from "fast-png";
+// Written here, and not by a library, so that Node's own zlib can do the slow part.
+import { deflate } from "#codecs";
 import type { Plane, Size } from "../depth/depth-map.ts";
 import { InputError } from "../depth/input-error.ts";
+import { joinBytes, viewOf } from "./bytes.ts";
+import { crc32 } from "./crc32.ts";
 import type { StoredMap } from "./stored-map.ts";
+import { reverseEach } from "./values.ts";
 
 export interface Pixels8 extends Size {
   readonly data: Uint8Array | Uint8ClampedArray;
   readonly channels: 1 | 3 | 4;
 }
 
-export function encodePng8({ width, height, data, channels }: Pixels8): Uint8Array {
-  return encode({ width, height, data, channels, depth: 8 });
+const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 13, 10, 26, 10);
+/** By the number of channels. */
+const COLOUR_TYPES = { 1: 0, 3: 2, 4: 6 };
+const INDEXED = 3;
+const UP_FILTER = 2;
+
+/** With a palette of red, green and blue bytes, the one channel holds indices into it. */
+export function encodePng8({ data, channels, ...size }: Pixels8, palette?: readonly number[]): Uint8Array {
+  return encodePng(size, data, 8, palette ? INDEXED : COLOUR_TYPES[channels], palette);
+}
+
+function encodePng16(size: Size, samples: Uint16Array): Uint8Array {
+  const bytes = new Uint8Array(samples.buffer);
+  reverseEach(bytes, 2);
+  return encodePng(size, bytes, 16, COLOUR_TYPES[1]);
+}
+
+function encodePng(
+  { width, height }: Size,
+  bytes: Pixels8["data"],
+  bits: number,
+  colourType: number,
+  palette?: readonly number[],
+) {
+  const rowBytes = bytes.length / height;
+  const rows = new Uint8Array(bytes.length + height);
+  rows.set(bytes.subarray(0, rowBytes), 1);
+  for (let y = 1; y < height; y++) {
+    rows[y * (rowBytes + 1)] = UP_FILTER;
+    for (let i = y * rowBytes; i < (y + 1) * rowBytes; i++) rows[i + y + 1] = bytes[i] - bytes[i - rowBytes];
+  }
+  return joinBytes([
+    SIGNATURE,
+    ...chunk("IHDR", joinBytes([uint32(width), uint32(height), Uint8Array.of(bits, colourType, 0, 0, 0)])),
+    ...(palette ? chunk("PLTE", Uint8Array.from(palette)) : []),
+    ...chunk("IDAT", deflate(rows)),
+    ...chunk("IEND", new Uint8Array()),
+  ]);
+}
+
+function chunk(type: string, data: Uint8Array): Uint8Array[] {
+  const checked = joinBytes([new TextEncoder().encode(type), data]);
+  return [uint32(data.length), checked, uint32(crc32(checked))];
+}
+
+function uint32(value: number): Uint8Array {
+  const bytes = new Uint8Array(4);
+  viewOf(bytes).setUint32(0, value);
+  return bytes;
 }
 
 /** 0 and 65535 both read back as missing. */
@@ -30,7 +81,7 @@ export function encodeDepthPng({ width, height, data }: Plane, unit = 1000): Uin
     }
     samples[i] = stored;
   }
-  return encode({ width, height, data: samples, channels: 1, depth: 16 });
+  return encodePng16({ width, height }, samples);
 }
 
 /** The stored numbers themselves, which must be whole and fit. */
@@ -43,5 +94,5 @@ export function encodeStoredPng({ width, height, values }: StoredMap): Uint8Arra
         "Save it as NPY.",
     );
   }
-  return encode({ width, height, data: samples, channels: 1, depth: 16 });
+  return encodePng16({ width, height }, samples);
 }

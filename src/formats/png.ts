@@ -8,7 +8,7 @@ import { type PngHeader, pngDataSize, unpackPng } from "./png-pixels.ts";
 import type { Source } from "./source.ts";
 import type { StoredArray } from "./stored-array.ts";
 
-// fast-png, which writes our PNGs, inflates without a bound when it reads.
+// fast-png, which the tests check our PNGs with, inflates without a bound.
 
 const PALETTE = 3;
 /** By colour type. */

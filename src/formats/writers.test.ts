@@ -1,4 +1,5 @@
 import fc from "fast-check";
+import { decode } from "fast-png";
 import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
 import { ascii } from "./bytes.ts";
@@ -9,7 +10,7 @@ import { encodeNpz } from "./npz-writer.ts";
 import { readPhoto } from "./photo.ts";
 import { encodeDepthPng, encodePng8, encodeStoredPng } from "./png-writer.ts";
 import { sourceFromBytes } from "./source.ts";
-import { fixtureBytes, METRES, PHOTO, SIZE } from "./testing/fixtures.ts";
+import { fixtureBytes, METRES, PHOTO, SIZE, STORED } from "./testing/fixtures.ts";
 
 const readBack = async (bytes: Uint8Array) => (await readStoredMap(sourceFromBytes("out", bytes))).values;
 const row = (...values: number[]) => ({ width: values.length, height: 1, data: Float32Array.from(values) });
@@ -57,4 +58,13 @@ test.each([1.5, -1, 65_536, Number.NaN])("the stored value %d is refused", (valu
 test("an 8-bit PNG comes back", async () => {
   const data = Uint8Array.from(PHOTO);
   expect((await readPhoto(sourceFromBytes("a", encodePng8({ ...SIZE, data, channels: 3 })))).photo.rgb).toEqual(data);
+});
+
+test("another decoder reads our PNGs, and accepts their checksums", () => {
+  const read = (bytes: Uint8Array) => [...decode(bytes, { checkCrc: true }).data];
+  for (const channels of [1, 3, 4] as const) {
+    const data = Uint8Array.from(PHOTO.slice(0, 35 * channels));
+    expect(read(encodePng8({ width: 5, height: 7, data, channels }))).toEqual([...data]);
+  }
+  expect(read(encodeStoredPng({ ...SIZE, type: "uint16", values: Uint16Array.from(STORED) }))).toEqual(STORED);
 });

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
-import { inflateRawSync, inflateSync } from "node:zlib";
-import type { Codecs } from "../formats/codec-types.ts";
+import { constants, deflateSync, inflateRawSync, inflateSync } from "node:zlib";
+import type { Codecs, Deflate } from "../formats/codec-types.ts";
 
 const WASM = {
   jpeg: "@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm",
@@ -19,3 +19,6 @@ export const codecs: Codecs = {
     return WebAssembly.compile(await readFile(createRequire(import.meta.url).resolve(WASM[codec])));
   },
 };
+
+/** On filtered rows, looking only for runs is three times as fast as a search, and as good. */
+export const deflate: Deflate = (bytes) => deflateSync(bytes, { strategy: constants.Z_RLE });
