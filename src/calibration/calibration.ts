@@ -45,21 +45,23 @@ export function applyCalibration(
   { minDepth, maxDepth }: DepthLimits = DEFAULT_PROTOCOL,
 ): CalibratedDepth {
   if (!isUsable(calibration)) throw new RangeError("A calibration needs a finite β and a finite α above 0.");
-  const { width, height } = prediction;
+  const { width, height, data: values } = prediction;
   const data = new Float32Array(width * height);
   const clamped = new Uint8Array(data.length);
   let clampedNear = 0;
   let clampedFar = 0;
   for (let i = 0; i < data.length; i++) {
-    const depth = calibratedValue(prediction.data[i], calibration);
+    const depth = calibratedValue(values[i], calibration);
+    data[i] = depth;
     if (depth < minDepth) {
+      data[i] = minDepth;
       clamped[i] = Clamped.near;
       clampedNear++;
     } else if (depth > maxDepth) {
+      data[i] = maxDepth;
       clamped[i] = Clamped.far;
       clampedFar++;
     }
-    data[i] = Math.min(Math.max(depth, minDepth), maxDepth);
   }
   return { depth: { width, height, data }, clamped, clampedNear, clampedFar };
 }

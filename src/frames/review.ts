@@ -36,13 +36,17 @@ export async function reviewSet(
   const count = Math.min(pool.length, SAMPLE);
   const context = { ...purpose, manyFrames: count >= MANY };
   const findings: Finding[] = [];
+  // Once half of the sample has passed a map, the rest cannot outvote it, and need not be asked.
+  const isCleared = (slot: Slot) =>
+    2 * findings.filter((finding) => !finding.question && slotName(finding) === slotName(slot)).length >= count;
   for (let i = 0; i < count; i++) {
     const frame = pool[Math.floor(((i + 0.5) * pool.length) / count)];
-    findings.push(...examine(frame, await loader.load(frame, options, purpose.roles), options, context));
+    const loaded = await loader.load(frame, options, purpose.roles);
+    findings.push(...examine(frame, loaded, options, context, isCleared));
   }
 
   const review: Review = { questions: [], assumptions: [] };
-  for (const same of groupBy(findings, ({ role, model }) => `${role} ${model}`).values()) {
+  for (const same of groupBy(findings, slotName).values()) {
     const { role, model } = same[0];
     const raised = same.flatMap(({ question }) => question ?? []);
     const [usual] = [...groupBy(raised, ({ topic }) => topic).values()].sort((a, b) => b.length - a.length);
@@ -57,12 +61,22 @@ export async function reviewSet(
   return review;
 }
 
-function examine(frame: Frame, loaded: LoadedFrame, options: FrameOptions, purpose: Context): Finding[] {
+function slotName({ role, model }: Slot): string {
+  return `${role} ${model}`;
+}
+
+function examine(
+  frame: Frame,
+  loaded: LoadedFrame,
+  options: FrameOptions,
+  purpose: Context,
+  isCleared: (slot: Slot) => boolean,
+): Finding[] {
   const { predictions, truth, sensor, confidence, photo } = loaded;
   const maps = [...predictions, truth, sensor, confidence].filter((map) => map !== undefined);
   const willFit = purpose.fitsScale || predictions.some((map) => optionsFor(options, map).fitted);
 
-  const doubtAboutSource = (map: LoadedMap) => {
+  const aboutSource = (map: LoadedMap) => {
     if (map.role === "confidence" || unitIsGiven(optionsFor(options, map)) || isConfirmed(map, maps, options))
       return undefined;
     const { fitted, shapeOnly, kind } = optionsFor(options, map);
@@ -71,8 +85,6 @@ function examine(frame: Frame, loaded: LoadedFrame, options: FrameOptions, purpo
       map.role === "prediction" ? frame.predictions.find(({ model }) => model === map.model)?.file : frame[map.role];
     return askAboutSource(map, file);
   };
-  const sourceDoubts = new Map(maps.map((map) => [map, doubtAboutSource(map)]));
-  const aboutSource = (map: LoadedMap) => sourceDoubts.get(map);
   const aboutView = (map: LoadedMap) => {
     if (frame.depthCamera || optionsFor(options, map).placement || map.role === "confidence") return undefined;
     const against = (view?: Photo | Plane) => view && askAboutRegistration(map, view, purpose.manyFrames);
@@ -87,7 +99,12 @@ function examine(frame: Frame, loaded: LoadedFrame, options: FrameOptions, purpo
       : (aboutSource(map) ?? aboutView(map));
 
   return [
-    ...maps.map((map) => ({ role: map.role, model: map.model, question: ask(map), assumptions: map.assumptions })),
+    ...maps.map((map) => ({
+      role: map.role,
+      model: map.model,
+      question: isCleared(map) ? undefined : ask(map),
+      assumptions: map.assumptions,
+    })),
     ...loaded.failures.flatMap(({ question }) =>
       question ? [{ role: question.role, model: question.model, question, assumptions: [] }] : [],
     ),

@@ -1,4 +1,5 @@
 import { availableParallelism, totalmem } from "node:os";
+import { setFlagsFromString } from "node:v8";
 import type Tinypool from "tinypool";
 
 /** Past this, the thread that hands out the work and gathers the results cannot keep up. */
@@ -12,6 +13,14 @@ export function threadsThatFit(bytesEach: number): number {
   const memory = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
   const held = Math.floor(memory / 4 / (IDLE_THREAD_BYTES + bytesEach));
   return Math.max(Math.min(availableParallelism(), MOST_THREADS, held), 1);
+}
+
+/**
+ * The maps of finished frames are freed when a thread's young generation fills up. V8 would let that grow with the
+ * length of the run, and the memory with it.
+ */
+export function keepYoungGenerationsSmall(): void {
+  setFlagsFromString("--semi-space-growth-factor=1");
 }
 
 export type Workers = Pick<Tinypool, "run" | "destroy"> & { readonly threads: { readonly length: number } };

@@ -51,6 +51,7 @@ async function evaluate(flags: EvaluateFlags, threads: FrameThreads): Promise<vo
       return { ...row, ...score };
     }),
   );
+  await threads.stop();
   const models = set.models.map((model, i) => ({ model, align: aligns[i], frames: done.map((rows) => rows[i]) }));
   const evaluation: Evaluation = { command: "evaluate", ...runRecord(set, flags), protocol, skipped, models };
   const worst = withBreakdown ? await worstFrames(set, evaluation, scoring) : [];

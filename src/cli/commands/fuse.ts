@@ -72,7 +72,10 @@ async function fuseSet(flags: FuseFlags, threads: FrameThreads): Promise<void> {
       }
     }
     if (fused.problem) throw refusal(frame.predictions[0].file.path, fused, request.holds);
-    for (const suffix of FUSION_SUFFIXES) await outputs.write(outputPath(flags.out, name, suffix), fused.files[suffix]);
+    const { files } = fused;
+    await Promise.all(
+      FUSION_SUFFIXES.map((suffix) => outputs.write(outputPath(flags.out, name, suffix), files[suffix])),
+    );
     return fused.row;
   });
   for (const path of skipped.flatMap(({ name }) => pathsOf(name))) await outputs.discard(path);

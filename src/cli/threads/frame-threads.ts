@@ -4,7 +4,7 @@ import { InputError } from "../../depth/input-error.ts";
 import type { FrameLoader } from "../../frames/frame-loader.ts";
 import type { LoadedFrame } from "../../frames/loaded-frame.ts";
 import { PACKAGE_ROOT } from "../../node/package-root.ts";
-import { inOrder, startWorkers, threadsThatFit, type Workers } from "../../node/threads.ts";
+import { inOrder, keepYoungGenerationsSmall, startWorkers, threadsThatFit, type Workers } from "../../node/threads.ts";
 import type { Shard } from "../../sets/shards.ts";
 import { wholeNumberBetween } from "../options.ts";
 import { type Batch, type ItemOf, type ResultOf, runBatch, type SettingsOf, type TaskName } from "./tasks.ts";
@@ -89,6 +89,7 @@ export class FrameThreads {
 /** A command's action, whose threads stop when it ends. */
 export function withThreads<Flags extends ThreadFlags>(action: (flags: Flags, threads: FrameThreads) => Promise<void>) {
   return (flags: Flags): Promise<void> => {
+    keepYoungGenerationsSmall();
     const threads = new FrameThreads(flags);
     return action(flags, threads).finally(() => threads.stop());
   };

@@ -1,4 +1,5 @@
 import { countValid } from "../../depth/depth-map.ts";
+import { DEFAULT_PROTOCOL, scoredTruth } from "../../depth/protocol.ts";
 import type { FileRef } from "../frame.ts";
 import { isKittiCrop, isKittiSize } from "../geometry/place.ts";
 import type { LoadedMap, Question } from "../loaded-frame.ts";
@@ -33,13 +34,12 @@ export function askAboutSource(map: LoadedMap, file: FileRef | undefined): Quest
 
 /** Rotated left by three bits, millimetres below 8192 are multiples of eight, and read as eight times too far. */
 function hasRotatedBits({ depth }: LoadedMap): boolean {
+  const far = scoredTruth(depth, { ...DEFAULT_PROTOCOL, minDepth: 6 });
+  if (countValid(far) <= countValid(depth) / 2) return false;
   const sample = quantiles(
     depth,
     Array.from({ length: 101 }, (_, i) => i / 100),
   );
   const levels = new Set(sample.map((metres) => Math.round(metres * 1000)));
-  return (
-    sample[50] > 6 &&
-    [...levels].filter((level) => level % 8 === 0 && level % 40 !== 0).length > Math.max(levels.size / 2, 20)
-  );
+  return [...levels].filter((level) => level % 8 === 0 && level % 40 !== 0).length > Math.max(levels.size / 2, 20);
 }

@@ -1,5 +1,6 @@
 import type { StoredMap } from "../../formats/stored-map.ts";
 import { isFloat } from "../../formats/values.ts";
+import { inBlocks, simd, sumsOf } from "../../simd/simd.ts";
 
 /** Renderers write 1e10 for the background, or the largest half float. */
 export const FAR_AWAY = 1e9;
@@ -46,7 +47,8 @@ export function spreadOf({ values, type }: StoredMap): Spread {
 export function signOfRelative(stored: StoredMap): string | undefined {
   const { type, values } = stored;
   if (type === "uint8") return "it has only 8 bits";
-  if (!isFloat(type) && !(type === "uint16" && values.includes(LARGEST_UINT16))) return undefined;
+  if (isFloat(type) ? isPlainlyMetres(values) : !(type === "uint16" && values.includes(LARGEST_UINT16)))
+    return undefined;
   const { min, max, belowMax, leastPositive, zeroShare, negativeShare } = spreadOf(stored);
   // A sensor writes 0 and 65535 too, but its zeros are many, and nothing that it measures is near them.
   const startsAtZero = leastPositive < max / 1000 || (min === 0 && zeroShare <= Math.max(0.001, 1 / values.length));
@@ -55,4 +57,10 @@ export function signOfRelative(stored: StoredMap): string | undefined {
   // Resizing after the stretch moves both ends in a little.
   if (min >= 0 && max <= 1 && max > 0.97 && (isStretched || leastPositive < 0.03)) return "it is stretched from 0 to 1";
   return negativeShare > 0.001 ? "it has negative values" : undefined;
+}
+
+/** Nothing is negative, and some distance is over 1. That clears most maps, and is quick to see. */
+function isPlainlyMetres(values: StoredMap["values"]): boolean {
+  const [negatives] = sumsOf(() => inBlocks([values], (count) => simd.packRange(count, 0, 0)));
+  return negatives === 0 && values.some((value) => value > 1 && value < LARGEST_HALF);
 }
