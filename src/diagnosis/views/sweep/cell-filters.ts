@@ -1,11 +1,20 @@
 import type { Size } from "../../../depth/depth-map.ts";
 
-// Both filters take any number of interleaved channels, and run across and then down.
+// Both filters take any number of interleaved channels, and run along one axis and then the other.
 
 /** The mean about each cell: weights ¼, ½, ¼ each way, with the border repeated. */
 export function windowMean(cells: Float32Array, { width, height }: Size): Float32Array {
   const channels = cells.length / (width * height);
-  return tent(tent(cells, width, channels), height, width * channels);
+  const stride = width * channels;
+  const result = new Float32Array(cells.length);
+  const line = new Float32Array(stride + 2 * channels);
+  for (let y = 0; y < height; y++) {
+    const [above, own, below] = [Math.max(y - 1, 0) * stride, y * stride, Math.min(y + 1, height - 1) * stride];
+    for (let i = 0; i < stride; i++) line[channels + i] = cells[above + i] + 2 * cells[own + i] + cells[below + i];
+    line.copyWithin(0, channels, 2 * channels).copyWithin(stride + channels, stride, stride + channels);
+    for (let i = 0; i < stride; i++) result[own + i] = (line[i] + 2 * line[channels + i] + line[2 * channels + i]) / 16;
+  }
+  return result;
 }
 
 /** The mean over the cells within `radius` each way that lie inside the map. */
@@ -15,18 +24,6 @@ export function boxMean(cells: Float32Array, { width, height }: Size, radius: nu
 }
 
 /** Along an axis of `length` entries that lie `stride` apart. */
-function tent(values: Float32Array, length: number, stride: number): Float32Array {
-  const result = new Float32Array(values.length);
-  for (let start = 0; start < values.length; start += stride) {
-    const position = (start / stride) % length;
-    const before = position > 0 ? stride : 0;
-    const after = position < length - 1 ? stride : 0;
-    for (let i = start; i < start + stride; i++)
-      result[i] = (values[i - before] + values[i + after]) / 4 + values[i] / 2;
-  }
-  return result;
-}
-
 function box(values: Float32Array, length: number, stride: number, radius: number): Float32Array {
   const result = new Float32Array(values.length);
   const totals = new Float64Array((length + 1) * stride);

@@ -13,6 +13,8 @@ import {
 import { MOMENTS } from "./warp.ts";
 
 const STEPS = OFFSETS.length;
+/** Against the likeliest step, too small to change a sum in single precision. */
+const NEGLIGIBLE_LOGIT = -18;
 
 /** Cells × steps: normalised cross-correlation less its mean over the steps, so that 0 is no evidence. */
 export function matchScores(view: Plane, warpedMoments: Float32Array, cells: Size): Float32Array {
@@ -57,32 +59,50 @@ function ownMoments({ width, height, data }: Plane, cells: Size): Float32Array {
 
 /** For each cell and pool: the expected offset, its deviation, the best score, and the guess's own score. */
 export function summarise(scores: Float32Array, cells: Size): Float32Array {
-  const pools = POOLS.map(({ radius }) => boxMean(scores, cells, radius));
+  const count = cells.width * cells.height;
   const prior = OFFSETS.map((offset) => -0.5 * (offset / PRIOR_DEVIATION) ** 2);
-  const logits = new Float64Array(STEPS);
-  const channels = new Float32Array(cells.width * cells.height * SWEEP_CHANNELS);
-  for (let cell = 0; cell < cells.width * cells.height; cell++) {
-    logits.set(prior);
-    for (let pool = 0; pool < pools.length; pool++) {
-      const { weight } = POOLS[pool];
-      const pooled = pools[pool];
-      let [total, first, second, best] = [0, 0, 0, -Infinity];
-      for (let step = 0; step < STEPS; step++) {
-        const score = pooled[cell * STEPS + step];
-        // Each pool keeps what the coarser ones found. Scores lie within ±2, so a double cannot overflow.
-        logits[step] += weight * score;
-        const belief = Math.exp(logits[step]);
-        total += belief;
-        first += belief * OFFSETS[step];
-        second += belief * OFFSETS[step] * OFFSETS[step];
-        if (score > best) best = score;
-      }
-      const out = cell * SWEEP_CHANNELS + pool * CHANNELS_PER_POOL;
-      channels[out] = first / total;
-      channels[out + 1] = Math.sqrt(Math.max(second / total - (first / total) ** 2, 0));
-      channels[out + 2] = best;
-      channels[out + 3] = pooled[cell * STEPS + (STEPS >> 1)];
+  // Each pool keeps what the coarser ones found.
+  const logits = new Float32Array(scores.length);
+  for (let cell = 0; cell < count; cell++) logits.set(prior, cell * STEPS);
+  const channels = new Float32Array(count * SWEEP_CHANNELS);
+  for (const [pool, { radius, weight }] of POOLS.entries()) {
+    const pooled = boxMean(scores, cells, radius);
+    for (let cell = 0; cell < count; cell++) {
+      addPool(pooled, weight, logits, cell * STEPS, channels, cell * SWEEP_CHANNELS + pool * CHANNELS_PER_POOL);
     }
   }
   return channels;
+}
+
+function addPool(
+  pooled: Float32Array,
+  weight: number,
+  logits: Float32Array,
+  start: number,
+  channels: Float32Array,
+  out: number,
+) {
+  let best = -Infinity;
+  let peak = -Infinity;
+  for (let i = start; i < start + STEPS; i++) {
+    const logit = logits[i] + weight * pooled[i];
+    logits[i] = logit;
+    if (logit > peak) peak = logit;
+    if (pooled[i] > best) best = pooled[i];
+  }
+  let total = 0;
+  let first = 0;
+  let second = 0;
+  for (let step = 0; step < STEPS; step++) {
+    const logit = logits[start + step] - peak;
+    if (logit < NEGLIGIBLE_LOGIT) continue;
+    const belief = Math.exp(logit);
+    total += belief;
+    first += belief * OFFSETS[step];
+    second += belief * OFFSETS[step] * OFFSETS[step];
+  }
+  channels[out] = first / total;
+  channels[out + 1] = Math.sqrt(Math.max(second / total - (first / total) ** 2, 0));
+  channels[out + 2] = best;
+  channels[out + 3] = pooled[start + (STEPS >> 1)];
 }
