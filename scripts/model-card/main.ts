@@ -48,8 +48,10 @@ async function writeCard(): Promise<void> {
   const lab = new Lab(options.data);
   console.error(`Finished frames are kept in ${lab.cache}`);
 
+  // All rows of nyu-val come first, while the detector still holds its photos' features.
   const single = await oneView(lab, detector);
   const [relative, fitted] = [await relativeDepth(lab, detector), await withAFit(lab, detector)];
+  const rivals = await againstRivals(lab, detector, paper);
   const views = await moreViews(lab, detector);
   const card = fillIn(readFileSync(new URL("template.md", import.meta.url), "utf8"), {
     weights: detector.id.slice(0, 8),
@@ -57,7 +59,7 @@ async function writeCard(): Promise<void> {
     ...relative,
     ...fitted,
     ...views.texts,
-    ...(await againstRivals(lab, detector, paper)),
+    ...rivals,
     ...(await siameseFusion(lab, detector, paper)),
     ...(await distillation(lab, distilled, undistilled)),
     ...trainingData(join(DOCS, "third-parties.md")),
