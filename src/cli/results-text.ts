@@ -1,10 +1,12 @@
 // A set's results for people to read.
+
 import { describeCalibration } from "../calibration/calibration.ts";
 import type { ClassScores } from "../depth/confusion.ts";
 import { describeThreshold } from "../depth/error-classes.ts";
+import { formatCount } from "../depth/format-count.ts";
 import { formatMetric, METRIC_INFO, METRIC_KEYS, type Metrics } from "../depth/metrics.ts";
 import { describeProtocol } from "../depth/protocol.ts";
-import { countOf, describeClamping, describeComparison, meansCaption, meansTable } from "../export/means-table.ts";
+import { describeClamping, describeComparison, meansCaption, meansTable } from "../export/means-table.ts";
 import { compareModels } from "../sets/compare-models.ts";
 import type { Corrections, Detections, Evaluation, Results } from "../sets/results.ts";
 import { summariseCorrections, summariseDetections } from "../sets/summaries.ts";
@@ -45,7 +47,7 @@ function basisLines({ command, frames, skipped, mode, calibration }: Detections 
   const bases = new Map<string, number>();
   for (const { evidence } of frames) bases.set(evidence.views, (bases.get(evidence.views) ?? 0) + 1);
   const from = [...bases].map(([views, count]) => (bases.size > 1 ? `${count} from ${views}` : `from ${views}`));
-  const done = `${command === "detect" ? "Judged" : "Corrected"} ${countOf(frames.length, "frame")}`;
+  const done = `${command === "detect" ? "Judged" : "Corrected"} ${formatCount(frames.length, "frame")}`;
   return [
     `${[done, ...from].join(", ")}.${skipped.length > 0 ? ` ${skipped.length} skipped.` : ""}`,
     ...(mode === "shape-only" ? ["Only the shape is judged, and not the scale."] : []),
@@ -90,11 +92,11 @@ function correctionLines(corrections: Corrections): string[] {
     "",
     formatTable([HEADINGS, metricRow("before", before), metricRow("after", after)]),
     "",
-    `${verdict}AbsRel rose in ${countOf(worse, "frame")}.`,
+    `${verdict}AbsRel rose in ${formatCount(worse, "frame")}.`,
     scoredOn(frames, corrections),
   ];
 }
 
 function scoredOn(frames: number, { protocol, align }: Detections | Corrections): string {
-  return `Scored on ${countOf(frames, "frame")}. ${describeProtocol(protocol, align)}.`;
+  return `Scored on ${formatCount(frames, "frame")}. ${describeProtocol(protocol, align)}.`;
 }

@@ -1,3 +1,4 @@
+import { formatCount } from "../depth/format-count.ts";
 import { formatMetric, METRIC_INFO, METRIC_KEYS, meanMetrics } from "../depth/metrics.ts";
 import { describeProtocol } from "../depth/protocol.ts";
 import type { Comparison } from "../sets/compare-models.ts";
@@ -20,10 +21,6 @@ export function meansTable({ models }: Evaluation): MeansRow[] {
   return models.map(({ model }, i) => ({ model, cells: columns.map((column) => column[i]) }));
 }
 
-export function countOf(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 /** Sentences that say what the means are of. */
 export function meansCaption({ models, protocol, skipped, withoutTruth }: Evaluation): string[] {
   const sameAlignment = models.every(({ align }) => align === models[0].align);
@@ -32,10 +29,10 @@ export function meansCaption({ models, protocol, skipped, withoutTruth }: Evalua
     : models.map(({ model, align }) => `${model}: ${describeProtocol(protocol, align)}.`);
   const pixels = models.length > 1 ? ", on the pixels that all models cover" : "";
   return [
-    `Means of ${countOf(models[0].frames.length, "frame")}${pixels}.`,
+    `Means of ${formatCount(models[0].frames.length, "frame")}${pixels}.`,
     ...protocols,
-    ...(skipped.length > 0 ? [`${countOf(skipped.length, "frame")} skipped.`] : []),
-    ...(withoutTruth > 0 ? [`${countOf(withoutTruth, "listed frame")} without truth.`] : []),
+    ...(skipped.length > 0 ? [`${formatCount(skipped.length, "frame")} skipped.`] : []),
+    ...(withoutTruth > 0 ? [`${formatCount(withoutTruth, "listed frame")} without truth.`] : []),
   ];
 }
 
@@ -49,5 +46,5 @@ export function describeComparison({ model, baseline, metric, difference, interv
 /** A sentence if any pixel was clamped, and otherwise none. */
 export function describeClamping({ model, frames }: ModelScores): string[] {
   const clamped = frames.reduce((sum, frame) => sum + frame.clamped, 0);
-  return clamped > 0 ? [`${model}: ${countOf(clamped, "pixel")} clamped to the depth range.`] : [];
+  return clamped > 0 ? [`${model}: ${formatCount(clamped, "pixel")} clamped to the depth range.`] : [];
 }

@@ -1,4 +1,4 @@
-// Which points the cloud keeps, so that nothing floats between a near surface and a far one. `gpu/cloud.ts` draws by
+// Which points the cloud keeps, so that nothing floats between a near surface and a far one. `gpu/shapes.ts` draws by
 // the same rule; this side finds the point under the pointer.
 import type { Camera } from "../depth/camera.ts";
 import type { Size } from "../depth/depth-map.ts";

@@ -1,8 +1,8 @@
 import { useMemo } from "react";
+import { formatCount } from "../../depth/format-count.ts";
 import { PAPER_LIMITS } from "../../diagnosis/paper-limits.ts";
 import { Section } from "../controls/blocks.tsx";
 import { Button, FileButton } from "../controls/buttons.tsx";
-import { formatCount } from "../controls/format.ts";
 import { JobProgress } from "../controls/job-progress.tsx";
 import { setAdaptation } from "../store/actions.ts";
 import { showError } from "../store/messages.ts";

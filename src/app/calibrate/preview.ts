@@ -1,4 +1,5 @@
 // A few thousand of a frame's pixels, which is little enough to recalibrate on every move of the pointer.
+
 import { isConfident } from "../../calibration/fusion.ts";
 import { extentOf, type Pairs } from "../../calibration/pairs.ts";
 import { centreOf, valueAt } from "../../calibration/places.ts";
@@ -6,6 +7,7 @@ import type { ReferenceRule } from "../../calibration/reference.ts";
 import { cropRectangle } from "../../depth/crops.ts";
 import { countValid, type Plane } from "../../depth/depth-map.ts";
 import { isInputError } from "../../depth/input-error.ts";
+import { quantiles } from "../../depth/quantiles.ts";
 import type { LoadedFrame } from "../../frames/loaded-frame.ts";
 import type { MeasuredPoint } from "./calibrate-store.ts";
 
@@ -29,10 +31,9 @@ export function spreadValues(plane: Plane): Float32Array {
 
 /** A line through points at nearly one depth swings wildly with each point's error. */
 export function spansDepths(prediction: Plane, points: Pairs): boolean {
-  const sorted = spreadValues(prediction).sort();
-  const middleHalf = sorted[Math.floor(0.75 * sorted.length)] - sorted[Math.floor(0.25 * sorted.length)];
+  const [low, high] = quantiles(spreadValues(prediction), 0.25, 0.75);
   const [least, greatest] = extentOf(points.prediction);
-  return greatest - least > middleHalf / 4;
+  return greatest - least > (high - low) / 4;
 }
 
 export function previewPairs(

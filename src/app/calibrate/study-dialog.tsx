@@ -9,8 +9,8 @@ import {
   studySentences,
 } from "../../calibration/study/report.ts";
 import type { Study } from "../../calibration/study/types.ts";
+import { formatCount } from "../../depth/format-count.ts";
 import { Button } from "../controls/buttons.tsx";
-import { formatCount } from "../controls/format.ts";
 import { Dialog } from "../controls/overlays.tsx";
 import { Tabs } from "../controls/tabs.tsx";
 import { download } from "../exporting/download.ts";

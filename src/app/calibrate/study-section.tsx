@@ -1,9 +1,9 @@
 import { proxy } from "comlink";
 import { useState } from "react";
+import { formatCount } from "../../depth/format-count.ts";
 import { Section } from "../controls/blocks.tsx";
 import { Button } from "../controls/buttons.tsx";
 import { Select } from "../controls/fields.tsx";
-import { formatCount } from "../controls/format.ts";
 import { JobProgress } from "../controls/job-progress.tsx";
 import { runJob } from "../store/jobs.ts";
 import { useCalibrate } from "./calibrate-store.ts";

@@ -8,9 +8,4 @@ export function formatShare(share: number | null | undefined, digits = 0): strin
   return Number.isFinite(share) ? `${formatNumber(100 * (share as number), digits)} %` : "–";
 }
 
-/** (2, "frame") → "2 frames". */
-export function formatCount(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 export const BACKEND_NAMES = { webgpu: "WebGPU", wasm: "WASM" };

@@ -1,8 +1,8 @@
 import { Play, Square } from "lucide-react";
+import { formatCount } from "../../depth/format-count.ts";
 import { Section } from "../controls/blocks.tsx";
 import { Button } from "../controls/buttons.tsx";
 import { NumberField, Slider } from "../controls/fields.tsx";
-import { formatCount } from "../controls/format.ts";
 import { NoVerdict } from "../detect/no-verdict.tsx";
 import { showLayer } from "../panes/pane-store.ts";
 import { correct, showStep } from "../stages/correction.ts";

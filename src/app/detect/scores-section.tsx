@@ -1,8 +1,8 @@
 import { describeCalibration } from "../../calibration/calibration.ts";
+import { formatCount } from "../../depth/format-count.ts";
 import { formatMetric, METRIC_INFO, METRIC_KEYS } from "../../depth/metrics.ts";
 import type { FrameScore } from "../../sets/score-frame.ts";
 import { Note, Section } from "../controls/blocks.tsx";
-import { formatCount } from "../controls/format.ts";
 import { trustsTruth } from "../stages/findings.ts";
 import { isInDoubt, treatmentOf } from "../store/selectors.ts";
 import { useApp } from "../store/state.ts";

@@ -17,9 +17,10 @@ import type { Cloud } from "../../viewer/paint.ts";
 import { centreOf } from "../../viewer/sample.ts";
 import { surfaceDepth } from "../../viewer/surfaces.ts";
 import type { SetScores } from "../sets/scoring.ts";
-import { type Judging, judgeFrame, mapOf, type ScoreSettings, scoreModelsTogether } from "../sets/work/score-row.ts";
+import { type Judging, judgeFrame, type ScoreSettings, scoreModelsTogether } from "../sets/work/score-row.ts";
 import { SetWork } from "../sets/work/set-work.ts";
 import type { Verdict } from "../store/state.ts";
+import { mapOf } from "../workers/measure.ts";
 import { distinctNames, safeName, safePath } from "./file-names.ts";
 
 /** The browser may keep a blob on disk, but not an array. */

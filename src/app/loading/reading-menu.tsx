@@ -1,7 +1,8 @@
 import { ChevronDown } from "lucide-react";
 import type { LoadedFrame, LoadedMap } from "../../frames/loaded-frame.ts";
+import { KIND_WORDS } from "../../frames/meaning/interpret.ts";
 import { SOURCES, type SourceName } from "../../frames/meaning/sources.ts";
-import { type Kind, type MapOptions, optionsFor, type Placement, type Slot, type Turn } from "../../frames/options.ts";
+import { type MapOptions, optionsFor, type Placement, type Slot, type Turn } from "../../frames/options.ts";
 import { Checkbox, NumberField, type Option, optionsFrom, Select } from "../controls/fields.tsx";
 import { Popover } from "../controls/overlays.tsx";
 import { setOptions } from "../store/actions.ts";
@@ -9,12 +10,6 @@ import { isShapeOnly } from "../store/selectors.ts";
 import { useApp } from "../store/state.ts";
 import { MissingField } from "./missing-field.tsx";
 
-const KIND_WORDS: Record<Kind, string> = {
-  metric: "metric depth",
-  relative: "relative depth",
-  inverse: "inverse depth",
-  disparity: "disparity",
-};
 const PLACEMENT_WORDS: Record<Placement, string> = {
   stretch: "stretched over it",
   letterbox: "with bars around it",

@@ -1,9 +1,9 @@
 import { TriangleAlert } from "lucide-react";
 import { useId, useState } from "react";
+import { formatCount } from "../../depth/format-count.ts";
 import type { Assignment, FileProblem } from "../../frames/frame.ts";
 import { Button } from "../controls/buttons.tsx";
 import { Select } from "../controls/fields.tsx";
-import { formatCount } from "../controls/format.ts";
 import { Dialog } from "../controls/overlays.tsx";
 import { assignFiles } from "../store/actions.ts";
 import { type OpenSet, useApp } from "../store/state.ts";

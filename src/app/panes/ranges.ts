@@ -1,6 +1,8 @@
 // Colour ranges that suit a frame. They come from all of its models, so flipping between those changes no range.
+
 import { IDENTITY } from "../../calibration/calibration.ts";
 import type { Plane } from "../../depth/depth-map.ts";
+import { quantiles } from "../../depth/quantiles.ts";
 import type { Depth, ErrorUnit, Point } from "../../viewer/paint.ts";
 import { centreOf, depthAt, nearest, predictedErrorAt, trueErrorAt } from "../../viewer/sample.ts";
 import { reachOf, spreadIndices } from "../../viewer/sparse.ts";
@@ -30,12 +32,6 @@ function samplePoints(plane: Plane): readonly Point[] {
 }
 
 const sampleDepth = (depth: Depth) => samplePoints(depth.values).map((point) => depthAt(depth, point, nearest));
-
-/** NaN with no finite value. */
-function quantiles(values: readonly number[], ...shares: number[]): number[] {
-  const sorted = Float64Array.from(values.filter(Number.isFinite)).sort();
-  return shares.map((share) => sorted[Math.round(share * (sorted.length - 1))] ?? Number.NaN);
-}
 
 export function medianDepth(depth: Depth): number {
   return quantiles(

@@ -1,5 +1,6 @@
 import { ChevronLeft, ChevronRight, Pause, Play } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
+import { clamp } from "../../viewer/view.ts";
 import { IconButton } from "../controls/buttons.tsx";
 import { usePageKeys } from "../panes/keys.ts";
 import { useApp } from "../store/state.ts";
@@ -22,7 +23,7 @@ export function Stepper({ order }: { order: readonly number[] }) {
   const step = (by: number) => {
     setPlaying(false);
     const from = order.indexOf(useApp.getState().index);
-    if (order.length > 0) showFrame(order[Math.min(Math.max(from + by, 0), order.length - 1)]);
+    if (order.length > 0) showFrame(order[clamp(from + by, 0, order.length - 1)]);
   };
   usePageKeys(({ key, shiftKey, target }) => {
     const inTable = target instanceof Element && target.closest(".frame-rows") !== null;

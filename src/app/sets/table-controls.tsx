@@ -1,9 +1,9 @@
 import { ArrowDownWideNarrow, ArrowUpNarrowWide, ListFilter } from "lucide-react";
 import { useEffect, useRef } from "react";
+import { formatCount } from "../../depth/format-count.ts";
 import { METRIC_INFO } from "../../depth/metrics.ts";
 import { Button, IconButton } from "../controls/buttons.tsx";
 import { NumberField, Select } from "../controls/fields.tsx";
-import { formatCount } from "../controls/format.ts";
 import { Popover } from "../controls/overlays.tsx";
 import { selectFrame } from "../store/actions.ts";
 import { useJobs } from "../store/jobs.ts";

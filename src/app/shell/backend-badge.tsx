@@ -23,7 +23,12 @@ export function BackendBadge() {
       {status.state === "ready" && <p>{status.reason}</p>}
       {status.state === "ready" && <BenchmarkButton />}
       <NetworkTrouble />
-      <p className="hint">Everything runs on this machine, and your files never leave it.</p>
+      <p className="hint">
+        Everything runs on this machine, and your files never leave it.{" "}
+        <a href="licences.txt" target="_blank" rel="noopener">
+          Licences
+        </a>
+      </p>
     </Popover>
   );
 }

@@ -1,8 +1,11 @@
 // The figures of the Detect panel.
+
 import { countConfusion, type DetectorScores, detectorScores } from "../../depth/confusion.ts";
 import type { Plane } from "../../depth/depth-map.ts";
 import { type ClassMap, classShares, type Shares, trueClasses } from "../../depth/error-classes.ts";
 import type { Threshold } from "../../depth/error-field.ts";
+import { quantiles } from "../../depth/quantiles.ts";
+import { clamp } from "../../viewer/view.ts";
 
 const BINS = 60;
 /** A histogram needs no more pixels than this. */
@@ -35,7 +38,8 @@ export interface Findings {
 
 export function summariseErrors({ predicted, actual, predictedAtTruth }: ErrorMaps, threshold: Threshold): Findings {
   const samples = [predicted, actual].map((map) => (map && "data" in map ? sample(map) : undefined));
-  const reach = roundUp(Math.max(1.25 * threshold.value, ...samples.map((values) => (values ? spread(values) : 0))));
+  const spreads = samples.map((values = []) => quantiles(values.map(Math.abs), SPANNED)[0] || 0);
+  const reach = roundUp(Math.max(1.25 * threshold.value, ...spreads));
   // A class's probability passes one half just where the median error passes the threshold.
   const classesOf = (map: Plane | ClassMap) => ("classes" in map ? map : trueClasses(map, threshold.value));
   const classes = [predicted, actual].map((map) => map && classesOf(map));
@@ -61,10 +65,6 @@ function sample({ data }: Plane): number[] {
   return values;
 }
 
-function spread(values: readonly number[]): number {
-  return Float32Array.from(values, Math.abs).sort()[Math.floor(SPANNED * values.length)] ?? 0;
-}
-
 /** Few ranges, so that the axis stands still while the threshold moves. */
 function roundUp(value: number): number {
   const decade = 10 ** Math.floor(Math.log10(value));
@@ -73,6 +73,6 @@ function roundUp(value: number): number {
 
 function bin(values: readonly number[], reach: number): number[] {
   const counts = new Array<number>(BINS).fill(0);
-  for (const value of values) counts[Math.min(Math.max(Math.floor(((value / reach + 1) / 2) * BINS), 0), BINS - 1)]++;
+  for (const value of values) counts[clamp(Math.floor(((value / reach + 1) / 2) * BINS), 0, BINS - 1)]++;
   return counts;
 }

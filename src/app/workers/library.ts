@@ -16,7 +16,7 @@ import { type DetectionPlan, loadRequest } from "./detection-plan.ts";
 import { type ErrorMaps, summariseErrors } from "./findings.ts";
 import { handOver } from "./hand-over.ts";
 import { type Intake, type IntakeSettings, NOTHING_OPEN, type Opened, takeIn } from "./intake.ts";
-import { correctedMap, errorMaps, type Scores, type Subject, scoreModels, scoreStep } from "./measure.ts";
+import { correctedMap, errorMaps, mapOf, type Scores, type Subject, scoreModels, scoreStep } from "./measure.ts";
 import { type PageFile, sourceOf } from "./page-file.ts";
 import { type Assignments, pathsOf } from "./shelf.ts";
 
@@ -146,10 +146,8 @@ export class Library {
   }
 
   async #subject({ origin, model, treatment, protocol }: SubjectRef): Promise<Subject> {
-    const { name, predictions, truth } = await this.#loaded(origin);
-    const map = predictions.find((prediction) => prediction.model === model);
-    if (!map) throw new InputError(`${name}: There is no prediction from ${model}.`);
-    return { map, truth: truth?.depth, treatment, protocol };
+    const frame = await this.#loaded(origin);
+    return { map: mapOf(frame, model), truth: frame.truth?.depth, treatment, protocol };
   }
 }
 

@@ -3,7 +3,7 @@ import type { Calibration } from "../../calibration/calibration.ts";
 import { type DepthMap, type Size, sameSize } from "../../depth/depth-map.ts";
 import { flaggedClasses, trueError } from "../../depth/error-classes.ts";
 import { isClassField, predictedErrors, type Threshold } from "../../depth/error-field.ts";
-import { isInputError } from "../../depth/input-error.ts";
+import { InputError, isInputError } from "../../depth/input-error.ts";
 import type { Metrics } from "../../depth/metrics.ts";
 import type { Protocol } from "../../depth/protocol.ts";
 import { alignedDepth, correctedDepth } from "../../diagnosis/corrected-depth.ts";
@@ -26,6 +26,12 @@ export interface Subject {
   readonly truth?: DepthMap;
   readonly treatment: Treatment;
   readonly protocol: Protocol;
+}
+
+export function mapOf({ name, predictions }: LoadedFrame, model: string) {
+  const map = predictions.find((prediction) => prediction.model === model);
+  if (!map) throw new InputError(`${name}: There is no prediction from ${model}.`);
+  return map;
 }
 
 /** The models are scored on the pixels that all cover, and one that cannot be scored does not stop the others. */

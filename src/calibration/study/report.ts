@@ -1,5 +1,7 @@
 // A study in words and tables, the same in the page and in a terminal.
+
 import { CROPS } from "../../depth/crops.ts";
+import { formatCount } from "../../depth/format-count.ts";
 import { type Calibration, describeCalibration } from "../calibration.ts";
 import type { Score } from "../scores.ts";
 import { WORTHWHILE_GAIN } from "./summaries.ts";
@@ -13,7 +15,6 @@ export interface StudyTable {
 
 const figure = (value: number | null | undefined) => value?.toFixed(3) ?? "–";
 const coefficient = (value: number | null | undefined) => value?.toPrecision(3).replace("-", "−") ?? "–";
-const count = (amount: number, noun: string) => `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
 
 export function studiedCalibration({ alpha, beta, space, holds }: Study): Calibration | undefined {
   return alpha === null || beta === null ? undefined : { alpha, beta, space, holds };
@@ -26,8 +27,8 @@ export function studySentences(study: Study): string[] {
   const calibration = studiedCalibration(study);
   return [
     calibration
-      ? `${describeCalibration(calibration)}, by the ${study.fit} fit to ${count(frames.length, "frame")}.`
-      : `The ${study.fit} fit to all ${count(frames.length, "frame")} has no α above 0: the prediction does not follow the reference.`,
+      ? `${describeCalibration(calibration)}, by the ${study.fit} fit to ${formatCount(frames.length, "frame")}.`
+      : `The ${study.fit} fit to all ${formatCount(frames.length, "frame")} has no α above 0: the prediction does not follow the reference.`,
     enough !== null &&
       `More frames stop helping at N = ${enough}: no larger N clearly gains ${100 * WORTHWHILE_GAIN} % in AbsRel or RMSE.`,
     calibration !== undefined &&
@@ -39,8 +40,8 @@ export function studySentences(study: Study): string[] {
       pooled.absRel > uncalibrated.absRel + 5e-4 &&
       `This fit makes AbsRel worse: ${figure(pooled.absRel)}, against ${figure(uncalibrated.absRel)} with none.` +
         (study.fit === "robust" ? "" : " The robust fit minimises the relative error."),
-    refused > 0 && `${refused} of ${count(study.runs.length, "run")} found no α above 0, and are not scored.`,
-    clampedPixels > 0 && `The fit pushes ${count(clampedPixels, "pixel")} out of range, where they are clamped.`,
+    refused > 0 && `${refused} of ${formatCount(study.runs.length, "run")} found no α above 0, and are not scored.`,
+    clampedPixels > 0 && `The fit pushes ${formatCount(clampedPixels, "pixel")} out of range, where they are clamped.`,
     ...study.notes,
     `Scored on the reference from ${protocol.minDepth} to ${protocol.maxDepth} m, with ${CROPS[protocol.crop]}.`,
   ].filter((sentence) => sentence !== false);
@@ -67,7 +68,9 @@ export function sizeTable({ sizes, split }: Study): StudyTable {
 }
 
 export function baselineTable({ baselines: { affine, median, pooled, uncalibrated } }: Study): StudyTable {
-  const fallback = affine?.refused ? ` (the median scale on ${count(affine.refused, "frame")} with no α above 0)` : "";
+  const fallback = affine?.refused
+    ? ` (the median scale on ${formatCount(affine.refused, "frame")} with no α above 0)`
+    : "";
   const rows: [string, Score | null][] = [
     ["No calibration", uncalibrated],
     ["One fit to all frames", pooled],

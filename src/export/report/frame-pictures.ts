@@ -1,5 +1,6 @@
 import type { Photo, Plane, Size } from "../../depth/depth-map.ts";
 import { trueError } from "../../depth/error-classes.ts";
+import { quantiles } from "../../depth/quantiles.ts";
 import type { Evaluation, Row } from "../../sets/results.ts";
 import type { ScoredFrame } from "../../sets/score-frame.ts";
 import type { ColourScale } from "../colour-maps.ts";
@@ -28,9 +29,9 @@ export function framePictures(name: string, scored: readonly ScoredFrame[], phot
   const truth = shrink(scored[0].truth, size);
   const predictions = scored.map(({ prediction }) => shrink(prediction, size));
   const errors = predictions.map((prediction) => trueError(prediction, truth, "metres"));
-  const depths = [truth, ...predictions];
-  const depthScale: ColourScale = { map: "depth", min: quantile(depths, 0.02), max: quantile(depths, 0.98) };
-  const reach = Math.max(-quantile(errors, 0.02), quantile(errors, 0.98), 0.001);
+  const [[min, max], [low, high]] = [[truth, ...predictions], errors].map(usualRange);
+  const depthScale: ColourScale = { map: "depth", min, max };
+  const reach = Math.max(-low, high, 0.001);
   const errorScale: ColourScale = { map: "error", min: -reach, max: reach };
   return {
     name,
@@ -57,7 +58,7 @@ function shrink({ width, height, data }: Plane, size: Size): Plane {
   return { ...size, data: cells };
 }
 
-function quantile(planes: readonly Plane[], share: number): number {
-  const values = Float32Array.from(planes.flatMap(({ data }) => [...data.filter(Number.isFinite)])).sort();
-  return values[Math.floor(share * (values.length - 1))];
+function usualRange(planes: readonly Plane[]): number[] {
+  const values = planes.flatMap(({ data }) => [...data]);
+  return quantiles(values, 0.02, 0.98);
 }

@@ -1,9 +1,10 @@
 // One HTML file with no script, which asks for nothing outside itself.
+import { formatCount } from "../../depth/format-count.ts";
 import { formatMetric, METRIC_INFO, METRIC_KEYS } from "../../depth/metrics.ts";
 import { type Breakdown, EDGE_RULE, errorByDistance, type GroupErrors, groupErrors } from "../../sets/breakdown.ts";
 import { compareModels } from "../../sets/compare-models.ts";
 import type { Evaluation } from "../../sets/results.ts";
-import { countOf, describeClamping, describeComparison, meansCaption, meansTable } from "../means-table.ts";
+import { describeClamping, describeComparison, meansCaption, meansTable } from "../means-table.ts";
 import type { FramePictures } from "./frame-pictures.ts";
 import { html, type Markup, table } from "./html.ts";
 import { STYLE } from "./style.ts";
@@ -110,7 +111,7 @@ function everyFrame({ models }: Evaluation): Markup[] {
     const rows = frames
       .toSorted((a, b) => b.absRel - a.absRel)
       .map((frame) => [frame.name, ...METRIC_KEYS.map((key) => formatMetric(key, frame[key]))]);
-    return html`<details><summary>${model}: ${countOf(frames.length, "frame")}, worst first</summary>
+    return html`<details><summary>${model}: ${formatCount(frames.length, "frame")}, worst first</summary>
 ${table(["Frame", ...METRIC_LABELS], rows)}</details>`;
   });
 }

@@ -14,7 +14,7 @@ export interface Interpreted {
   readonly assumptions: readonly Assumption[];
 }
 
-const KIND_WORDS: Readonly<Record<Kind, string>> = {
+export const KIND_WORDS: Readonly<Record<Kind, string>> = {
   metric: "metric depth",
   relative: "relative depth",
   inverse: "inverse depth",

@@ -1,6 +1,7 @@
 import type { Point } from "../../../viewer/paint.ts";
 import { depthAt, nearest, shownPoint } from "../../../viewer/sample.ts";
 import { reachOf } from "../../../viewer/sparse.ts";
+import { clamp } from "../../../viewer/view.ts";
 import { type Line, LineChart } from "../../charts/line-chart.tsx";
 import { useApp } from "../../store/state.ts";
 import type { Look } from "../content.ts";
@@ -12,7 +13,7 @@ export function LineProfile({ look: { scene }, span: { from, to } }: { look: Loo
   const allModels = useApp((state) => state.set.models);
   const { size, models, model, frame, diagnosis } = scene;
   const length = Math.hypot((to.u - from.u) * size.width, (to.v - from.v) * size.height);
-  const steps = Math.min(Math.max(Math.ceil(length), 1), MOST_STEPS);
+  const steps = clamp(Math.ceil(length), 1, MOST_STEPS);
   const shares = Array.from({ length: steps + 1 }, (_, step) => step / steps);
   const points = shares.map((t): Point => ({ u: from.u + t * (to.u - from.u), v: from.v + t * (to.v - from.v) }));
 

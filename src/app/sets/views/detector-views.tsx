@@ -1,10 +1,11 @@
 import { detectorScores } from "../../../depth/confusion.ts";
+import { formatCount } from "../../../depth/format-count.ts";
 import type { DetectorCurves } from "../../../sets/detector-curves.ts";
 import { SWEEP } from "../../../sets/score-detection.ts";
 import { REMOVED_SHARES, rankingScores } from "../../../sets/sparsification.ts";
 import { type Line, LineChart } from "../../charts/line-chart.tsx";
 import { Note } from "../../controls/blocks.tsx";
-import { formatCount, formatNumber, formatShare } from "../../controls/format.ts";
+import { formatNumber, formatShare } from "../../controls/format.ts";
 import { UNIT_SIGNS } from "../../panes/content.ts";
 import { hasNetwork, useThreshold } from "../../store/selectors.ts";
 import { useApp } from "../../store/state.ts";

@@ -1,9 +1,10 @@
 import { useMemo } from "react";
+import { formatCount } from "../../../depth/format-count.ts";
 import { METRIC_INFO } from "../../../depth/metrics.ts";
 import { meansCaption, meansTable } from "../../../export/means-table.ts";
 import type { Comparison } from "../../../sets/compare-models.ts";
 import type { Evaluation, SkippedFrame } from "../../../sets/results.ts";
-import { formatCount, formatNumber, formatShare } from "../../controls/format.ts";
+import { formatNumber, formatShare } from "../../controls/format.ts";
 import { TableHead } from "../../controls/table-head.tsx";
 import { Card } from "./card.tsx";
 import { MetricsTable } from "./metrics-table.tsx";

@@ -1,3 +1,4 @@
+import { quantiles } from "../../../depth/quantiles.ts";
 import { Histogram } from "../../charts/histogram.tsx";
 
 const BINS = 24;
@@ -12,8 +13,8 @@ export function Spread({
   label: string;
   series: readonly { label: string; values: readonly number[] }[];
 }) {
-  const all = Float64Array.from(series.flatMap(({ values }) => values)).sort();
-  const end = all[Math.floor(SPANNED * all.length)] || 1;
+  const all = series.flatMap(({ values }) => values);
+  const end = quantiles(all, SPANNED)[0] || 1;
   const count = (values: readonly number[]) => {
     const counts = new Array<number>(BINS).fill(0);
     for (const value of values) counts[Math.min(Math.floor((value / end) * BINS), BINS - 1)]++;

@@ -10,7 +10,7 @@ import type { DetectedFrame } from "../../../sets/results.ts";
 import { type ScoredFrame, scoreFrame } from "../../../sets/score-frame.ts";
 import type { Verdict } from "../../store/state.ts";
 import { candidateOf, type Treatment, UNTREATED } from "../../store/treatment.ts";
-import { judgedAndScored } from "../../workers/measure.ts";
+import { judgedAndScored, mapOf } from "../../workers/measure.ts";
 
 /** All that the scores of a set depend on, besides its files. */
 export interface ScoreSettings {
@@ -22,12 +22,6 @@ export interface ScoreSettings {
 
 export function treatmentIn({ treatments }: ScoreSettings, model: string): Treatment {
   return treatments.get(model) ?? UNTREATED;
-}
-
-export function mapOf({ name, predictions }: LoadedFrame, model: string) {
-  const map = predictions.find((prediction) => prediction.model === model);
-  if (!map) throw new InputError(`${name}: There is no prediction from ${model}.`);
-  return map;
 }
 
 /** On the pixels that all models cover. A frame that one of them lacks counts for none, so that means compare. */

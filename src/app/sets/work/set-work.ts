@@ -1,6 +1,7 @@
 import type { Rectangle } from "../../../depth/crops.ts";
 import type { Photo } from "../../../depth/depth-map.ts";
 import type { Alignment } from "../../../depth/protocol.ts";
+import { quantiles } from "../../../depth/quantiles.ts";
 import { resizeSmooth } from "../../../depth/resample.ts";
 import { fitWithin, paintPlane, photoAt } from "../../../export/pictures.ts";
 import type { Frame, Role } from "../../../frames/frame.ts";
@@ -17,7 +18,8 @@ import { pixelAt } from "../../../viewer/sample.ts";
 import { errorText } from "../../store/messages.ts";
 import { alignmentOf } from "../../store/treatment.ts";
 import { connectLibrary } from "../../workers/connect-library.ts";
-import { type Judging, judgeFrame, mapOf, type ScoreSettings, scoreModelsTogether, treatmentIn } from "./score-row.ts";
+import { mapOf } from "../../workers/measure.ts";
+import { type Judging, judgeFrame, type ScoreSettings, scoreModelsTogether, treatmentIn } from "./score-row.ts";
 
 export type ScoreRow = { readonly scores: readonly FrameScore[] } | { readonly reason: string };
 
@@ -102,8 +104,7 @@ export class SetWork {
     const { photo, predictions } = await this.loader.loadWhole(shown, options, [frame.photo ? "photo" : "prediction"]);
     if (photo) return photoAt(photo.photo, fitWithin(photo.photo, THUMBNAIL_SIDE));
     const small = resizeSmooth(predictions[0].depth, fitWithin(predictions[0].depth, THUMBNAIL_SIDE));
-    const values = small.data.filter(Number.isFinite).sort();
-    const [low, high] = [values[0], values[values.length - 1]];
+    const [low, high] = quantiles(small.data, 0, 1);
     if (mapHolds(predictions[0]) === "depth") return paintPlane(small, { map: "depth", min: low, max: high });
     return paintPlane({ ...small, data: small.data.map((value) => -value) }, { map: "depth", min: -high, max: -low });
   }
