@@ -1,6 +1,7 @@
 import { BLOCK, FIRST, FRACTIONS, HIGHS, LOWS, RESIZED, SECOND, TILE } from "../simd/layout.ts";
 import { floatsAt, simd } from "../simd/simd.ts";
 import { type Photo, type Plane, type Size, sameSize } from "./depth-map.ts";
+import { triangleFilter } from "./triangle-filter.ts";
 
 /**
  * Bilinear with half-pixel centres, as scoring demands. A pixel is missing where its nearest source is;
@@ -57,6 +58,9 @@ function neighbours(from: number, to: number) {
  */
 export function resizeSmooth(source: Plane, size: Size): Plane {
   if (sameSize(source, size)) return source;
+  const { width, height } = size;
+  const whole = triangleFilter(source.data, source, size, 1);
+  if (!whole.includes(Number.NaN)) return { width, height, data: whole };
   const known = new Float32Array(source.data.length);
   const valid = new Uint8Array(known.length);
   for (let i = 0; i < known.length; i++) {
@@ -64,51 +68,13 @@ export function resizeSmooth(source: Plane, size: Size): Plane {
     known[i] = source.data[i];
     valid[i] = 1;
   }
-  const data = filter(known, source, size, 1);
-  const weight = filter(valid, source, size, 1);
+  const data = triangleFilter(known, source, size, 1);
+  const weight = triangleFilter(valid, source, size, 1);
   for (let i = 0; i < data.length; i++) data[i] = weight[i] > 0 ? data[i] / weight[i] : Number.NaN;
-  return { width: size.width, height: size.height, data };
+  return { width, height, data };
 }
 
 /** The same filter for a photo: interleaved RGB from 0 to 255, not rounded. */
 export function resizePhoto(photo: Photo, size: Size): Float32Array {
-  return sameSize(photo, size) ? new Float32Array(photo.rgb) : filter(photo.rgb, photo, size, 3);
-}
-
-function filter(values: Float32Array | Uint8Array, from: Size, to: Size, channels: number): Float32Array {
-  const columns = triangleTaps(from.width, to.width);
-  const stride = from.width * channels;
-  const row = new Float32Array(stride);
-  const result = new Float32Array(to.width * to.height * channels);
-  let out = 0;
-  for (const rows of triangleTaps(from.height, to.height)) {
-    row.fill(0);
-    for (let k = 0; k < rows.weights.length; k++) {
-      const weight = rows.weights[k];
-      const start = (rows.first + k) * stride;
-      for (let i = 0; i < stride; i++) row[i] += weight * values[start + i];
-    }
-    for (const { first, weights } of columns) {
-      for (let channel = 0; channel < channels; channel++) {
-        let sum = 0;
-        for (let k = 0; k < weights.length; k++) sum += weights[k] * row[(first + k) * channels + channel];
-        result[out++] = sum;
-      }
-    }
-  }
-  return result;
-}
-
-function triangleTaps(from: number, to: number): { first: number; weights: Float64Array }[] {
-  const radius = Math.max(from / to, 1);
-  return Array.from({ length: to }, (_, i) => {
-    const centre = ((i + 0.5) * from) / to;
-    const first = Math.max(Math.floor(centre - radius + 0.5), 0);
-    const end = Math.min(Math.floor(centre + radius + 0.5), from);
-    const weights = Float64Array.from({ length: end - first }, (_, k) =>
-      Math.max(1 - Math.abs(first + k + 0.5 - centre) / radius, 0),
-    );
-    const total = weights.reduce((sum, weight) => sum + weight, 0);
-    return { first, weights: weights.map((weight) => weight / total) };
-  });
+  return sameSize(photo, size) ? new Float32Array(photo.rgb) : triangleFilter(photo.rgb, photo, size, 3);
 }

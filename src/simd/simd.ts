@@ -24,6 +24,10 @@ interface Loops {
   stretchRows(columns: number): void;
   /** Leaves the row that lies this far from the first of those two to the second at `RESIZED`. */
   mixRows(columns: number, fraction: number): void;
+  /** Adds the second block, times the weight, to the first. */
+  addFloats(count: number, weight: number): void;
+  /** The same where the second block holds bytes. */
+  addBytes(count: number, weight: number): void;
   /** At `STRIPE_DATA`: replaces filtered rows of 16-bit grey by their samples. Stripes come in order. */
   unfilterStripe(width: number, isFirst: boolean): void;
 }

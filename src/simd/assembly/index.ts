@@ -7,3 +7,4 @@ export { sumErrors } from "./metrics";
 export { packPairs, packRange } from "./packing";
 export { unfilterStripe } from "./png";
 export { mixRows, stretchRows } from "./resize";
+export { addBytes, addFloats } from "./weighted-rows";
