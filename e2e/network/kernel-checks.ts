@@ -5,7 +5,12 @@ import { createPass, type HostMaps } from "../../src/network/kernels/pass.ts";
 import { stockKernels } from "../../src/network/kernels/stock.ts";
 import { differenceFromStock, KERNEL_CASES } from "../../src/network/kernels/testing/kernel-cases.ts";
 import type { RecordingBackend } from "../../src/network/kernels/webgpu/recording-backend.ts";
-import { hardwareTuning, SHARED_TILINGS, SOFTWARE_TUNING } from "../../src/network/kernels/webgpu/tunings.ts";
+import {
+  DIRECT_TILINGS,
+  hardwareTuning,
+  SHARED_TILINGS,
+  SOFTWARE_TUNING,
+} from "../../src/network/kernels/webgpu/tunings.ts";
 import { webGpuKernels } from "../../src/network/kernels/webgpu/webgpu-kernels.ts";
 import { largestDifference } from "../../src/network/testing/largest-difference.ts";
 
@@ -14,7 +19,7 @@ const backend = () => tf.backend() as RecordingBackend;
 /** The largest difference from tfjs's own kernels, for each case and each tiling that any adapter may get. */
 export async function kernelsAgainstStock(): Promise<Record<string, number>> {
   const tunings = [
-    ["software", SOFTWARE_TUNING] as const,
+    ...DIRECT_TILINGS.map((tiling) => [tiling.name, { ...SOFTWARE_TUNING, filter: () => tiling }] as const),
     ...SHARED_TILINGS.map((tiling) => [tiling.name, { ...hardwareTuning(""), filter: () => tiling }] as const),
   ];
   const differences: Record<string, number> = {};

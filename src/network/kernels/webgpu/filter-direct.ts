@@ -1,6 +1,6 @@
 // The convolution for software adapters, where a barrier is dear and a load is cheap only if all threads share it.
 // So all of a workgroup's threads have the same outputs and read the same weights, each for pixels of its own.
-import type { FilterVariant, Tiling } from "./filter-parts.ts";
+import type { Tiling } from "./filter-parts.ts";
 import { OCTET } from "./packed-weights.ts";
 import { unroll } from "./shader.ts";
 
@@ -13,11 +13,11 @@ export function directTiling(rows: number, outputs: number): Tiling {
     pixels: rows * THREADS,
     outputs,
     threads: THREADS,
-    main: (variant) => main(variant, rows, outputs / OCTET),
+    main: () => main(rows, outputs / OCTET),
   };
 }
 
-function main(_: FilterVariant, rows: number, octets: number): string {
+function main(rows: number, octets: number): string {
   const sum = (r: number, quad: number) => `sums${r}_${quad}`;
   const eachSum = (line: (r: number, quad: number) => string) =>
     unroll(rows, (r) => unroll(2 * octets, (quad) => line(r, quad)));

@@ -13,12 +13,17 @@ export interface Tuning {
 
 /** From the least memory traffic to the most workgroups. */
 export const SHARED_TILINGS = [sharedTiling(64, 64, 4), sharedTiling(32, 64, 8), sharedTiling(32, 32, 8)];
-const DIRECT_TILING = directTiling(4, 16);
+/** For few outputs, and for many. */
+export const DIRECT_TILINGS = [directTiling(4, 16), directTiling(4, 32)];
 
 /** Vendors of cards with up to 150 or so compute units. Laptops' and phones' GPUs have a few to 40. */
 const LARGE_GPU_VENDORS = /nvidia|amd/i;
 
-export const SOFTWARE_TUNING: Tuning = { filter: () => DIRECT_TILING, attention: directAttention(2), normTeam: 1 };
+export const SOFTWARE_TUNING: Tuning = {
+  filter: (_pixels, outputs) => DIRECT_TILINGS[outputs < 64 ? 0 : 1],
+  attention: directAttention(2),
+  normTeam: 1,
+};
 
 /** Takes the largest tile that still gives each compute unit a couple of workgroups. */
 export function hardwareTuning(vendor: string): Tuning {
