@@ -17,7 +17,7 @@ export function threadsThatFit(bytesEach: number): number {
 
 /**
  * The maps of finished frames are freed when a thread's young generation fills up. V8 would let that grow with the
- * length of the run, and the memory with it.
+ * length of the run, and the memory with it. Starting a thread undoes this, so each one calls it.
  */
 export function keepYoungGenerationsSmall(): void {
   setFlagsFromString("--semi-space-growth-factor=1");

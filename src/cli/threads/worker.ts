@@ -2,7 +2,10 @@ import { LRUCache } from "lru-cache";
 import type { Source } from "../../formats/source.ts";
 import { FrameLoader, READ_ONCE } from "../../frames/frame-loader.ts";
 import { listedFile } from "../../node/disk.ts";
+import { keepYoungGenerationsSmall } from "../../node/threads.ts";
 import { type Batch, runBatch } from "./tasks.ts";
+
+keepYoungGenerationsSmall();
 
 // A ZIP or a stack stays open for as long as its source is the same one.
 const sources = new LRUCache<string, Source>({ max: 64, memoMethod: listedFile });
