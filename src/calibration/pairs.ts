@@ -66,12 +66,12 @@ export function joinPoints(parts: readonly Points[]): Points {
 }
 
 /** The least and greatest values that are not missing. */
-export function extentOf(data: ArrayLike<number>): [number, number] {
+export function extentOf(data: Float32Array): [number, number] {
   let least = Number.POSITIVE_INFINITY;
   let greatest = Number.NEGATIVE_INFINITY;
-  for (let i = 0; i < data.length; i++) {
-    if (data[i] < least) least = data[i];
-    if (data[i] > greatest) greatest = data[i];
-  }
+  inBlocks([data], (count) => {
+    least = simd.least(count, least);
+    greatest = simd.greatest(count, greatest);
+  });
   return [least, greatest];
 }

@@ -1,7 +1,7 @@
 // From frames' files to the pairs that a fit reads.
 import type { DepthMap, Plane } from "../depth/depth-map.ts";
 import { InputError } from "../depth/input-error.ts";
-import { type Protocol, scoredTruth } from "../depth/protocol.ts";
+import { type Protocol, writeScoredTruth } from "../depth/protocol.ts";
 import type { Frame, Role } from "../frames/frame.ts";
 import type { FrameLoader } from "../frames/frame-loader.ts";
 import type { LoadedFrame } from "../frames/loaded-frame.ts";
@@ -41,8 +41,10 @@ export async function loadPairs(
   allocate?: typeof allocatePairs,
 ): Promise<FramePairs> {
   const { prediction, reference } = await loadMaps(loader, frame, request);
+  // Each load makes its maps anew, so this one can be written over.
+  const scored = writeScoredTruth(reference.data, reference, request.rule.protocol);
   return {
-    ...pairPixels(prediction, scoredTruth(reference, request.rule.protocol), allocate),
+    ...pairPixels(prediction, scored, allocate),
     extent: extentOf(prediction.data),
   };
 }

@@ -1,3 +1,4 @@
+import { inBlocks, simd, sumsOf } from "../simd/simd.ts";
 import type { Points } from "./pairs.ts";
 
 /** All that least squares needs of a frame. Products are about the means, so a large offset costs no precision. */
@@ -17,20 +18,7 @@ export function sumPoints({ x, y }: Points): Sums {
   if (count === 0) return EMPTY;
   const x0 = x[0];
   const y0 = y[0];
-  let sx = 0;
-  let sy = 0;
-  let xx = 0;
-  let xy = 0;
-  let yy = 0;
-  for (let i = 0; i < count; i++) {
-    const dx = x[i] - x0;
-    const dy = y[i] - y0;
-    sx += dx;
-    sy += dy;
-    xx += dx * dx;
-    xy += dx * dy;
-    yy += dy * dy;
-  }
+  const [sx, sy, xx, xy, yy] = sumsOf(() => inBlocks([x, y], (part) => simd.sumProducts(part, x0, y0)));
   return {
     count,
     meanX: x0 + sx / count,

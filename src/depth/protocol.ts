@@ -62,10 +62,19 @@ export function describeProtocol({ minDepth, maxDepth, crop }: Protocol, align: 
 
 /** The truth with NaN outside the crop, the depth range (strict at both ends) and any further region. */
 export function scoredTruth(truth: DepthMap, protocol: Protocol, region?: Rectangle): DepthMap {
+  return writeScoredTruth(new Float32Array(truth.data.length), truth, protocol, region);
+}
+
+/** The same in the given memory, which may be the truth's own. */
+export function writeScoredTruth(
+  data: Float32Array,
+  truth: DepthMap,
+  protocol: Protocol,
+  region?: Rectangle,
+): DepthMap {
   const { width, height } = truth;
   const crop = cropRectangle(protocol.crop, truth);
   const { left, top, right, bottom } = region ?? crop;
-  const data = new Float32Array(width * height);
   // The limits are rounded to float32 as the truth was, or a stored 0.001 would lie above a minimum of 0.001.
   inBlocks([truth.data], (count) => simd.keepBetween(count, protocol.minDepth, protocol.maxDepth, 1), data);
   const [first, end] = [Math.max(left, crop.left), Math.min(right, crop.right)];

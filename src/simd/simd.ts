@@ -10,6 +10,11 @@ interface Loops {
   dropEqual(count: number, code: number): void;
   /** In the first block: how many are not NaN. */
   countKnown(count: number): number;
+  /** Of the first block's numbers and `soFar`. */
+  least(count: number, soFar: number): number;
+  greatest(count: number, soFar: number): number;
+  /** For x and y, each less its origin: adds to the sums of x, y, x², x · y and y². */
+  sumProducts(count: number, x0: number, y0: number): void;
   /** Moves the pairs whose first is a number and whose second is above 0 to the front, and counts them. */
   packPairs(count: number): number;
   /** The same for the first block's values from `low` to `high`. It adds the count of those below to the first sum. */

@@ -7,4 +7,5 @@ export { sumErrors } from "./metrics";
 export { packPairs, packRange } from "./packing";
 export { unfilterStripe } from "./png";
 export { mixRows, stretchRows } from "./resize";
+export { greatest, least, sumProducts } from "./summaries";
 export { addBytes, addFloats } from "./weighted-rows";

@@ -1,10 +1,10 @@
 import { SUMS } from "../layout";
 
-export function swapHalves(values: v128): v128 {
+function swapHalves(values: v128): v128 {
   return v128.shuffle<f32>(values, values, 2, 3, 0, 1);
 }
 
-export function swapNeighbours(values: v128): v128 {
+function swapNeighbours(values: v128): v128 {
   return v128.shuffle<f32>(values, values, 1, 0, 3, 2);
 }
 
@@ -12,6 +12,16 @@ export function swapNeighbours(values: v128): v128 {
 export function sumOfLanes(values: v128): v128 {
   const pairs = f32x4.add(values, swapHalves(values));
   return f32x4.add(pairs, swapNeighbours(pairs));
+}
+
+export function leastLane(values: v128): v128 {
+  const pairs = f32x4.pmin(values, swapHalves(values));
+  return f32x4.pmin(pairs, swapNeighbours(pairs));
+}
+
+export function greatestLane(values: v128): v128 {
+  const pairs = f32x4.pmax(values, swapHalves(values));
+  return f32x4.pmax(pairs, swapNeighbours(pairs));
 }
 
 /** The last two float32 of four, as float64. */

@@ -1,6 +1,6 @@
 // Neighbouring pixels are alike, so most runs of them lie wholly on one side of a line, and add up at once.
 import { ALPHAS, BETAS, FIRST, LINE_ERRORS, MOST_LINES, SECOND, STEP } from "../layout";
-import { sumOfLanes, swapHalves, swapNeighbours } from "./lanes";
+import { greatestLane, leastLane, sumOfLanes } from "./lanes";
 
 const RUN_BYTES = 4 * STEP;
 /** For each line, four sums over the pixels of the runs that it crosses. */
@@ -81,14 +81,4 @@ function errorsOfEight(at: i32, alpha: v128, beta: v128, one: v128): v128 {
 
 function error(alpha: v128, beta: v128, ratio: v128, weight: v128, pixels: v128): v128 {
   return f32x4.abs(f32x4.sub(f32x4.add(f32x4.mul(alpha, ratio), f32x4.mul(beta, weight)), pixels));
-}
-
-function leastLane(values: v128): v128 {
-  const pairs = f32x4.pmin(values, swapHalves(values));
-  return f32x4.pmin(pairs, swapNeighbours(pairs));
-}
-
-function greatestLane(values: v128): v128 {
-  const pairs = f32x4.pmax(values, swapHalves(values));
-  return f32x4.pmax(pairs, swapNeighbours(pairs));
 }
