@@ -65,8 +65,8 @@ export function joinPoints(parts: readonly Points[]): Points {
   return { x, y };
 }
 
-/** The least and greatest values that are not missing. */
-export function extentOf(data: Float32Array): [number, number] {
+/** The least and greatest values that are not missing, as float32. */
+export function extentOf(data: Float32Array | Float64Array): [number, number] {
   let least = Number.POSITIVE_INFINITY;
   let greatest = Number.NEGATIVE_INFINITY;
   inBlocks([data], (count) => {
