@@ -12,11 +12,13 @@ process.on("message", async (spec: EngineSpec) => {
   const peakBytes = process.resourceUsage().maxRSS * 1024;
   process.send?.({ ms, cpuMs: (user + system) / 1000, peakBytes, output } satisfies Run<Float32Array[]>);
 });
-process.on("disconnect", () => process.exit());
+// An orderly exit would wait for V8 to finish optimising, which can take a minute.
+const stop = () => process.kill(process.pid);
+process.on("disconnect", stop);
 // Node would also print the line that threw, which in a minified runtime is the whole of it.
 process.on("uncaughtException", (error) => {
   console.error(error);
-  process.exit(1);
+  stop();
 });
 
 /** A side loads no code but its own. */

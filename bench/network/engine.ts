@@ -6,7 +6,10 @@ export interface OrtSettings {
   readonly build: "wasm" | "webgpu" | "all";
   readonly model: string;
   readonly threads: number;
-  readonly layout?: "NCHW" | "NHWC";
+  /** Whether a CPU stands in for the GPU. */
+  readonly software?: boolean;
+  /** Records the GPU's commands once, and replays them. */
+  readonly capture?: boolean;
 }
 
 /** What a process is to run, again and again. */

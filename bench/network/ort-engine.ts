@@ -4,45 +4,48 @@ import { resizePhoto } from "../../src/depth/resample.ts";
 import type { DetectRequest } from "../../src/diagnosis/types.ts";
 import type { BackendName } from "../../src/network/backends.ts";
 import { CELLS_PER_TOKEN, fillHoles, logDepthOnGrid } from "../../src/network/dedn/grid.ts";
-import { installDawn } from "../../src/node/dawn.ts";
 import type { Engine, OrtSettings } from "./engine.ts";
+import { loadOrt } from "./ort-runtime.ts";
 import { manifest, tokensOf } from "./shipped-model.ts";
 
-const RUNTIMES = { webgpu: "asyncify", all: "jsep" };
+type Feed = (values: Float32Array) => Ort.Tensor;
 
 /** One detection in ONNX Runtime Web. The maps get onto the network's grid by the product's own code. */
 export async function openOrt({ view }: DetectRequest, backend: BackendName, settings: OrtSettings): Promise<Engine> {
-  if (backend === "webgpu") await installDawn(true);
-  const ort = await loadBuild(settings);
-  const provider = { name: backend, preferredLayout: settings.layout, validationMode: "disabled" } as const;
+  const ort = await loadOrt(settings);
   const session = await ort.InferenceSession.create(await readFile(settings.model), {
-    executionProviders: [backend === "webgpu" ? provider : "wasm"],
+    executionProviders: [backend === "webgpu" ? { name: "webgpu", validationMode: "disabled" } : "wasm"],
     graphOptimizationLevel: "all",
     logSeverityLevel: 3,
+    ...(settings.capture && { enableGraphCapture: true, preferredOutputLocation: "gpu-buffer" }),
   });
 
   const { rows, columns } = tokensOf(view.photo);
   const sized = (side: number) => ({ width: columns * side, height: rows * side });
   const [seen, grid] = [sized(manifest.photoEncoder.patch), sized(CELLS_PER_TOKEN)];
+  const device = settings.capture ? await ort.env.webgpu.device : undefined;
+  const feed = (...dims: number[]): Feed =>
+    device ? fixedFeed(ort, device, dims) : (values) => new ort.Tensor(values, dims);
+  const photo = feed(seen.height, seen.width, 3);
+  const colours = feed(1, grid.height, grid.width, 3);
+  const prediction = feed(1, 1, grid.height, grid.width);
   return async () => {
-    const prediction = fillHoles(logDepthOnGrid(view.prediction, grid)).data;
     const { centre, scale, opinion } = await session.run({
-      photo: new ort.Tensor(resizePhoto(view.photo, seen), [seen.height, seen.width, 3]),
-      colours: new ort.Tensor(resizePhoto(view.photo, grid), [1, grid.height, grid.width, 3]),
-      prediction: new ort.Tensor(prediction, [1, 1, grid.height, grid.width]),
+      photo: photo(resizePhoto(view.photo, seen)),
+      colours: colours(resizePhoto(view.photo, grid)),
+      prediction: prediction(fillHoles(logDepthOnGrid(view.prediction, grid)).data),
     });
-    return { output: [centre, scale, opinion].map(({ data }) => data as Float32Array) };
+    return { output: (await Promise.all([centre, scale, opinion].map((map) => map.getData()))) as Float32Array[] };
   };
 }
 
-async function loadBuild({ build, threads }: OrtSettings): Promise<typeof Ort> {
-  const ort: typeof Ort = await import(build === "wasm" ? "onnxruntime-web" : `onnxruntime-web/${build}`);
-  ort.env.wasm.numThreads = threads;
-  if (build === "wasm") return ort;
-  // The WebGPU builds are a browser's, which would fetch their runtime. Node has to hand it to them.
-  const runtime = `onnxruntime-web/ort-wasm-simd-threaded.${RUNTIMES[build]}`;
-  ort.env.wasm.wasmPaths = { mjs: import.meta.resolve(`${runtime}.mjs`) };
-  ort.env.wasm.wasmBinary = await readFile(new URL(import.meta.resolve(`${runtime}.wasm`)));
-  ort.env.webgpu.powerPreference = "high-performance";
-  return ort;
+/** A captured graph reads its inputs from the same buffers every time. */
+function fixedFeed(ort: typeof Ort, device: GPUDevice, dims: number[]): Feed {
+  const size = dims.reduce((bytes, side) => bytes * side, Float32Array.BYTES_PER_ELEMENT);
+  const buffer = device.createBuffer({ size, usage: GPUBufferUsage.STORAGE | GPUBufferUsage.COPY_DST });
+  const tensor = ort.Tensor.fromGpuBuffer(buffer, { dataType: "float32", dims });
+  return (values) => {
+    device.queue.writeBuffer(buffer, 0, values);
+    return tensor;
+  };
 }

@@ -12,21 +12,28 @@ import type { OrtSettings } from "./engine.ts";
 import { engineSide } from "./engine-side.ts";
 import { MODEL, tokensOf } from "./shipped-model.ts";
 
+const FUSIONS = ["none", "Attention", "MultiHeadAttention"] as const;
+
 interface Variant extends Omit<OrtSettings, "model"> {
-  readonly fusion: "none" | "Attention" | "MultiHeadAttention";
+  readonly fusion: (typeof FUSIONS)[number];
+  /** Of the photo encoder. */
   readonly precision: "float32" | "float16";
 }
-
-const FUSIONS = ["none", "Attention", "MultiHeadAttention"] as const;
 
 function onWasm(): Variant[] {
   return FUSIONS.map((fusion) => ({ build: "wasm", threads: availableParallelism(), fusion, precision: "float32" }));
 }
 
 function onWebGpu(): Variant[] {
-  const precisions = findAdapter().half ? (["float32", "float16"] as const) : (["float32"] as const);
-  return (["webgpu", "all"] as const).flatMap((build) =>
-    FUSIONS.flatMap((fusion) => precisions.map((precision) => ({ build, threads: 1, fusion, precision }))),
+  const { half, software } = findAdapter();
+  // On lavapipe half precision and JSEP are slower, and trying them would take minutes.
+  const precisions = half && !software ? (["float32", "float16"] as const) : (["float32"] as const);
+  const builds = software ? (["webgpu"] as const) : (["webgpu", "all"] as const);
+  return builds.flatMap((build) =>
+    // JSEP leaves some of this graph to the CPU, and so cannot capture it.
+    FUSIONS.flatMap((fusion) =>
+      precisions.map((precision) => ({ build, threads: 1, software, capture: build === "webgpu", fusion, precision })),
+    ),
   );
 }
 
@@ -45,6 +52,6 @@ export async function ortSides(request: DetectRequest, backend: BackendName) {
 }
 
 function describe({ build, threads, fusion, precision }: Variant): string {
-  const runtime = { wasm: `${threads} threads`, webgpu: "native WebGPU", all: "JSEP" }[build];
+  const runtime = { wasm: `${threads} threads`, webgpu: "graph capture", all: "JSEP" }[build];
   return `ORT Web, ${runtime}, ${fusion === "none" ? "plain graph" : fusion}, ${precision}`;
 }

@@ -1,11 +1,11 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import * as tf from "@tensorflow/tfjs-core";
 import { distributionOf } from "../../src/depth/error-field.ts";
 import { createDetector } from "../../src/diagnosis/detector.ts";
 import type { Detector, DetectRequest } from "../../src/diagnosis/types.ts";
 import { timeIterations, unseen } from "../../src/jobs/benchmark/workloads.ts";
 import type { BackendName } from "../../src/network/backends.ts";
+import { createPass } from "../../src/network/kernels/pass.ts";
 import { stockKernels } from "../../src/network/kernels/stock.ts";
 import { createPhotoEncoder } from "../../src/network/photo-encoder.ts";
 import { readSafetensors } from "../../src/network/safetensors.ts";
@@ -39,10 +39,9 @@ export const TFJS_ENGINES = {
     const { kernels } = await startNodeBackend(backend);
     const weights = readSafetensors(await readFile(await findEncoder()), "The photo encoder");
     const encoder = createPhotoEncoder(kernels, manifest.photoEncoder, weights);
+    const pass = createPass(kernels, (patches) => [encoder.encode(patches)]);
     return async () => {
-      const taps = encoder.encode(photo, tokensOf(photo));
-      await Promise.all(taps.map((tap) => tap.data()));
-      tf.dispose(taps);
+      await pass.run([encoder.cut(photo, tokensOf(photo))]);
       return { output: [] };
     };
   },

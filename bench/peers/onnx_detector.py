@@ -9,6 +9,10 @@ CELLS_PER_TOKEN = 4
 TYPICAL_LOG_DEPTH = 0.9
 
 
+def centred(rows: int, columns: int, stride: int = 1) -> dict[str, list[int]]:
+    return {"kernel_shape": [rows, columns], "pads": [rows // 2, columns // 2] * 2, "strides": [stride, stride]}
+
+
 class Detector:
     def __init__(self, graph: Graph, weights: Weights, manifest: dict[str, Any], rows: int, columns: int) -> None:
         self.graph, self.weights, self.manifest = graph, weights, manifest
@@ -55,7 +59,8 @@ class Detector:
         decoded = block("decoder.from_middle", block("decoder.middle", self.repeat(decoded), middle))
         output = self.linear("decoder.output", block("decoder.fine", self.repeat(decoded), fine))
         *trusts, offset, raw_scale = g.split(output, [1, 1, 1, 1], axis=1)
-        shares = [g("Add", g("Sigmoid", g("Add", trust, 0.9)), 0.1) for trust in trusts]
+        overall = g("Add", g("GlobalAveragePool", trusts[0]), 4.0)
+        shares = [g("Mul", g("Sigmoid", g("Add", g("Mul", trust, 0.5), overall)), 1.05) for trust in trusts]
         followed = g("Add", g("Mul", shares[0], g("Sub", gap, broad)), g("Mul", shares[1], broad))
         scale = g("Add", g("Exp", g("Clip", g("Add", raw_scale, -2.8), "", 1.0)), 0.012)
         return g("Add", followed, g("Mul", g("Tanh", offset), 0.02)), scale
@@ -63,8 +68,8 @@ class Detector:
     def linear(self, name: str, *inputs: Operand) -> str:
         kernel = self.weights[f"{name}.weight"].transpose(3, 2, 0, 1)
         maps = inputs[0] if len(inputs) == 1 else self.graph("Concat", *inputs, axis=1)
-        strides, pads = [self.manifest["layers"][name]["stride"]] * 2, [kernel.shape[2] // 2] * 4
-        return self.graph("Conv", maps, kernel, self.weights[f"{name}.bias"], strides=strides, pads=pads)
+        window = centred(*kernel.shape[2:], stride=self.manifest["layers"][name]["stride"])
+        return self.graph("Conv", maps, kernel, self.weights[f"{name}.bias"], dilations=[1, 1], **window)
 
     def block(self, name: str, *inputs: Operand) -> str:
         return self.graph("LeakyRelu", self.linear(name, *inputs), alpha=0.1)
@@ -84,5 +89,5 @@ class Detector:
         return self.graph("Resize", maps, "", np.array([1.0, 1.0, times, times]), mode="nearest")
 
     def local_mean(self, maps: str, size: int) -> str:
-        across = self.graph("AveragePool", maps, kernel_shape=[1, size], pads=[0, size // 2] * 2)
-        return self.graph("AveragePool", across, kernel_shape=[size, 1], pads=[size // 2, 0] * 2)
+        across = self.graph("AveragePool", maps, **centred(1, size))
+        return self.graph("AveragePool", across, **centred(size, 1))

@@ -39,7 +39,9 @@ export function runsOn(backend: BackendName): { adapter: string; software: boole
 
 function probe(): Adapter | undefined {
   const script = join(import.meta.dirname, "probe-adapter.ts");
-  const { status, stdout } = spawnSync(process.execPath, [...process.execArgv, script], { encoding: "utf8" });
+  const { status, stdout } = spawnSync(process.execPath, ["--import", import.meta.resolve("tsx"), script], {
+    encoding: "utf8",
+  });
   return status === 0 ? JSON.parse(stdout) : undefined;
 }
 

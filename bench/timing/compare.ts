@@ -15,11 +15,13 @@ export interface Measured extends Timing {
   readonly peakBytes: number;
 }
 
+type Trial = { readonly setting: string } & ({ readonly ms: number } | { readonly failure: string });
+
 export interface Comparison {
   readonly ours: Measured;
   readonly peer: Measured;
   readonly setting: string;
-  readonly tried: readonly { readonly setting: string; readonly ms: number }[];
+  readonly tried: readonly Trial[];
   readonly difference: number;
 }
 
@@ -29,30 +31,56 @@ const ROUNDS = { least: 3, most: 15, ms: 20_000 };
 /** Lets the other side's threads stop spinning. */
 const SETTLE_MS = 200;
 
-export async function compare<Output>(contest: Contest<Output>): Promise<Comparison> {
-  const { ours, peers } = contest;
+export async function compare<Output>({ ours, peers, difference, tolerance }: Contest<Output>): Promise<Comparison> {
   try {
-    const { fastest, tried } = await tryPeers(contest);
-    const [ourTimes, peerTimes] = await takeTurns([ours, fastest.side]);
-    return { ours: ourTimes, peer: peerTimes, setting: fastest.side.label, tried, difference: fastest.difference };
+    const expected = (await ours.run()).output;
+    const candidates = peers.map((peer) => checked(peer, (output) => difference(expected, output), tolerance));
+    const { fastest, tried } = await tryEach(candidates);
+    const [ourTimes, peerTimes] = await takeTurns([ours, fastest]);
+    return { ours: ourTimes, peer: peerTimes, setting: fastest.label, tried, difference: fastest.difference };
   } finally {
     for (const side of [ours, ...peers]) side.close?.();
   }
 }
 
-/** Each side's first run warms it up, and gives the numbers that are compared. */
-async function tryPeers<Output>({ ours, peers, difference, tolerance }: Contest<Output>) {
-  const expected = (await ours.run()).output;
-  const trials: { side: Side<Output>; ms: number; difference: number }[] = [];
-  for (const side of peers) {
-    const found = difference(expected, (await side.run()).output);
-    if (!(found <= tolerance)) throw new Error(`${side.label} differs from ours by ${found}, over ${tolerance}.`);
-    const [{ leastMs }] = await takeTurns([side], TRIAL);
-    console.error(`  ${side.label}: ${leastMs.toFixed(0)} ms`);
-    trials.push({ side, ms: leastMs, difference: found });
-    for (const slower of trials.sort((a, b) => a.ms - b.ms).slice(1)) slower.side.close?.();
+/** The side, with every run's numbers checked, and the largest difference so far. */
+function checked<Output>(side: Side<Output>, differenceOf: (output: Output) => number, tolerance: number) {
+  return {
+    ...side,
+    difference: 0,
+    async run() {
+      const run = await side.run();
+      this.difference = Math.max(this.difference, differenceOf(run.output));
+      if (!(this.difference <= tolerance)) throw new Error(`It differs by ${this.difference}, over ${tolerance}.`);
+      return run;
+    },
+  };
+}
+
+/** Warms each side up and times it briefly. Only the fastest stays open. */
+async function tryEach<S extends Side<unknown>>(sides: readonly S[]) {
+  const tried: Trial[] = [];
+  let best: { side: S; ms: number } | undefined;
+  for (const side of sides) {
+    const setting = side.label;
+    try {
+      await side.run();
+      const [{ leastMs: ms }] = await takeTurns([side], TRIAL);
+      console.error(`  ${setting}: ${ms.toFixed(0)} ms`);
+      tried.push({ setting, ms });
+      if (!best || ms < best.ms) {
+        best?.side.close?.();
+        best = { side, ms };
+      }
+    } catch (error) {
+      // A driver may break one setting, such as half precision, and leave the others sound.
+      console.error(`  ${setting} is left out. ${error}`);
+      tried.push({ setting, failure: String(error) });
+    }
+    if (side !== best?.side) side.close?.();
   }
-  return { fastest: trials[0], tried: trials.map(({ side, ms }) => ({ setting: side.label, ms })) };
+  if (!best) throw new Error("The peer gave our numbers at none of its settings.");
+  return { fastest: best.side, tried };
 }
 
 /** The sides run in turn, so a change in the machine's load falls on all of them. */
