@@ -8,6 +8,7 @@ from typing import Any
 from safetensors.torch import save
 from torch import Tensor, nn
 
+from dedn.command import InputError
 from dedn.nets.detector import Detector
 from dedn.nets.layers import Block
 from dedn.nets.photo_encoder import PhotoEncoder
@@ -16,6 +17,15 @@ FORMAT_VERSION = 1
 MANIFEST_FILE = "manifest.json"
 WEIGHTS_FILE = "dedn.safetensors"
 ENCODER_FILE = "model.safetensors"  # only where a model has a photo encoder of its own
+
+
+def check_out(folder: Path, overwrite: bool, source: Path | None = None, *other_files: str) -> None:
+    """Refuses, before any training, to replace files unasked, or ever to replace the model that it builds on."""
+    if source and folder.exists() and folder.samefile(source):
+        raise InputError(f"{folder}: these are the weights to start from, which stay. Name another --out.")
+    for name in (MANIFEST_FILE, WEIGHTS_FILE, *other_files):
+        if (folder / name).exists() and not overwrite:
+            raise InputError(f"{folder / name}: this file exists. --overwrite replaces it.")
 
 
 def write_whole(path: Path, content: bytes) -> None:

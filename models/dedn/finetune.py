@@ -15,13 +15,13 @@ from tqdm import tqdm
 
 from dedn.command import InputError, add_device_option, count, plain_errors, positive_number, tell
 from dedn.data.examples import VARIANTS, Example
-from dedn.export import ENCODER_FILE, MANIFEST_FILE, WEIGHTS_FILE, export, write_whole
+from dedn.export import ENCODER_FILE, MANIFEST_FILE, WEIGHTS_FILE, check_out, export, write_whole
 from dedn.load import Model, load_encoder, load_model
 from dedn.stages.fitting import kept
 from dedn.tuning.examples import user_examples
 from dedn.tuning.inspector import CHECKOUT, Inspector, UserFrame, open_inspector
 from dedn.tuning.report import choose, table
-from dedn.tuning.scenes import listed, split_scenes, thinned
+from dedn.tuning.scenes import Split, listed, split_scenes, thinned
 from dedn.tuning.stages import tune
 
 REPORT_FILE = "held-out.json"
@@ -64,12 +64,11 @@ def parse_options() -> tuple[argparse.Namespace, list[str]]:
     return options, reading + [f"--{name}={vars(options)[name]}" for name in shared if vars(options)[name] is not None]
 
 
-def check_out(options: argparse.Namespace) -> None:
-    if options.out.exists() and options.out.samefile(options.model):
-        raise InputError(f"{options.out}: these are the weights to start from, which stay. Name another --out.")
-    for name in (MANIFEST_FILE, WEIGHTS_FILE, ENCODER_FILE, REPORT_FILE):
-        if (options.out / name).exists() and not options.overwrite:
-            raise InputError(f"{options.out / name}: this file exists. --overwrite replaces it.")
+def warn_if_seen(model: Model, split: Split) -> None:
+    if (model.folder / REPORT_FILE).exists():
+        trained_on = json.loads((model.folder / REPORT_FILE).read_text())["trainingScenes"]
+        if seen := {scene: names for scene, names in split.held_out.items() if scene in trained_on}:
+            tell(f"{model.folder} was fine-tuned on {listed(seen)}, so the held-out figures will flatter it.")
 
 
 def usable_frames(inspector: Inspector, names: list[str], use: str, skipped: list[str]) -> Iterator[UserFrame]:
@@ -130,6 +129,7 @@ def fine_tune(options: argparse.Namespace, inspector: Inspector, model: Model) -
     training, held_out = thinned(split.training, options.frames), thinned(split.held_out, options.held_out_frames)
     tell(f"Training on {len(training)} frames of {listed(split.training)}.")
     tell(f"Holding out {len(held_out)} frames of {listed(split.held_out)}.")
+    warn_if_seen(model, split)
     skipped: list[str] = []
     scored = [frame.name for frame in usable_frames(inspector, list(held_out), "hold out", skipped)]
     candidates = train(options, inspector, model, training, skipped)
@@ -157,7 +157,7 @@ def fine_tune(options: argparse.Namespace, inspector: Inspector, model: Model) -
 def main() -> int:
     options, reading = parse_options()
     model = load_model(options.model)
-    check_out(options)
+    check_out(options.out, options.overwrite, options.model, ENCODER_FILE, REPORT_FILE)
     with open_inspector(reading) as inspector:
         return fine_tune(options, inspector, model)
 

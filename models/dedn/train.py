@@ -11,10 +11,10 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from dedn.command import count, plain_errors, positive_number
+from dedn.command import InputError, count, plain_errors, positive_number
 from dedn.data.examples import FOLDS, VARIANTS, Example, vary, with_prediction
 from dedn.data.frames import Frame, read_set
-from dedn.export import export
+from dedn.export import check_out, export
 from dedn.grid import TOKENS
 from dedn.load import load_model
 from dedn.nets.detector import Detector
@@ -122,7 +122,8 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument
     add("--data", type=Path, required=True, help=f"holds {ROOMS}, {', '.join(SEQUENCES)}")
     add("--run", type=Path, default=Path("runs/default"), help="for caches and checkpoints, 4 GB")
-    add("--out", type=Path, default=Path("weights"), help="for manifest.json and dedn.safetensors")
+    add("--out", type=Path, required=True, help="for manifest.json and dedn.safetensors")
+    add("--overwrite", action="store_true", help="replace the weights that --out holds")
     add("--length", type=positive_number, default=1, help="multiplies every stage's number of steps")
     add("--variants", type=count, default=VARIANTS, help="of each room's photo: itself, flipped, and then zoomed")
     add("--seed", type=int, default=0, help="of the first weights; the batches stay the same")
@@ -136,6 +137,9 @@ def parse_options() -> argparse.Namespace:
 def main() -> None:
     options = parse_options()
     reused = load_model(options.reuse) if options.reuse else None
+    if reused and (len(reused.detector.heads), reused.tokens) != (FOLDS, TOKENS):
+        raise InputError(f"{options.reuse}: this command did not train it, so its parts do not fit.")
+    check_out(options.out, options.overwrite, options.reuse)
     run = Run(
         folder=options.run,
         rooms=read_set(options.data / ROOMS),
@@ -147,8 +151,10 @@ def main() -> None:
         distillation=not options.no_distillation,
         reused=reused.detector if reused else None,
     )
-    settings = {"--length": options.length, "--variants": options.variants, "--bfloat16": options.bfloat16}
-    claim(run.folder, settings | {"--reuse": reused and reused.manifest["sha256"]})
+    settings = {f"--{name}": vars(options)[name] for name in ("length", "variants", "bfloat16")}
+    # The heads are among the shared stages, and depend on the seed unless they are reused.
+    settings |= {"--reuse": reused and reused.manifest["sha256"], "--seed": None if reused else options.seed}
+    claim(run.folder, settings | {"--data": str(options.data.resolve())})
 
     torch.manual_seed(0)
     ordinary = kept(

@@ -91,15 +91,20 @@ def test_it_learns_resumes_and_loads_in_typescript(run, tmp_path, folders, tiny_
     assert (out / WEIGHTS_FILE).read_bytes() == weights
 
 
-def test_worse_weights_are_not_handed_back(run, tmp_path, monkeypatch, capsys):
+def test_worse_weights_are_not_handed_back(run, tmp_path, tiny_model, monkeypatch, capsys):
+    start = shutil.copytree(tiny_model, tmp_path / "start")
+    (start / finetune.REPORT_FILE).write_text(json.dumps({"trainingScenes": ["yard"]}))
+
     def see_everything_as_far(detector, *_):
         for head in detector.heads:
             head.coarse.bias.data += 2
         return {"opinion": detector}
 
     monkeypatch.setattr(finetune, "tune", see_everything_as_far)
-    assert run() == finetune.WORSE
-    assert "are worse on the held-out scenes" in capsys.readouterr().err
+    assert run(f"--model={start}") == finetune.WORSE
+    messages = capsys.readouterr().err
+    assert "are worse on the held-out scenes" in messages
+    assert "was fine-tuned on 'yard'" in messages
     assert [path.name for path in (tmp_path / "out").iterdir()] == ["run"]
 
 

@@ -13,16 +13,16 @@ from dedn.nets.layers import Block
 from dedn.stages import fitting
 
 
-def test_the_command_trains_exports_and_resumes(tmp_path, write_set, monkeypatch):
+def test_the_command_trains_exports_and_resumes(tmp_path, write_set, monkeypatch, capsys):
     rooms = {fold_of(f"room{index}"): f"room{index}-0" for index in range(40)}
     assert len(rooms) == FOLDS
     write_set(train.ROOMS, list(rooms.values()))
     for name in train.SEQUENCES:
         write_set(name, ["0", "1"])
 
-    def run(out):
-        folders = ["--data", tmp_path, "--run", tmp_path / "run", "--out", tmp_path / out]
-        monkeypatch.setattr(sys, "argv", ["train", *map(str, folders), "--length", "0.001"])
+    def run(out, *arguments, folder="run"):
+        folders = ["--data", tmp_path, "--run", tmp_path / folder, "--out", tmp_path / out]
+        monkeypatch.setattr(sys, "argv", ["train", *map(str, folders), "--length", "0.001", *arguments])
         train.main()
         return json.loads((tmp_path / out / "manifest.json").read_text())
 
@@ -33,6 +33,21 @@ def test_the_command_trains_exports_and_resumes(tmp_path, write_set, monkeypatch
         assert weights[f"{output}.weight"].any(), "starts at zero, so it was never trained"
         assert list(weights[f"{output}.weight"].shape) == manifest["layers"][output]["shape"]
     assert run("second") == manifest
+
+    for arguments, message in [(["first"], "--overwrite"), (["third", "--variants=1"], "other --variants")]:
+        with pytest.raises(SystemExit):
+            run(*arguments)
+        assert message in capsys.readouterr().err
+
+    reuse = [f"--reuse={tmp_path / 'first'}", "--variants=1"]
+    run("without", *reuse, "--no-distillation", folder="pair")
+    assert not list(tmp_path.glob("pair/**/distillation.pt"))
+    run("with", *reuse, folder="pair")
+    pair = [load_file(tmp_path / name / "dedn.safetensors") for name in ("with", "without")]
+    for name, value in weights.items():
+        if name.startswith(train.REUSED_PARTS):
+            assert all(torch.equal(other[name], value) for other in pair)
+    assert not torch.equal(*(other["view.depth.fine.weight"] for other in pair))
 
 
 def test_an_interrupted_fit_ends_where_an_unbroken_one_does(tmp_path, monkeypatch):

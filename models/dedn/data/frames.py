@@ -30,9 +30,9 @@ class Frame:
         """A set of many rooms names its frames SCENE-INDEX; any other set is one scene."""
         return self.name.rpartition("-")[0] or self.folder.name
 
-    def photo(self, subfolder: str = "rgb") -> Tensor:
+    def photo(self) -> Tensor:
         """1 × 3 × H × W, from 0 to 1."""
-        pixels = np.array(Image.open(self.folder / subfolder / f"{self.name}.jpg").convert("RGB"))
+        pixels = np.array(Image.open(self.folder / "rgb" / f"{self.name}.jpg").convert("RGB"))
         return torch.from_numpy(pixels).permute(2, 0, 1)[None] / 255
 
     def log_depth(self, subfolder: str) -> Tensor:

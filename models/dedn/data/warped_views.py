@@ -66,6 +66,20 @@ def warp_photo(photo: Tensor, camera: Camera, other: Camera, depth_from_other: T
     return F.grid_sample(photo, grid[None], padding_mode="reflection", align_corners=False)
 
 
+def seen_from_nearby(
+    photo: Tensor, truth: Tensor, predictions: dict[str, Tensor], camera: Camera, rng: random.Random
+) -> tuple[Tensor, Tensor, dict[str, Tensor]]:
+    """The first three, from a nearby camera. Real models' errors are carried along with the surfaces."""
+    truth = fill_holes(truth)
+    other = nearby_camera(camera, truth.nanmedian().exp().item(), rng)
+    seen = warp_depth(truth, camera, other)
+    carried = {
+        model: fill_holes(seen) + warp_photo(enlarge(depth, shape_of(truth)) - truth, camera, other, seen)
+        for model, depth in predictions.items()
+    }
+    return warp_photo(photo, camera, other, seen), seen, carried
+
+
 def retaken(photo: Tensor, rng: random.Random) -> Tensor:
     """As another exposure would give it: other colours, perhaps blurred, with its own noise and reflections."""
     shape = height, width = shape_of(photo)

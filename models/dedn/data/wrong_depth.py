@@ -40,9 +40,9 @@ def independent_error(example: Example, truth: Tensor, rng: random.Random) -> Te
     return shape + rng.gauss(0, 0.7) + rng.gauss(-0.3, 1.1) * (truth - truth.mean())
 
 
-def wrong_depth(example: Example, rng: random.Random, kind: str | None = None) -> Tensor:
+def wrong_depth(example: Example, rng: random.Random) -> Tensor:
     truth = fill_holes(example.truth)
-    kind = kind or rng.choices(list(KINDS), list(KINDS.values()))[0]
+    kind = rng.choices(list(KINDS), list(KINDS.values()))[0]
     model = rng.choices(list(example.predictions), [3 if name == "meter" else 1 for name in example.predictions])[0]
     prediction = example.predictions[model]
     real = blur(prediction - truth, rng.uniform(2, 6))

@@ -7,15 +7,14 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from dedn.data.examples import Example, Variation, jitter_colours
+from dedn.data.examples import VARIANTS, Example, Variation, jitter_colours
 from dedn.data.frames import Frame
-from dedn.data.warped_views import nearby_camera, warp_depth, warp_photo
+from dedn.data.warped_views import seen_from_nearby
 from dedn.data.wrong_depth import wrong_depth
-from dedn.grid import CELLS_PER_TOKEN, enlarge, fill_holes, resize, resize_valid, shape_of, times, token_grid
+from dedn.grid import CELLS_PER_TOKEN, enlarge, resize, resize_valid, shape_of, times, token_grid
 from dedn.paper.network import Levels, PaperNetwork
 from dedn.stages.posed_views import real_partner
 
-VARIANTS = 4
 DETAILED = 0.25  # of predictions get the truth's finest detail, whatever their quality
 OBJECT_LEVEL = -2  # the photo features that object-shaped errors follow
 
@@ -57,21 +56,9 @@ class Source:
         if self.sequence:
             partner = Source(real_partner(self.frame, self.sequence, rng), self.sequence).view()
         else:
-            partner = warped(view, self.frame, rng)
+            partner = View(*seen_from_nearby(view.photo, view.truth, view.predictions, self.frame.camera, rng))
         variation = Variation.draw(rng.randrange(VARIANTS), rng)
         return [view.varied(variation), partner.varied(variation)]
-
-
-def warped(view: View, frame: Frame, rng: random.Random) -> View:
-    """The frame from a nearby camera. Its real models' errors are carried along with the surfaces."""
-    truth = fill_holes(view.truth)
-    camera = nearby_camera(frame.camera, truth.nanmedian().exp().item(), rng)
-    seen = warp_depth(truth, frame.camera, camera)
-    predictions = {
-        model: fill_holes(seen) + warp_photo(depth - truth, frame.camera, camera, seen)
-        for model, depth in view.predictions.items()
-    }
-    return View(warp_photo(view.photo, frame.camera, camera, seen), seen, predictions)
 
 
 def wrong_square(view: View, objects: Tensor, truth: Tensor, rng: random.Random) -> Tensor:

@@ -8,9 +8,8 @@ from torch import Tensor
 
 from dedn.data.examples import Example, jitter_colours, make_example
 from dedn.data.frames import Frame
-from dedn.data.warped_views import nearby_camera, warp_depth, warp_photo
+from dedn.data.warped_views import seen_from_nearby
 from dedn.data.wrong_depth import wrong_depth
-from dedn.grid import enlarge, fill_holes, shape_of
 from dedn.nets.detector import Detector
 from dedn.nets.photo_encoder import PhotoEncoder
 from dedn.stages.fitting import fit
@@ -22,17 +21,10 @@ UNRELATED = 0.05  # of partners show another scene, so that the network learns t
 
 
 def warped_example(encoder: PhotoEncoder, frame: Frame, example: Example) -> Example:
-    """The frame from a nearby camera. Its real models' errors are carried along with the surfaces."""
     rng = random.Random(f"{frame.name}/warped")
-    truth = fill_holes(frame.log_depth("truth"))
-    camera = nearby_camera(frame.camera, truth.nanmedian().exp().item(), rng)
-    seen = warp_depth(truth, frame.camera, camera)
-    photo = jitter_colours(warp_photo(frame.photo(), frame.camera, camera, seen), rng)
-    predictions = {
-        model: fill_holes(seen) + warp_photo(enlarge(depth, shape_of(truth)) - truth, frame.camera, camera, seen)
-        for model, depth in example.predictions.items()
-    }
-    return make_example(encoder, frame.name, example.fold, photo, seen, predictions)
+    truth = frame.log_depth("truth")
+    photo, seen, predictions = seen_from_nearby(frame.photo(), truth, example.predictions, frame.camera, rng)
+    return make_example(encoder, frame.name, example.fold, jitter_colours(photo, rng), seen, predictions)
 
 
 def opinion_error(example: Example) -> Tensor:
