@@ -2,6 +2,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Plugin } from "vite";
 
+const ENCODER_NOTICE = `The photo encoder is DINOv2-S, by Meta, rounded to half precision (Apache-2.0).
+For it, and for each Apache-2.0 library that comes without the licence's text, see the copy under comlink.
+`;
 const PACKAGE_FOLDER = /^.*\/node_modules\/(@[^/]+\/)?[^/]+/;
 
 /**
@@ -23,7 +26,11 @@ export function licenceNotices(fileName: string, others: readonly string[]): { c
     write: {
       name: "write-licences",
       generateBundle() {
-        const notices = [`Depth Inspector\n\n${readFileSync("LICENSE", "utf8")}`, ...[...folders].map(noticeOf).sort()];
+        const notices = [
+          `Depth Inspector\n\n${readFileSync("LICENSE", "utf8")}`,
+          ENCODER_NOTICE,
+          ...[...folders].map(noticeOf).sort(),
+        ];
         this.emitFile({ type: "asset", fileName, source: notices.join(`\n${"=".repeat(80)}\n\n`) });
       },
     },

@@ -1,4 +1,4 @@
-import { Command, InvalidArgumentError } from "commander";
+import { Command } from "commander";
 import { InputError, isInputError } from "../../depth/input-error.ts";
 import { builtPage } from "../../node/built-page.ts";
 import { diskInput, diskSource } from "../../node/disk.ts";
@@ -6,7 +6,7 @@ import { neededEncoder, SHIPPED_MODEL } from "../../node/open-detector.ts";
 import { MODEL_FILES } from "../../node/published-model.ts";
 import { type Site, startServer } from "../../node/server.ts";
 import { type ModelFlags, showDownload, withModelOptions } from "../model-options.ts";
-import { wholeNumber } from "../options.ts";
+import { wholeNumberBetween } from "../options.ts";
 import { print, tell } from "../terminal.ts";
 
 /** The browser keeps the page's settings by port, so the same one is tried first each time. */
@@ -21,15 +21,14 @@ export function serveCommand(): Command {
   const command = new Command()
     .description("Find where a depth map is wrong, correct it, and calibrate it. With no command, serves the page.")
     .argument("[paths...]", "files and folders to open in the page")
-    .option("--port <N>", `listen on this port (default: ${USUAL_PORT}, or else any free one)`, portNumber)
+    .option(
+      "--port <N>",
+      `listen on this port (default: ${USUAL_PORT}, or else any free one)`,
+      wholeNumberBetween(0, 65535),
+    )
     .option("--no-open", "only print the page's URL")
     .helpCommand(true);
   return withModelOptions(command).action(serve);
-}
-
-function portNumber(text: string): number {
-  if (wholeNumber(text) > 65535) throw new InvalidArgumentError("It must be at most 65535.");
-  return Number(text);
 }
 
 async function serve(paths: string[], flags: ServeFlags): Promise<void> {
