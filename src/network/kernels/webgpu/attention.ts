@@ -14,7 +14,7 @@ export interface AttentionTiling {
 
 /** Every DINOv2 has heads of 64 channels, whose tiles just fit the least workgroup memory that WebGPU promises. */
 const WIDEST_HEAD = 64;
-const LOWEST = "-3.0e38";
+const LOWEST = "-1.0e30";
 
 export function attend(tokens: Maps, heads: number, tiling: AttentionTiling): Maps {
   const [, , count, channels] = tokens.shape;
@@ -55,7 +55,7 @@ export const SHARED_ATTENTION: AttentionTiling = {
     const owned = Math.ceil(quads / 8);
     const stage = (tile: string, rows: number, first: string, part: number) => `
     for (var i = thread; i < ${rows * quads}; i += 64) {
-      ${tile}[i / ${quads} * ${stride} + i % ${quads}] = tokens[partOf(${first} + i / ${quads}, ${part}) + i % ${quads}];
+      ${tile}[i / ${quads} * ${stride} + i % ${quads}] = tokens[partOf(${first} + i32(i / ${quads}), ${part}) + i32(i % ${quads})];
     }`;
     const both = (line: (r: number) => string) => unroll(2, line);
     return `
@@ -66,7 +66,7 @@ var<workgroup> peaks: array<f32, 16 * 9>;
 var<workgroup> shares: array<vec4f, 16 * 9>;
 
 fn main() {
-  let thread = i32(localIndex);
+  let thread = localIndex % 64;
   let column = thread % 8;
   let firstQuery = groupId().x * 16;
   ${both((r) => `let row${r} = thread / 8 + ${8 * r}; var peak${r} = ${LOWEST}; var total${r} = 0.0;`)}
@@ -76,7 +76,7 @@ fn main() {
     ${stage("others", 32, "start", 1)}
     workgroupBarrier();
     ${both((r) => `var scores${r} = vec4f(0.0);`)}
-    for (var quad = 0; quad < ${quads}; quad++) {
+    for (var quad = 0u; quad < ${quads}; quad++) {
       let keys = mat4x4f(${unroll(4, (k) => `others[(column + ${8 * k}) * ${stride} + quad]`, ", ")});
       ${both((r) => `scores${r} += queries[row${r} * ${stride} + quad] * keys;`)}
     }
@@ -84,11 +84,11 @@ fn main() {
     ${both((r) => `peaks[row${r} * 9 + column] = max(max(scores${r}.x, scores${r}.y), max(scores${r}.z, scores${r}.w));`)}
     workgroupBarrier();
     ${stage("others", 32, "start", 2)}
-    let real = start + column + vec4i(0, 8, 16, 24) < vec4i(uniforms.count);
+    let real = start + i32(column) + vec4i(0, 8, 16, 24) < vec4i(uniforms.count);
     ${both(
       (r) => `{
       var peak = peak${r};
-      for (var i = 0; i < 8; i++) { peak = max(peak, peaks[row${r} * 9 + i]); }
+      for (var i = 0u; i < 8; i++) { peak = max(peak, peaks[row${r} * 9 + i]); }
       let fade = exp(peak${r} - peak);
       peak${r} = peak;
       total${r} *= fade;
@@ -97,7 +97,7 @@ fn main() {
     }`,
     )}
     workgroupBarrier();
-    for (var i = 0; i < 8; i++) {
+    for (var i = 0u; i < 8; i++) {
       ${both((r) => `let share${r} = shares[row${r} * 9 + i]; total${r} += dot(share${r}, vec4f(1.0));`)}
       ${unroll(
         owned,
@@ -110,7 +110,7 @@ fn main() {
     }
     workgroupBarrier();
   }
-  ${both((r) => unroll(owned, (q) => `write(firstQuery + row${r}, column + ${8 * q}, sums${r}_${q} / total${r});`))}
+  ${both((r) => unroll(owned, (q) => `write(firstQuery + i32(row${r}), i32(column) + ${8 * q}, sums${r}_${q} / total${r});`))}
 }`;
   },
 };

@@ -32,11 +32,11 @@ function main({ dense }: FilterVariant, pixels: number, octets: number, quads: n
   const weightStride = 2 * octets + 1;
 
   const fetch = (start: string) => `{
-    let quad = min(${start} + loadQuad, uniforms.depth - 1);
+    let quad = min(${start} + i32(loadQuad), uniforms.depth - 1);
     let tap = ${dense ? "0" : "quad / uniforms.quads"};
     let offset = vec2i(tap % uniforms.tapColumns, tap / uniforms.tapColumns);
     ${unroll(mapLoads, (i) => `nextMap${i} = readWindow(corner${i}, offset, quad - tap * uniforms.quads);`)}
-    let input = min(4 * ${start} + loadInput, 4 * uniforms.depth - 1);
+    let input = min(4 * ${start} + i32(loadInput), 4 * uniforms.depth - 1);
     ${unroll(weightLoads, (i) => `nextWeights${i} = weights[firstWeight${i} + input];`)}
   }`;
   const loadedPixel = (i: number) => `(thread / ${quads} + ${(i * THREADS) / quads})`;
@@ -52,8 +52,8 @@ function main({ dense }: FilterVariant, pixels: number, octets: number, quads: n
     ${unroll(ROWS, (r) => `low${r} += map${r}[${k}] * low; high${r} += map${r}[${k}] * high;`)}
   }`;
   const write = (r: number, low: string, high: string) => `
-    finish(firstPixel + row + ${r * down}, 2 * (firstOctet + column), ${low});
-    finish(firstPixel + row + ${r * down}, 2 * (firstOctet + column) + 1, ${high});`;
+    finish(firstPixel + i32(row) + ${r * down}, 2 * (firstOctet + i32(column)), ${low});
+    finish(firstPixel + i32(row) + ${r * down}, 2 * (firstOctet + i32(column)) + 1, ${high});`;
   const total = (tile: string) => unroll(slices, (s) => `${tile}[place + ${s * perSlice}]`, " + ");
   const addSlices = (r: number) => `
     mapTile[thread] = low${r};
@@ -67,7 +67,8 @@ var<workgroup> mapTile: array<vec4f, ${pixels * mapStride}>;
 var<workgroup> weightTile: array<vec4f, ${4 * quads * weightStride}>;
 
 fn main() {
-  let thread = i32(localIndex);
+  // Unsigned and plainly bounded, so that a compiler can drop the browser's checks on each index into the tiles.
+  let thread = localIndex % ${THREADS};
   let firstPixel = groupId().x * ${pixels};
   let firstOctet = groupId().y * ${octets};
   let slice = thread / ${perSlice};
@@ -76,18 +77,18 @@ fn main() {
   let column = place % ${octets};
   let loadQuad = thread % ${quads};
   let loadInput = thread % ${4 * quads};
-  ${unroll(mapLoads, (i) => `let corner${i} = windowOf(firstPixel + ${loadedPixel(i)}); var nextMap${i}: vec4f;`)}
-  ${unroll(weightLoads, (i) => `let firstWeight${i} = weightsOf(firstOctet + ${loadedOctet(i)}); var nextWeights${i}: vec4i;`)}
+  ${unroll(mapLoads, (i) => `let corner${i} = windowOf(firstPixel + i32(${loadedPixel(i)})); var nextMap${i}: vec4f;`)}
+  ${unroll(weightLoads, (i) => `let firstWeight${i} = weightsOf(firstOctet + i32(${loadedOctet(i)})); var nextWeights${i}: vec4i;`)}
   ${unroll(ROWS, (r) => `var low${r}: vec4f; var high${r}: vec4f;`)}
 
   ${fetch("0")}
   for (var start = 0; start < uniforms.depth; start += ${quads}) {
-    let inRange = start + loadQuad < uniforms.depth;
+    let inRange = start + i32(loadQuad) < uniforms.depth;
     ${unroll(mapLoads, stageMap)}
     ${unroll(weightLoads, stageWeights)}
     workgroupBarrier();
     ${fetch(`(start + ${quads})`)}
-    for (var step = 0; step < ${quads / slices}; step++) {
+    for (var step = 0u; step < ${quads / slices}; step++) {
       let quad = step * ${slices} + slice;
       ${unroll(ROWS, (r) => `let map${r} = mapTile[(row + ${r * down}) * ${mapStride} + quad];`)}
       ${unroll(4, multiply)}
