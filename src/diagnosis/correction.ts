@@ -57,6 +57,11 @@ function probabilityWrong({ field: { centre, scale } }: Detection<ErrorField>): 
 }
 
 function flaggedShare(wrong: Float32Array, known: Float32Array): number {
-  const judged = wrong.filter((_, i) => !Number.isNaN(known[i]));
-  return judged.filter((probability) => probability > FLAG_PROBABILITY).length / judged.length;
+  let [judged, flagged] = [0, 0];
+  for (let i = 0; i < known.length; i++) {
+    if (Number.isNaN(known[i])) continue;
+    judged++;
+    if (wrong[i] > FLAG_PROBABILITY) flagged++;
+  }
+  return flagged / judged;
 }
