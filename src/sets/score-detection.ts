@@ -7,6 +7,7 @@ import {
   type Field,
   isClassField,
   predictedErrors,
+  resizeClassField,
   type Threshold,
 } from "../depth/error-field.ts";
 import { resizeBilinear } from "../depth/resample.ts";
@@ -40,12 +41,11 @@ export function confusionSweep(
   return SWEEP[unit].map((t) => countConfusion(trueClasses({ width, height, data: error }, t), trueClasses(actual, t)));
 }
 
-/** Ranks the pixels by the relative error that the detector expects of them, or else by how likely they are wrong. */
+/** Ranks the pixels by the relative error that the detector expects of them. */
 export function rankErrors(field: Field, { prediction, truth, score }: ScoredFrame): Sparsification {
-  const expected = resizeBilinear(
-    isClassField(field) ? probabilityWrong(field) : expectedRelativeError(field),
-    truth,
-  ).data;
+  const expected = isClassField(field)
+    ? leastRelativeError(field, prediction)
+    : resizeBilinear(expectedRelativeError(field), truth).data;
   const errors = new Float32Array(score.pixels);
   const ranks = new Float32Array(score.pixels);
   let count = 0;
@@ -57,8 +57,10 @@ export function rankErrors(field: Field, { prediction, truth, score }: ScoredFra
   return sparsify(errors, ranks);
 }
 
-function probabilityWrong({ width, height, under, over }: ClassField): Plane {
-  return { width, height, data: under.map((probability, i) => probability + over[i]) };
+/** All that classes say of the error's size: a wrong pixel is off by t or more. At the prediction's size. */
+function leastRelativeError(field: ClassField, prediction: DepthMap): Float32Array {
+  const { under, over, threshold } = resizeClassField(field, prediction);
+  return prediction.data.map((depth, i) => ((under[i] + over[i]) * threshold) / depth);
 }
 
 const LOGISTIC_QUANTILES = Array.from({ length: 16 }, (_, k) => Math.log((k + 0.5) / (15.5 - k)));
