@@ -35,8 +35,7 @@ export function Basis() {
       </p>
       {isClassField(field) && (
         <p className="hint">
-          <strong>Fixed threshold.</strong> {PAPER_LIMITS.threshold(field.threshold)} It says which way a pixel is
-          wrong, and not by how much.
+          <strong>Fixed threshold.</strong> {PAPER_LIMITS.threshold(field.threshold)} {PAPER_LIMITS.size}
         </p>
       )}
       {detection.alignment && (

@@ -1,6 +1,7 @@
 // `detect` and `correct` with the paper's configuration, tiny and random, and with no photo encoder to be had.
 import { existsSync } from "node:fs";
 import { expect, test, vi } from "vitest";
+import { savedFitText } from "../../calibration/saved-fit.ts";
 import { readStoredMap } from "../../formats/depth-file.ts";
 import { encodeNpy } from "../../formats/npy.ts";
 import { TINY_PAPER_MODEL } from "../../network/paper/testing/tiny-model.ts";
@@ -46,6 +47,19 @@ test("correct moves no pixel further than its steps reach", async () => {
   const [missing, ...depths] = await read("a.npy");
   expect(missing).toBeNaN();
   expect([Math.min(...depths), Math.max(...depths)]).toEqual([expect.closeTo(2.9, 4), expect.closeTo(3.1, 4)]);
+});
+
+test("--adapt takes α and β, and refuses a fit of the detector", async () => {
+  const prediction = { kind: "metric", unit: 1, unitAssumed: true } as const;
+  const line = { alpha: 0.5, beta: 1, space: "depth", holds: "depth", fit: "robust", prediction, frames: [] } as const;
+  const adaptation = { detector: "another", frames: 2, centre: [1, 0, 0, 0], scale: [0, 1] };
+  const { at, run, read } = openRoom({
+    "line.json": savedFitText(line),
+    "fit.json": savedFitText({ ...line, adaptation }),
+  });
+  await run("correct", "--adapt", `${at}/line.json`, "--iterations", "0");
+  expect((await read("a.npy"))[1]).toBeCloseTo(2.5);
+  expect((await run("correct", "--adapt", `${at}/fit.json`)).stderr).toMatch(/fit\.json: .* cannot be fitted/);
 });
 
 test.each([

@@ -1,5 +1,6 @@
 import { detectorScores } from "../../../depth/confusion.ts";
 import { formatCount } from "../../../depth/format-count.ts";
+import { PAPER_LIMITS } from "../../../diagnosis/paper-limits.ts";
 import type { DetectorCurves } from "../../../sets/detector-curves.ts";
 import { SWEEP } from "../../../sets/score-detection.ts";
 import { REMOVED_SHARES, rankingScores } from "../../../sets/sparsification.ts";
@@ -7,7 +8,7 @@ import { type Line, LineChart } from "../../charts/line-chart.tsx";
 import { Note } from "../../controls/blocks.tsx";
 import { formatNumber, formatShare } from "../../controls/format.ts";
 import { UNIT_SIGNS } from "../../panes/content.ts";
-import { hasNetwork, useThreshold } from "../../store/selectors.ts";
+import { fixedThresholdOf, hasNetwork, useThreshold } from "../../store/selectors.ts";
 import { useApp } from "../../store/state.ts";
 import { useDetected } from "../detecting.ts";
 import { DetectAll } from "../set-jobs.tsx";
@@ -18,6 +19,7 @@ export function DetectorViews() {
   const model = useApp((state) => state.model) ?? "";
   const { frames, models } = useApp((state) => state.set);
   const network = useApp(hasNetwork);
+  const fixed = useApp(fixedThresholdOf);
   const detected = useDetected((all) => all.get(model));
   if (!frames.some(({ photo }) => photo)) return null;
   const predicted = detected?.rows.flatMap((row) => (row && "flagged" in row ? (row.predictedAbsRel ?? []) : [])) ?? [];
@@ -31,6 +33,9 @@ export function DetectorViews() {
           <p>
             From {part}, it predicts an AbsRel of {formatNumber(mean)}.
           </p>
+        )}
+        {fixed !== undefined && (
+          <p className="hint">{PAPER_LIMITS.size} So they predict no AbsRel, and have no curve over t.</p>
         )}
         <DetectAll />
       </Card>
