@@ -35,6 +35,15 @@ export function install() {
 }
 
 export function build() {
-  const sources = ["src", "public", "index.html", "package-lock.json", "vite.config.ts", "vite.node.config.ts"];
+  const sources = [
+    "src",
+    "public",
+    "scripts/page",
+    "scripts/build-kernels.js",
+    "index.html",
+    "package-lock.json",
+    "vite.config.ts",
+    "vite.node.config.ts",
+  ];
   if (isStale("dist/page/index.html", sources) || isStale("dist/node/cli.js", sources)) step("npm", ["run", "build"]);
 }
