@@ -62,8 +62,9 @@ export class FileCache {
       const { photo, orientation } = await decodePhoto(source, choosePhoto(source, arrays), ref.index);
       const isWholeFile = arrays.length === 1 && ref.index === undefined && source.size < photo.rgb.length;
       const content = isWholeFile ? await readAll(source) : photo.rgb;
-      const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", content as Uint8Array<ArrayBuffer>));
-      const hex = Array.from(digest.subarray(0, 16), (byte) => byte.toString(16).padStart(2, "0")).join("");
+      // On demand, since a set with no photos should not wait for its library.
+      const { sha256Hex } = await import("../formats/sha256.ts");
+      const hex = (await sha256Hex(content)).slice(0, 32);
       return { path: ref.path, key: `${photo.width}x${photo.height}-${hex}`, photo, orientation };
     });
   }
