@@ -1,11 +1,11 @@
 // The flags that `detect` and `correct` share.
-import { Command, InvalidArgumentError } from "commander";
+import { Command } from "commander";
 import type { Shard } from "../../sets/shards.ts";
 import { type AlignmentFlags, alignmentOption } from "../alignment-option.ts";
 import { withFrameOptions } from "../frame-options.ts";
 import { type ModelFlags, withModelOptions } from "../model-options.ts";
 import type { SetFlags } from "../open-set.ts";
-import { type ProtocolFlags, repeatable, shardOption, wholeNumber, withProtocolOptions } from "../options.ts";
+import { type ProtocolFlags, repeatable, shardOption, wholeNumberBetween, withProtocolOptions } from "../options.ts";
 import { type ResultFlags, withResultOptions } from "../result-options.ts";
 
 const MAX_VIEWS = 8;
@@ -16,12 +16,6 @@ export interface DiagnosisFlags extends SetFlags, ProtocolFlags, AlignmentFlags,
   readonly shapeOnly?: boolean;
   readonly adapt?: string;
   readonly views?: number;
-}
-
-function viewCount(text: string): number {
-  const views = wholeNumber(text);
-  if (views < 1 || views > MAX_VIEWS) throw new InvalidArgumentError(`It must be from 1 to ${MAX_VIEWS}.`);
-  return views;
 }
 
 export function diagnosisCommand(name: string, withOwnOptions: (command: Command) => Command): Command {
@@ -35,7 +29,11 @@ export function diagnosisCommand(name: string, withOwnOptions: (command: Command
     .option("--adapt <file>", "a fit to this model, from calibrate --save")
     .addOption(shardOption())
     .optionsGroup("More views:")
-    .option("--views <N>", "how many to use (default: 2 with poses or a named partner, else 1)", viewCount)
+    .option(
+      "--views <N>",
+      "how many to use (default: 2 with poses or a named partner, else 1)",
+      wholeNumberBetween(1, MAX_VIEWS),
+    )
     .option("--second-rgb <path>", "each frame's partner")
     .option("--second-pred <path>", "the partners' predictions");
   withProtocolOptions(withModelOptions(command)).addOption(alignmentOption());
