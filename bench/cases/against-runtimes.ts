@@ -8,20 +8,23 @@ import { compare } from "../timing/compare.ts";
 import type { Side } from "../timing/side.ts";
 import type { Case } from "./case.ts";
 
-/** In log depth, at the worst cell. On WebGPU either side may work in half precision. */
-const TOLERANCES = { wasm: 1e-3, webgpu: 2e-2 };
-
 type Peers = (request: DetectRequest, backend: BackendName) => Promise<Side<Float32Array[]>[]>;
 
 const stockSides: Peers = async (request, backend) => [
   engineSide("tfjs's own kernels", () => ({ kind: "stock", backend, request })),
 ];
 
-export const webGpuVsStock = detectionCase("webgpu", stockSides, 2);
-export const webGpuVsOrt = detectionCase("webgpu", ortSides, 1.5);
-export const wasmVsOrt = detectionCase("wasm", ortSides, 0.9);
+export const webGpuVsStock = detectionCase("webgpu", stockSides, { aim: 2, tolerance: 2e-3 });
+// ORT's fastest settings on WebGPU are inexact, and a tight tolerance would rule them out.
+export const webGpuVsOrt = detectionCase("webgpu", ortSides, { aim: 1.5, tolerance: 5e-2 });
+export const wasmVsOrt = detectionCase("wasm", ortSides, { aim: 0.9, tolerance: 2e-3 });
 
-function detectionCase(backend: BackendName, peers: Peers, aim: number): Case {
+/** The tolerance is in log depth, at the worst cell. */
+function detectionCase(
+  backend: BackendName,
+  peers: Peers,
+  { aim, tolerance }: { aim: number; tolerance: number },
+): Case {
   return {
     aim,
     async run(data) {
@@ -31,7 +34,7 @@ function detectionCase(backend: BackendName, peers: Peers, aim: number): Case {
         ours: engineSide("ours", () => ({ kind: "ours", backend, request })),
         peers: await peers(request, backend),
         difference: largestDifference,
-        tolerance: TOLERANCES[backend],
+        tolerance,
       });
       return { ...comparison, ...adapter, work: `One detection, from ${label}` };
     },

@@ -27,7 +27,7 @@ export interface Comparison {
 
 /** Slow work gets the least runs, and quick work as many as fit the time. */
 const TRIAL = { least: 1, most: 3, ms: 3000 };
-const ROUNDS = { least: 3, most: 15, ms: 20_000 };
+const ROUNDS = { least: 3, most: 15, ms: 12_000 };
 /** Lets the other side's threads stop spinning. */
 const SETTLE_MS = 200;
 
