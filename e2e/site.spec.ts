@@ -1,5 +1,6 @@
 import { cp, readFile, writeFile } from "node:fs/promises";
 import type { Page } from "@playwright/test";
+import config from "../playwright.config.ts";
 import { ISOLATION_HEADERS } from "../src/node/page-headers.ts";
 import { test as base, detected, dropFiles, expect, metric, openFiles, section } from "./testing/page.ts";
 import { ABS_REL, scene } from "./testing/scene.ts";
@@ -16,6 +17,12 @@ const test = base.extend<{ headers: Record<string, string>; host: Awaited<Return
     expect(host.violations).toEqual([]);
   },
 });
+
+/** A name for the test's own host that the browser does not take for localhost. */
+const OTHER_MACHINE = "lab.test";
+const launchOptions = config.use?.launchOptions;
+const resolver = `--host-resolver-rules=MAP ${OTHER_MACHINE} 127.0.0.1`;
+test.use({ launchOptions: { ...launchOptions, args: [...(launchOptions?.args ?? []), resolver] } });
 
 const room = scene();
 const keptForOffline = (page: Page) => expect(page.getByText("now works offline")).toBeVisible();
@@ -84,6 +91,16 @@ test.describe("on a host that isolates the page", () => {
     });
     expect(kept.length).toBeGreaterThan(100);
     for (const url of kept) await readFile(info.outputPath("site", url.replace(host.url, "")));
+  });
+});
+
+test.describe("over plain HTTP from another machine", () => {
+  test.use({ pictures: false });
+
+  test("it works with no storage and no threads", async ({ page, host }) => {
+    await page.goto(host.url.replace("127.0.0.1", OTHER_MACHINE));
+    expect(await page.evaluate(() => isSecureContext)).toBe(false);
+    await detectsRoom(page);
   });
 });
 
