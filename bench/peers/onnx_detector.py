@@ -68,7 +68,7 @@ class Detector:
     def linear(self, name: str, *inputs: Operand) -> str:
         kernel = self.weights[f"{name}.weight"].transpose(3, 2, 0, 1)
         maps = inputs[0] if len(inputs) == 1 else self.graph("Concat", *inputs, axis=1)
-        window = centred(*kernel.shape[2:], stride=self.manifest["layers"][name]["stride"])
+        window = centred(kernel.shape[2], kernel.shape[3], self.manifest["layers"][name]["stride"])
         return self.graph("Conv", maps, kernel, self.weights[f"{name}.bias"], dilations=[1, 1], **window)
 
     def block(self, name: str, *inputs: Operand) -> str:
