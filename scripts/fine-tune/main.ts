@@ -2,6 +2,7 @@
 // It answers with a line of JSON: once for the set, and then for each line of its input.
 import { createInterface } from "node:readline";
 import { Command, CommanderError } from "commander";
+import { DEFAULT_THRESHOLD } from "../../src/cli/commands/detect.ts";
 import type { DiagnosisFlags } from "../../src/cli/diagnose/flags.ts";
 import { prepare } from "../../src/cli/diagnose/prepare.ts";
 import { withFrameOptions } from "../../src/cli/frame-options.ts";
@@ -60,10 +61,8 @@ await answer(async () => {
     if (!frame) throw new Error(`No frame is named ${name}.`);
     return loadCase(prepared, frame, protocol);
   }
-  const threshold = {
-    value: flags.threshold ?? (shapeOnly ? 5 : 0.15),
-    unit: shapeOnly ? "percent" : "metres",
-  } as const;
+  const unit = shapeOnly ? "percent" : "metres";
+  const threshold = { value: flags.threshold ?? DEFAULT_THRESHOLD[unit], unit } as const;
   handle = async (request) =>
     "read" in request
       ? trainingFrame(await load(request.read))

@@ -7,6 +7,7 @@ import torch
 
 from dedn.command import add_device_option, plain_errors, positive_number
 from dedn.data.frames import read_set
+from dedn.export import check_out
 from dedn.paper.correction import CANDIDATES, absrel_by_step
 from dedn.paper.export import export
 from dedn.paper.network import PaperNetwork
@@ -25,6 +26,7 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help=f"holds {ROOMS}, {', '.join(SEQUENCES)}")
     parser.add_argument("--out", type=Path, required=True, help="for manifest.json and dedn.safetensors")
+    parser.add_argument("--overwrite", action="store_true", help="replace the weights that --out holds")
     parser.add_argument("--run", type=Path, default=Path("runs/paper"), help="for checkpoints, 0.7 GB")
     parser.add_argument("--threshold", type=positive_number, default=0.15, help="t, in metres")
     parser.add_argument("--length", type=positive_number, default=1, help="multiplies every stage's number of steps")
@@ -34,6 +36,7 @@ def parse_options() -> argparse.Namespace:
 
 
 def train(options: argparse.Namespace) -> None:
+    check_out(options.out, options.overwrite)
     rooms = read_set(options.data / ROOMS)
     sequences = [read_set(options.data / name) for name in SEQUENCES]
     claim(options.run, {"architecture": "paper", "--threshold": options.threshold, "--length": options.length})

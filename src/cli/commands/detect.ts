@@ -14,7 +14,7 @@ import { prepare } from "../diagnose/prepare.ts";
 import { positiveNumber } from "../options.ts";
 import { checkResultFiles, deliver } from "../result-options.ts";
 
-const DEFAULT_THRESHOLD = { metres: 0.15, percent: 5 };
+export const DEFAULT_THRESHOLD = { metres: 0.15, percent: 5 };
 
 interface DetectFlags extends DiagnosisFlags {
   readonly threshold?: number;
