@@ -42,9 +42,8 @@ export class DataSet {
   /** With METER's prediction, which every frame has. */
   async view(name: string): Promise<DetectRequest["view"]> {
     const side = name.endsWith(RIGHT) ? RIGHT : "";
-    const stem = name.slice(0, name.length - side.length);
-    const rgb = join(this.folder, `rgb${side}`, `${stem}.jpg`);
-    const frame = await this.#once({ rgb, pred: join(this.folder, `pred-meter${side}`, `${stem}.png`) });
+    const rgb = join(this.folder, `rgb${side}`, `${name}.jpg`);
+    const frame = await this.#once({ rgb, pred: join(this.folder, `pred-meter${side}`, `${name}.png`) });
     return { ...detectRequest(frame, [], {}).view, name, camera: this.#cameras[name] };
   }
 
