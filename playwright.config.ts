@@ -5,7 +5,8 @@ export default defineConfig({
   snapshotPathTemplate: "{testDir}/snapshots/{arg}{ext}",
   // No test is timed: the limits only stop a hang, and are wide enough for a busy two-core machine.
   timeout: 180_000,
-  expect: { timeout: 60_000, toHaveScreenshot: { maxDiffPixelRatio: 0.01 } },
+  // Masks are translucent, so the default tolerance of colour would let them vanish unnoticed.
+  expect: { timeout: 60_000, toHaveScreenshot: { threshold: 0.05, maxDiffPixelRatio: 0.005 } },
   workers: 1,
   forbidOnly: process.env.CI !== undefined,
   reporter: "list",

@@ -10,6 +10,9 @@ from dedn.grid import enlarge
 
 WIDTH, HEIGHT, FOCAL = 160, 120, 150.0
 
+# Tiny models gain nothing from threads, which crawl when they wait for each other on a busy machine.
+torch.set_num_threads(1)
+
 
 @pytest.fixture(autouse=True)
 def seeded():
