@@ -40,6 +40,7 @@ export async function oneView(lab: Lab, detector: Detector) {
       truthFlagged: percent(truth.flagged),
       truthMoved: fixed(truth.after),
       betterRight: percent(better.precision),
+      betterThanRandom: better.f1 > better.randomF1 ? "above" : "below",
       betterChange: `${better.after > better.before ? "raises" : "lowers"} its AbsRel by ${fixed(Math.abs(better.after - better.before))}`,
     },
   };
