@@ -13,7 +13,9 @@ import type { Row } from "./row.ts";
 
 /** A change to any of this code may change a figure, so nothing that was kept before it is used. */
 const MEASURED_CODE = [
-  ...["depth", "formats", "frames", "calibration", "network", "diagnosis", "sets"].map((folder) => `src/${folder}`),
+  ...["simd", "depth", "formats", "frames", "calibration", "network", "diagnosis", "sets"].map(
+    (folder) => `src/${folder}`,
+  ),
   "scripts/model-card/measure",
 ];
 /** A video's frames are resampled in runs of this many, as neighbours show the same things. */
