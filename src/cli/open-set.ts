@@ -83,14 +83,15 @@ export async function openSet(flags: SetFlags, wanted: SetNeeds): Promise<OpenSe
 
   const loader = new FrameLoader((path) => sources.get(path) ?? beside.get(path), cacheBytes);
   const tryToLoad = (frame: Frame) => loader.load(frame, options, roles);
-  await threads?.start(set.frames.length, await firstLoaded(set.frames.slice(0, SIZED_BY), tryToLoad));
+  const early = threads && (await firstLoaded(set.frames.slice(0, SIZED_BY), tryToLoad));
+  await threads?.start(set.frames.length, early);
   const { questions, assumptions } = await reviewSet(loader, set.frames, options, { roles, ...review });
   if (questions.length > 0) throw new InputError(questions.map(describeQuestion).join("\n"));
   const subjectOf = ({ role, model }: Slot) => (model !== undefined && set.models.length > 1 ? model : `the ${role}`);
   for (const [subject, made] of groupBy(assumptions, subjectOf)) {
     tell(`Assumed for ${subject}: ${made.map(({ text }) => text).join("; ")}.`);
   }
-  const sample = await firstLoaded(set.frames, tryToLoad);
+  const sample = early ?? (await firstLoaded(set.frames, tryToLoad));
   return {
     ...set,
     options,
