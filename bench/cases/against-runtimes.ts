@@ -1,5 +1,6 @@
 import type { DetectRequest } from "../../src/diagnosis/types.ts";
 import type { BackendName } from "../../src/network/backends.ts";
+import { largestDifference } from "../../src/network/testing/largest-difference.ts";
 import { engineSide } from "../network/engine-side.ts";
 import { ortSides } from "../network/ort-sides.ts";
 import { oneView } from "../network/requests.ts";
@@ -33,16 +34,10 @@ function detectionCase(
       const comparison = await compare({
         ours: engineSide("ours", () => ({ kind: "ours", backend, request })),
         peers: await peers(request, backend),
-        difference: largestDifference,
+        difference: (ours, peer) => Math.max(...ours.map((map, k) => largestDifference(map, peer[k]))),
         tolerance,
       });
       return { ...comparison, ...adapter, work: `One detection, from ${label}` };
     },
   };
-}
-
-function largestDifference(ours: Float32Array[], peer: Float32Array[]): number {
-  const worst = (map: Float32Array, k: number) =>
-    map.reduce((most, value, i) => Math.max(most, Math.abs(value - peer[k][i])), 0);
-  return Math.max(...ours.map(worst));
 }

@@ -19,7 +19,7 @@ from dedn.grid import TOKENS
 from dedn.load import load_model
 from dedn.nets.detector import Detector
 from dedn.nets.photo_encoder import PhotoEncoder
-from dedn.stages.fitting import claim, kept
+from dedn.stages.fitting import claim, kept, scaled_steps
 from dedn.stages.opinion import left_out_opinion, train_heads
 from dedn.stages.ordinary import train_ordinary
 from dedn.stages.posed_views import real_partner, sweep_pairs, train_sweep_fusion
@@ -144,7 +144,7 @@ def main() -> None:
         folder=options.run,
         rooms=read_set(options.data / ROOMS),
         sequences={name: read_set(options.data / name) for name in SEQUENCES},
-        steps={stage: max(round(steps * options.length), 1) for stage, steps in STEPS.items()},
+        steps=scaled_steps(STEPS, options.length),
         encoder=cache(lambda: PhotoEncoder(bfloat16=options.bfloat16)),
         variants=options.variants,
         seed=options.seed,

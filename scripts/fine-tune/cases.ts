@@ -1,10 +1,9 @@
-import type { Prepared } from "../../src/cli/diagnose/prepare.ts";
+import { type Prepared, requestUnder } from "../../src/cli/diagnose/prepare.ts";
 import type { DepthMap } from "../../src/depth/depth-map.ts";
 import { InputError } from "../../src/depth/input-error.ts";
 import type { Protocol } from "../../src/depth/protocol.ts";
 import type { DetectRequest } from "../../src/diagnosis/types.ts";
 import type { Frame } from "../../src/frames/frame.ts";
-import { detectRequest } from "../../src/sets/detect-request.ts";
 import { type ScoredFrame, scoreFrame } from "../../src/sets/score-frame.ts";
 
 /** A frame as one view, with its truth. */
@@ -16,15 +15,13 @@ export interface Case {
   score(depth: DepthMap): ScoredFrame;
 }
 
-export async function loadCase({ set, mode, align }: Prepared, frame: Frame, protocol: Protocol): Promise<Case> {
+export async function loadCase(prepared: Prepared, frame: Frame, protocol: Protocol): Promise<Case> {
+  const { set, align } = prepared;
   const loaded = await set.load(frame, ["photo", "prediction", "truth"]);
   const { truth, predictions } = loaded;
   if (!truth) throw new InputError(`${frame.name}: There is no truth.`);
-  const request = detectRequest(loaded, [], { shapeOnly: mode === "shape-only" });
-  const [{ path, reading }] = predictions;
-  if (request.shapeOnly && mode === "metric") {
-    throw new InputError(`${path}: It is ${reading.kind} depth, and the rest of the set is metric.`);
-  }
+  const request = requestUnder(prepared, loaded, []);
+  const [{ path }] = predictions;
   const score = (prediction: DepthMap) =>
     scoreFrame([{ name: path, prediction, align, holds: request.shapeOnly }], truth.depth, protocol, truth.path)[0];
   return { request, scored: score(request.view.prediction), score };

@@ -1,4 +1,5 @@
 import { applyCalibration } from "../../src/calibration/calibration.ts";
+import { extentOf } from "../../src/calibration/pairs.ts";
 import type { DepthMap } from "../../src/depth/depth-map.ts";
 import { resizePhoto } from "../../src/depth/resample.ts";
 import { logDepthOnGrid } from "../../src/network/dedn/grid.ts";
@@ -26,10 +27,8 @@ export function trainingFrame(frame: Case) {
 function inMetres({ request, scored }: Case): DepthMap {
   const { fit } = scored.score;
   if (!fit) return request.view.prediction;
-  const known = scored.truth.data.filter(Number.isFinite);
-  const minDepth = known.reduce((least, depth) => Math.min(least, depth)) / REACH;
-  const maxDepth = known.reduce((most, depth) => Math.max(most, depth)) * REACH;
-  return applyCalibration(request.view.prediction, fit, { minDepth, maxDepth }).depth;
+  const [least, greatest] = extentOf(scored.truth.data);
+  return applyCalibration(request.view.prediction, fit, { minDepth: least / REACH, maxDepth: greatest * REACH }).depth;
 }
 
 function base64({ buffer, byteOffset, byteLength }: ArrayBufferView): string {

@@ -50,10 +50,9 @@ async function runOnWebGpu(forced: boolean): Promise<Backend> {
 }
 
 async function runOnWasm(reason: string, options?: WasmOptions): Promise<Backend> {
-  const { kernels, stop } = await startWasm(options);
+  const kernels = await startWasm(options);
   await checkKnownAnswer(kernels).catch((error: Error) => {
-    stop();
     throw new Error(`WASM cannot be trusted here: ${error.message}.`);
   });
-  return { name: "wasm", reason, kernels, stop };
+  return { name: "wasm", reason, kernels, stop() {} };
 }

@@ -14,7 +14,7 @@ export interface WasmOptions {
 let engine: Promise<Engine> | undefined;
 
 /** Makes WASM the current backend. */
-export async function startWasm({ wasmUrl, threads }: WasmOptions = {}): Promise<{ kernels: Kernels; stop(): void }> {
+export async function startWasm({ wasmUrl, threads }: WasmOptions = {}): Promise<Kernels> {
   // Our kernels bring their own threads. tfjs's need blob: workers, break when minified, and do not run in Node.
   tf.env().set("WASM_HAS_MULTITHREAD_SUPPORT", false);
   if (wasmUrl) {
@@ -26,5 +26,5 @@ export async function startWasm({ wasmUrl, threads }: WasmOptions = {}): Promise
   }
   if (!(await tf.setBackend("wasm"))) throw new Error("WASM did not start. It needs WebAssembly with SIMD.");
   engine ??= startEngine(threads);
-  return { kernels: wasmKernels(await engine), stop() {} };
+  return wasmKernels(await engine);
 }

@@ -7,6 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from dedn.nets.depth_head import TYPICAL_LOG_DEPTH
 from dedn.nets.layers import LEAK, Block, double, zero_init
 from dedn.nets.photo_encoder import normalise
 from dedn.paper.resnet import ResNet
@@ -14,7 +15,6 @@ from dedn.paper.resnet import ResNet
 SIZE = 224
 WIDTHS = (16, 24, 48, 64, 64)  # of the decoder, from the finest level to the coarsest
 UNDER, CORRECT, OVER = range(3)
-TYPICAL_LOG_DEPTH = 0.9
 LOG_DEPTH_SPREAD = 0.4
 
 Levels = list[Tensor]

@@ -14,7 +14,7 @@ from dedn.paper.network import PaperNetwork
 from dedn.paper.resnet import imagenet_resnet
 from dedn.paper.stages import STEPS, Training
 from dedn.paper.views import Source
-from dedn.stages.fitting import claim, kept
+from dedn.stages.fitting import claim, kept, scaled_steps
 from dedn.stages.ordinary import train_ordinary
 from dedn.train import ROOMS, SEQUENCES
 from dedn.train import STEPS as DEFAULT_STEPS
@@ -40,8 +40,7 @@ def train(options: argparse.Namespace) -> None:
     rooms = read_set(options.data / ROOMS)
     sequences = [read_set(options.data / name) for name in SEQUENCES]
     claim(options.run, {"architecture": "paper", "--threshold": options.threshold, "--length": options.length})
-    lengths = STEPS | {"ordinary": DEFAULT_STEPS["ordinary"]}
-    steps = {stage: max(round(count * options.length), 1) for stage, count in lengths.items()}
+    steps = scaled_steps(STEPS | {"ordinary": DEFAULT_STEPS["ordinary"]}, options.length)
     torch.manual_seed(0)
     ordinary = kept(
         options.run / "ordinary-predictions.pt", lambda: train_ordinary(rooms, options.run, steps["ordinary"])

@@ -42,6 +42,10 @@ def claim(folder: Path, settings: dict[str, Any]) -> None:
         raise InputError(f"{folder}: it holds a run with other {' and '.join(changed)}. Name another --run.")
 
 
+def scaled_steps(steps: dict[str, int], length: float) -> dict[str, int]:
+    return {stage: max(round(count * length), 1) for stage, count in steps.items()}
+
+
 def learning_rate(step: int, steps: int) -> float:
     """As a share of the peak: a short warm-up, then a cosine to zero."""
     return min((step + 1) / (0.05 * steps), 1) * (1 + math.cos(math.pi * step / steps)) / 2

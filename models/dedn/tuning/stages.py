@@ -16,7 +16,7 @@ from dedn.grid import fill_holes
 from dedn.nets.decoder import ViewInput
 from dedn.nets.detector import Detector
 from dedn.stages import opinion, single_view
-from dedn.stages.fitting import depth_loss, fit
+from dedn.stages.fitting import depth_loss, fit, scaled_steps
 from dedn.tuning.examples import MODEL, Batches
 
 STEPS = {"head": 200, "decoder": 300}
@@ -80,7 +80,7 @@ def tune(
     detector: Detector, examples: list[Example], run: Path, length: float, device: torch.device, shape_only: bool
 ) -> dict[str, Detector]:
     """The detector after each stage, on the CPU. Few scenes can teach the heads and yet mislead the decoder."""
-    steps = {stage: max(round(count * length), 1) for stage, count in STEPS.items()}
+    steps = scaled_steps(STEPS, length)
     examples = [replace(example, fold=example.fold % len(detector.heads)) for example in examples]
     detector.to(device)
     tune_heads(detector, examples, run, steps["head"], device)

@@ -9,15 +9,7 @@ import { DEFAULT_PROTOCOL, type Protocol } from "../../depth/protocol.ts";
 import type { Detection } from "../../diagnosis/types.ts";
 import type { LoadedFrame, LoadedMap } from "../../frames/loaded-frame.ts";
 import type { Belief, Depth, Truth } from "../../viewer/paint.ts";
-import {
-  fitOf,
-  hasNetwork,
-  isBeyondDetector,
-  isInDoubt,
-  shownStep,
-  thresholdOf,
-  treatmentOf,
-} from "../store/selectors.ts";
+import { fitOf, hasNetwork, isBarred, shownStep, thresholdOf, treatmentOf } from "../store/selectors.ts";
 import type { AppState } from "../store/state.ts";
 import { alignmentOf } from "../store/treatment.ts";
 import type { Fusion } from "./pane-store.ts";
@@ -87,13 +79,7 @@ export function buildScene(state: AppState, rival?: string, fusion?: Fusion): Sc
     model,
     pair: second && [first, second],
     diagnosis,
-    detecting:
-      !diagnosis &&
-      hasNetwork(state) &&
-      !isInDoubt(state, "detect") &&
-      !isBeyondDetector(state) &&
-      photo !== undefined &&
-      model !== undefined,
+    detecting: !diagnosis && hasNetwork(state) && !isBarred(state) && photo !== undefined && model !== undefined,
     fusion,
   };
 }

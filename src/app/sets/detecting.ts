@@ -11,14 +11,14 @@ import { unlessAborted } from "../stages/stage.ts";
 import { cancelJob, type JobContext, runJob } from "../store/jobs.ts";
 import {
   hasNetwork,
-  isBeyondDetector,
+  isBarred,
   isInDoubt,
   isReviewed,
   predictionOf,
   thresholdOf,
   treatmentOf,
 } from "../store/selectors.ts";
-import { type AppState, useApp } from "../store/state.ts";
+import { type AppState, useApp, whenApp } from "../store/state.ts";
 import { alignmentOf, type Treatment } from "../store/treatment.ts";
 import { runOf } from "./results.ts";
 import { scoreSettings, withSetWorker } from "./work/clients.ts";
@@ -49,12 +49,7 @@ function keyOf(state: AppState, model: string): string {
 }
 
 export function canDetectSet(state: AppState): boolean {
-  const ready =
-    hasNetwork(state) &&
-    !isBeyondDetector(state) &&
-    isReviewed(state) &&
-    !isInDoubt(state, "detect") &&
-    !isInDoubt(state, "score");
+  const ready = hasNetwork(state) && isReviewed(state) && !isBarred(state) && !isInDoubt(state, "score");
   return ready && state.set.frames.some(({ photo }) => photo);
 }
 
@@ -71,22 +66,11 @@ export function detectSet(): Promise<Detections | undefined> {
   );
 }
 
-function loadedInference(): Promise<AppState["inference"]> {
-  return new Promise((resolve) => {
-    const check = ({ inference }: AppState) => {
-      if (inference.state === "loading") return;
-      stop();
-      resolve(inference);
-    };
-    const stop = useApp.subscribe(check);
-    check(useApp.getState());
-  });
-}
-
 async function detectAll(state: AppState, model: string, { signal, report }: JobContext): Promise<Detected> {
   const { frames } = state.set;
   // Weights that are still loading may bring a threshold of their own.
-  const inference = await unlessAborted(loadedInference(), signal);
+  const loaded = whenApp(({ inference }) => inference.state !== "loading");
+  const { inference } = await unlessAborted(loaded, signal);
   const [threshold, settings] = [thresholdOf({ ...state, inference }), scoreSettings(state)];
   const kept = useDetected.getState().get(model);
   const fresh: Detected = { key: keyOf(state, model), threshold, rows: [], done: 0, readings: [] };

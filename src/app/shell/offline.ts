@@ -1,7 +1,7 @@
 import offlineWorker from "../../jobs/offline-worker.ts?worker&url";
 import { SITE_MARK } from "../../jobs/site-contents.ts";
 import { showMessage } from "../store/messages.ts";
-import { useApp } from "../store/state.ts";
+import { whenApp } from "../store/state.ts";
 
 export const isStaticSite = document.querySelector(`meta[name="${SITE_MARK}"]`) !== null;
 
@@ -13,14 +13,6 @@ export async function keepOffline(): Promise<void> {
   if (!registration) return;
   // Left to itself, the browser may put off its look for a newer site until the visit is over.
   if (!isFirstVisit) return void registration.update().catch(() => {});
-  await Promise.all([serviceWorker.ready, networkLoaded()]);
+  await Promise.all([serviceWorker.ready, whenApp(({ inference }) => inference.state === "ready")]);
   showMessage("This page now works offline.");
-}
-
-function networkLoaded(): Promise<void> {
-  return new Promise((resolve) => {
-    const check = () => useApp.getState().inference.state === "ready" && resolve();
-    useApp.subscribe(check);
-    check();
-  });
 }

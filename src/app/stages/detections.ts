@@ -9,9 +9,8 @@ import { cancelJob, type JobContext, runJob } from "../store/jobs.ts";
 import {
   asksShapeOnly,
   hasNetwork,
-  isBeyondDetector,
+  isBarred,
   isCurrent,
-  isInDoubt,
   isReviewed,
   predictionOf,
   treatmentOf,
@@ -112,10 +111,6 @@ function keyOf({ revision }: AppState, plan: DetectionPlan): string {
 function canDetect(state: AppState): boolean {
   const hasInputs = state.loaded?.photo !== undefined && predictionOf(state) !== undefined;
   return hasInputs && hasNetwork(state) && isCurrent(state) && isReviewed(state) && !isBarred(state);
-}
-
-function isBarred(state: AppState): boolean {
-  return isInDoubt(state, "detect") || isBeyondDetector(state);
 }
 
 /** Starts the stage. Calling it repeats a run that failed or was cancelled. */

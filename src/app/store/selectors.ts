@@ -49,6 +49,11 @@ export function isBeyondDetector(state: AppState): boolean {
   return fixedThresholdOf(state) !== undefined && isShapeOnly(state);
 }
 
+/** Whether the prediction cannot be judged as things stand. */
+export function isBarred(state: AppState): boolean {
+  return isInDoubt(state, "detect") || isBeyondDetector(state);
+}
+
 /** A new object each time: in a component, call `useThreshold`. */
 export function thresholdOf(state: AppState): Threshold {
   const unit = isShapeOnly(state) ? "percent" : "metres";

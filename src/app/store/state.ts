@@ -109,3 +109,16 @@ export const useApp = create<AppState>(() => ({
   questions: [],
   inference: { state: "loading", loaded: 0, total: 0 },
 }));
+
+/** The state, as soon as it passes the test. */
+export function whenApp(test: (state: AppState) => boolean): Promise<AppState> {
+  return new Promise((resolve) => {
+    const check = (state: AppState) => {
+      if (!test(state)) return;
+      stop();
+      resolve(state);
+    };
+    const stop = useApp.subscribe(check);
+    check(useApp.getState());
+  });
+}

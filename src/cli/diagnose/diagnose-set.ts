@@ -9,7 +9,6 @@ import type { Detector, DetectRequest, Evidence } from "../../diagnosis/types.ts
 import { detectionRecord } from "../../export/detection-files.ts";
 import type { Frame } from "../../frames/frame.ts";
 import { Outputs, outputPath } from "../../node/outputs.ts";
-import { detectRequest } from "../../sets/detect-request.ts";
 import type { DiagnosisSettings, Row, Run } from "../../sets/results.ts";
 import { type ScoredFrame, scoreFrame } from "../../sets/score-frame.ts";
 import { inShard } from "../../sets/shards.ts";
@@ -21,7 +20,7 @@ import { tell } from "../terminal.ts";
 import { checkDetector } from "./check-detector.ts";
 import type { DiagnosisFlags } from "./flags.ts";
 import { partnerLoader } from "./partners.ts";
-import type { Prepared } from "./prepare.ts";
+import { type Prepared, requestUnder } from "./prepare.ts";
 
 export interface FrameJob {
   readonly row: Row;
@@ -75,11 +74,8 @@ export async function diagnoseSet<FrameRow extends Row & { evidence: Evidence },
 
   const { done, skipped } = await eachFrame(set, flags, async (frame, row) => {
     const loaded = await set.load(frame, ["photo", "prediction"]);
-    const request = detectRequest(loaded, await loadPartners(frame), { shapeOnly: mode === "shape-only", fit });
+    const request = requestUnder(prepared, loaded, await loadPartners(frame));
     const [map] = loaded.predictions;
-    if (request.shapeOnly && mode === "metric") {
-      throw new InputError(`${map.path}: It is ${map.reading.kind} depth, and the rest of the set is metric.`);
-    }
     const scorer = await frameScorer(prepared, frame, request, protocol);
     const record = detectionRecord(map, mode, calibration);
     const options = [packageJson.version, flags.backend, settings, protocol, own, record];

@@ -2,12 +2,13 @@
 import { optionsUnder, readSavedFit, type SavedFit } from "../../calibration/saved-fit.ts";
 import { InputError } from "../../depth/input-error.ts";
 import type { Alignment } from "../../depth/protocol.ts";
+import type { DetectRequest } from "../../diagnosis/types.ts";
 import { askAboutPrediction } from "../../frames/evidence/prediction-doubts.ts";
-import type { LoadedMap } from "../../frames/loaded-frame.ts";
+import type { LoadedFrame, LoadedMap } from "../../frames/loaded-frame.ts";
 import { SOURCES } from "../../frames/meaning/sources.ts";
 import type { MapOptions } from "../../frames/options.ts";
 import { diskSource } from "../../node/disk.ts";
-import { mapHolds } from "../../sets/detect-request.ts";
+import { detectRequest, mapHolds } from "../../sets/detect-request.ts";
 import type { DiagnosisSettings } from "../../sets/results.ts";
 import { alignmentsFrom, settledBy } from "../alignment-option.ts";
 import { onePrediction } from "../frame-options.ts";
@@ -38,6 +39,20 @@ export async function prepare(flags: DiagnosisFlags): Promise<Prepared> {
   // A verdict on the shape alone is scored against the errors that are left once scale and shift are taken out.
   const usual = !shapeOnly ? "none" : !fit && map && mapHolds(map) === "inverse" ? "inverse" : "affine";
   return { set, fit, mode: shapeOnly ? "shape-only" : "metric", align: asked ?? usual };
+}
+
+/** Refuses a frame whose kind of depth is not the set's. */
+export function requestUnder(
+  { mode, fit }: Prepared,
+  frame: LoadedFrame,
+  partners: readonly LoadedFrame[],
+): DetectRequest {
+  const request = detectRequest(frame, partners, { shapeOnly: mode === "shape-only", fit });
+  if (request.shapeOnly && mode === "metric") {
+    const [{ path, reading }] = frame.predictions;
+    throw new InputError(`${path}: It is ${reading.kind} depth, and the rest of the set is metric.`);
+  }
+  return request;
 }
 
 /** A named unit settles the question about the range, but the verdicts are no better for it. */

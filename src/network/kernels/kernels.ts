@@ -48,3 +48,7 @@ export function filteredShape(
 ) {
   return [1, Math.ceil(height / stride), Math.ceil(width / stride), shape[3]] satisfies Maps["shape"];
 }
+
+export function roundUp(value: number, step: number): number {
+  return Math.ceil(value / step) * step;
+}

@@ -1,3 +1,4 @@
+import { roundUp } from "../kernels.ts";
 import { HEAP_AT, MOST_PAGES } from "./layout.ts";
 
 const PAGE = 65536;
@@ -12,7 +13,7 @@ export class Heap {
 
   /** Takes the first gap that fits. It holds whatever was there before. */
   allocate(floats: number): number {
-    const bytes = Math.ceil((Math.max(floats, 1) * 4) / CACHE_LINE) * CACHE_LINE;
+    const bytes = roundUp(Math.max(floats, 1) * 4, CACHE_LINE);
     let start = HEAP_AT;
     let index = 0;
     while (index < this.#blocks.length && this.#blocks[index].start - start < bytes) start = this.#blocks[index++].end;

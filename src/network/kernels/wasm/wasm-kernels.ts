@@ -6,6 +6,7 @@ import {
   LEAK,
   type Maps,
   NORM_EPSILON,
+  roundUp,
 } from "../kernels.ts";
 import type { Engine } from "./engine.ts";
 import { Finish, Job, TILE_COLUMNS, TILE_ROWS } from "./layout.ts";
@@ -114,8 +115,4 @@ function attend({ heap, run, threads }: Engine, maps: Maps, heads: number): Maps
     run(Job.Attend, heads * Math.ceil(tokens / TASK_TOKENS), words);
     return toMaps([1, 1, tokens, heads * depth], output, depth, paddedDepth);
   });
-}
-
-function roundUp(value: number, step: number): number {
-  return Math.ceil(value / step) * step;
 }

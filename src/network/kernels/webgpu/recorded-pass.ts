@@ -2,10 +2,10 @@
 // shapes, with its buffers and bind groups, and then played back in one submit with one read-back.
 import { LRUCache } from "lru-cache";
 import type { Maps } from "../kernels.ts";
+import { roundUp } from "../kernels.ts";
 import type { HostMaps, Pass, Steps } from "../pass.ts";
 import { planMemory } from "./memory-plan.ts";
 import type { Recording, RecordingBackend, Slot } from "./recording-backend.ts";
-import { roundUp } from "./uniforms.ts";
 
 interface Player {
   play(inputs: readonly HostMaps[]): Promise<Float32Array[]>;

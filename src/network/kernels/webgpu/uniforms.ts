@@ -1,5 +1,6 @@
 import type { WebGPUProgram } from "@tensorflow/tfjs-backend-webgpu";
 import * as tf from "@tensorflow/tfjs-core";
+import { roundUp } from "../kernels.ts";
 
 export interface Uniform {
   type: string;
@@ -28,8 +29,4 @@ export function packUniforms(program: WebGPUProgram, tensors: tf.TensorInfo[], o
     end = start + (values.length > 4 ? 8 : values.length);
   }
   return floats.buffer.slice(0, 4 * roundUp(end, 4));
-}
-
-export function roundUp(value: number, step: number): number {
-  return Math.ceil(value / step) * step;
 }
