@@ -7,10 +7,11 @@ import { withFrameOptions } from "./frame-options.ts";
 import { withModelOptions } from "./model-options.ts";
 import type { SetFlags, SetNeeds } from "./open-set.ts";
 import { alignmentOption, repeatable, shardOption, wholeNumberBetween, withProtocolOptions } from "./options.ts";
+import { type OutputFlags, outputFrom } from "./output-options.ts";
 import { type ConfidenceFlags, withConfidenceGate, withConfidenceOptions } from "./reference-options.ts";
 import { type ResultFlags, withResultOptions } from "./result-options.ts";
 
-export interface JudgeFlags extends SetFlags, ResultFlags, ConfidenceFlags {
+export interface JudgeFlags extends SetFlags, ResultFlags, ConfidenceFlags, OutputFlags {
   readonly out: string;
   readonly shapeOnly?: boolean;
   readonly views?: number;
@@ -57,7 +58,8 @@ export function judgingNeeds(flags: JudgeFlags, own: Partial<Plan> = {}): SetNee
     aligns: true,
     threads: 1,
     plan(shared) {
-      const plan = withConfidenceGate({ ...shared, ...own, evidence: { views: { count: flags.views } } }, flags);
+      const evidence = { views: { count: flags.views } };
+      const plan = withConfidenceGate({ ...shared, ...own, evidence, output: outputFrom(flags) }, flags);
       return flags.shapeOnly ? onShapeAlone(plan) : plan;
     },
   };

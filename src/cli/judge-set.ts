@@ -105,7 +105,8 @@ export async function judgeIntoFolder<Figures extends { evidence: Basis }, Setti
     // Through the schema, as a resumed or merged row goes, so that all three print the same text.
     const value = schema.parse(row);
     await out.write(frame, files, unscored === undefined ? { key, value } : undefined);
-    const joined = joint && detection && (await set.tasks.consensusFiles(undefined, { job, detection }));
+    const { longest } = plan.output ?? {};
+    const joined = joint && detection && (await set.tasks.consensusFiles(undefined, { job, detection, longest }));
     await (joined ? joint.write(frame, joined, { key, value: true }) : joint?.discard(frame));
     return { row: value, unscored };
   }

@@ -80,3 +80,26 @@ export function resizeSmooth(source: Plane, size: Size): Plane {
 export function resizePhoto(photo: Photo, size: Size): Float32Array {
   return sameSize(photo, size) ? new Float32Array(photo.rgb) : triangleFilter(photo.rgb, photo, size, 3);
 }
+
+/** The same shape, with no side longer than `longest`. */
+export function fitWithin({ width, height }: Size, longest = Number.POSITIVE_INFINITY): Size {
+  const scale = Math.min(longest / Math.max(width, height), 1);
+  return { width: Math.max(Math.round(width * scale), 1), height: Math.max(Math.round(height * scale), 1) };
+}
+
+/** Each pixel takes the value under its centre, so no class or depth is made up between two others. */
+export function resizeNearest<Values extends Float32Array | Uint8Array>(values: Values, from: Size, to: Size): Values {
+  if (sameSize(from, to)) return values;
+  const result = new (values.constructor as new (length: number) => Values)(to.width * to.height);
+  for (let y = 0, i = 0; y < to.height; y++) {
+    const row = Math.floor(((y + 0.5) * from.height) / to.height) * from.width;
+    for (let x = 0; x < to.width; x++) result[i++] = values[row + Math.floor(((x + 0.5) * from.width) / to.width)];
+  }
+  return result;
+}
+
+/** The plane with no side longer than `longest`, by `resizeNearest`. */
+export function boundedPlane(plane: Plane, longest?: number): Plane {
+  const size = fitWithin(plane, longest);
+  return { ...size, data: resizeNearest(plane.data, plane, size) };
+}

@@ -1,15 +1,16 @@
 // The files that `detect`, `correct` and `fuse` write for a frame, by extension.
 
 import type { Fusion } from "../calibration/fusion.ts";
-import type { DepthMap, Photo } from "../core/depth-map.ts";
+import type { Photo, Size } from "../core/depth-map.ts";
 import type { PredictedErrors, Threshold } from "../core/error-field.ts";
+import { boundedPlane, fitWithin, resizeNearest } from "../core/resample.ts";
 import type { Consensus } from "../evidence/models/consensus.ts";
-import { encodeNpy } from "../formats/npy.ts";
 import { encodeNpz } from "../formats/npz-writer.ts";
 import { encodePng8 } from "../formats/png-writer.ts";
 import type { ClassMap } from "../verdict/classes.ts";
 import type { Detection } from "../verdict/types.ts";
-import { fitWithin, paintOverlay, picturePng } from "./pictures.ts";
+import type { MapFile } from "./map-file.ts";
+import { paintOverlay, picturePng } from "./pictures.ts";
 
 const LONGEST_OVERLAY = 2048;
 
@@ -23,16 +24,20 @@ export interface DetectionExport {
   readonly record: Readonly<Record<string, number | string>>;
 }
 
-export function detectionFiles({ photo, errors, classes, threshold, detection, record }: DetectionExport) {
-  const { width, height } = errors;
+export function detectionFiles(
+  { photo, errors, classes, threshold, detection, record }: DetectionExport,
+  longest?: number,
+) {
+  const size = fitWithin(errors, longest);
+  const plane = (data: Float32Array) => ({ ...size, data: resizeNearest(data, errors, size) });
   const { evidence, scale } = detection;
   return {
-    ".png": picturePng(paintOverlay(photo, errors, fitWithin(photo, LONGEST_OVERLAY))),
+    ".png": picturePng(paintOverlay(photo, errors, fitWithin(fitWithin(photo, longest), LONGEST_OVERLAY))),
     ".npz": encodeNpz({
-      under: { width, height, data: errors.under },
-      over: { width, height, data: errors.over },
-      error: { width, height, data: errors.error },
-      classes: { width, height, type: "uint8", values: classes.classes },
+      under: plane(errors.under),
+      over: plane(errors.over),
+      error: plane(errors.error),
+      classes: { ...size, type: "uint8", values: resizeNearest(classes.classes, errors, size) },
       errorIs: errors.errorIs,
       threshold: threshold.value,
       unit: threshold.unit,
@@ -44,17 +49,20 @@ export function detectionFiles({ photo, errors, classes, threshold, detection, r
   };
 }
 
-/** An NPY has no room for a note on how it was made, so that goes beside it. */
-export function correctionFiles(corrected: DepthMap, record: object) {
-  return { ".npy": encodeNpy(corrected), ".json": `${JSON.stringify({ formatVersion: 1, ...record }, null, 2)}\n` };
+/** A map's file has no room for a note on how it was made, so that goes beside it. */
+export function correctionFiles(suffix: string, { bytes, png }: MapFile, record: object) {
+  return { [suffix]: bytes, ".json": `${JSON.stringify({ formatVersion: 1, ...record, png }, null, 2)}\n` };
 }
 
-export function consensusFiles({ depth, disagreement, inMetres }: Consensus & { readonly inMetres: boolean }) {
-  return { ".npz": encodeNpz({ depth, disagreement, unit: inMetres ? "metres" : "relative", formatVersion: 1 }) };
+export function consensusFiles(consensus: Consensus & { readonly inMetres: boolean }, longest?: number) {
+  const [depth, disagreement] = [consensus.depth, consensus.disagreement].map((map) => boundedPlane(map, longest));
+  const unit = consensus.inMetres ? "metres" : "relative";
+  return { ".npz": encodeNpz({ depth, disagreement, unit, formatVersion: 1 }) };
 }
 
-/** The depth in metres, and a picture that is white for the sensor, grey for the prediction and black for neither. */
-export function fusionFiles({ depth, source }: Fusion) {
-  const data = new Uint8Array(source.data.map((from) => (from === 1 ? 255 : from === 0 ? 128 : 0)));
-  return { ".npy": encodeNpy(depth), ".source.png": encodePng8({ ...source, data, channels: 1 }) };
+/** White for the sensor, grey for the prediction and black for neither. */
+export function sourcesPng({ source }: Fusion, size: Size): Uint8Array {
+  const sources = resizeNearest(source.data, source, size);
+  const data = new Uint8Array(sources.map((from) => (from === 1 ? 255 : from === 0 ? 128 : 0)));
+  return encodePng8({ ...size, data, channels: 1 });
 }

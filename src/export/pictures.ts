@@ -17,12 +17,6 @@ import {
   type Rgb,
 } from "./colour-maps.ts";
 
-/** The same shape, with no side longer than `longest`. */
-export function fitWithin({ width, height }: Size, longest: number): Size {
-  const scale = Math.min(longest / Math.max(width, height), 1);
-  return { width: Math.max(Math.round(width * scale), 1), height: Math.max(Math.round(height * scale), 1) };
-}
-
 /** A copy, so it may be painted on. */
 export function photoAt(photo: Photo, size: Size): Photo {
   return { ...size, rgb: new Uint8Array(new Uint8ClampedArray(resizePhoto(photo, size)).buffer) };

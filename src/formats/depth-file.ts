@@ -101,7 +101,7 @@ export async function readMap(
   if (!isBytes || !colours) {
     const samples = await readImage(source, array, layout, index ?? 0);
     const values = channels === 1 ? samples : soleChannel(samples, channels, !isBytes);
-    if (values) return { width, height, type: array.type, values };
+    if (values) return { width, height, type: array.type, values, transparent: array.transparent };
     if (!isBytes)
       throw new ColoursFound(source, "its channels differ, so it holds colours, normals or points, not depth.");
   }

@@ -20,13 +20,19 @@ const UP_FILTER = 2;
 
 /** With a palette of red, green and blue bytes, the one channel holds indices into it. */
 export function encodePng8({ data, channels, ...size }: Pixels8, palette?: readonly number[]): Uint8Array {
-  return encodePng(size, data, 8, palette ? INDEXED : COLOUR_TYPES[channels], palette);
+  return encodePng(
+    size,
+    data,
+    8,
+    palette ? INDEXED : COLOUR_TYPES[channels],
+    palette && chunk("PLTE", Uint8Array.from(palette)),
+  );
 }
 
-function encodePng16(size: Size, samples: Uint16Array): Uint8Array {
+function encodePng16(size: Size, samples: Uint16Array, extraChunk?: Uint8Array[]): Uint8Array {
   const bytes = new Uint8Array(samples.buffer);
   reverseEach(bytes, 2);
-  return encodePng(size, bytes, 16, COLOUR_TYPES[1]);
+  return encodePng(size, bytes, 16, COLOUR_TYPES[1], extraChunk);
 }
 
 function encodePng(
@@ -34,7 +40,7 @@ function encodePng(
   bytes: Pixels8["data"],
   bits: number,
   colourType: number,
-  palette?: readonly number[],
+  extraChunk: Uint8Array[] = [],
 ) {
   const rowBytes = bytes.length / height;
   const rows = new Uint8Array(bytes.length + height);
@@ -46,7 +52,7 @@ function encodePng(
   return joinBytes([
     SIGNATURE,
     ...chunk("IHDR", joinBytes([uint32(width), uint32(height), Uint8Array.of(bits, colourType, 0, 0, 0)])),
-    ...(palette ? chunk("PLTE", Uint8Array.from(palette)) : []),
+    ...extraChunk,
     ...chunk("IDAT", deflate(rows)),
     ...chunk("IEND", new Uint8Array()),
   ]);
@@ -64,7 +70,7 @@ function uint32(value: number): Uint8Array {
 }
 
 /** 0 and 65535 both read back as missing. */
-const LARGEST_DEPTH = 65_534;
+export const LARGEST_DEPTH = 65_534;
 
 /** 16-bit grey at `unit` stored values a metre, with 0 for missing. Refuses a value that would not read back. */
 export function encodeDepthPng({ width, height, data }: Plane, unit = 1000): Uint8Array {
@@ -76,12 +82,35 @@ export function encodeDepthPng({ width, height, data }: Plane, unit = 1000): Uin
       const [value, least, most] = [data[i], 1 / unit, LARGEST_DEPTH / unit].map((x) => Number(x.toPrecision(5)));
       throw new InputError(
         `The value ${value} does not fit a 16-bit PNG at ${unit} units a metre, which holds ${least} to ${most}. ` +
-          "Save it as NPY, or with another unit.",
+          "Save it as NPY, EXR or TIFF, or with another unit.",
       );
     }
     samples[i] = stored;
   }
   return encodePng16({ width, height }, samples);
+}
+
+/** value = offset + stored / unit. */
+export interface PngCoding {
+  readonly unit: number;
+  readonly offset: number;
+  /** The stored value that stands for missing, if one does. */
+  readonly missing?: number;
+}
+
+const WHITE = 65_535;
+
+/** 16-bit grey from black at `low` to white at `high`. In a map with holes those take 0, which is marked transparent. */
+export function encodeStretchedPng({ width, height, data }: Plane, [low, high]: readonly [number, number]) {
+  const hasHoles = data.includes(Number.NaN);
+  const black = hasHoles ? 1 : 0;
+  const unit = high > low ? (WHITE - black) / (high - low) : 1;
+  const samples = new Uint16Array(data.length);
+  for (let i = 0; i < data.length; i++) {
+    if (!Number.isNaN(data[i])) samples[i] = Math.min(black + Math.max(Math.round((data[i] - low) * unit), 0), WHITE);
+  }
+  const png: PngCoding = { unit, offset: low - black / unit, missing: hasHoles ? 0 : undefined };
+  return { bytes: encodePng16({ width, height }, samples, hasHoles ? chunk("tRNS", new Uint8Array(2)) : []), png };
 }
 
 /** The stored numbers themselves, which must be whole and fit. */

@@ -27,7 +27,8 @@ export async function openPng(source: Source, head: Uint8Array): Promise<StoredA
     throw damaged(source, "its PNG header is not valid");
   }
   const header: PngHeader = { width, height, bits, channels, interlaced: interlace === 1 };
-  const exif = [...chunksOf(head)].find(({ type }) => type === "eXIf");
+  const [exif, clear] = ["eXIf", "tRNS"].map((name) => [...chunksOf(head)].find(({ type }) => type === name));
+  const transparent = bits === 16 && clear?.data.length === 2 ? viewOf(clear.data).getUint16(0) : undefined;
 
   async function read() {
     const chunks = [...chunksOf(await readAll(source))];
@@ -43,7 +44,8 @@ export async function openPng(source: Source, head: Uint8Array): Promise<StoredA
   }
 
   const shape = [height, width, colourType === PALETTE ? 3 : channels];
-  return [{ shape, axes: "hwc", type: bits === 16 ? "uint16" : "uint8", exif: exif && readExif(exif.data), read }];
+  const type = bits === 16 ? "uint16" : "uint8";
+  return [{ shape, axes: "hwc", type, exif: exif && readExif(exif.data), transparent, read }];
 }
 
 function* chunksOf(bytes: Uint8Array) {

@@ -24,6 +24,8 @@ export interface StoredArray {
   /** A photo's tags. Its orientation is not yet applied. */
   readonly exif?: Exif;
   readonly lossy?: boolean;
+  /** The value that the file itself marks as no value. */
+  readonly transparent?: number;
   /** The format's own convention says that this is the depth. */
   readonly preferred?: boolean;
   read(slab?: Slab): Promise<Values>;

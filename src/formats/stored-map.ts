@@ -12,6 +12,8 @@ export type ValueType = `${"uint" | "int"}${8 | 16 | 32 | 64}` | `float${16 | 32
 export interface StoredMap extends Size {
   readonly type: ValueType;
   readonly values: Values;
+  /** The value that the file itself marks as no value. */
+  readonly transparent?: number;
   /** The values are the levels of an 8-bit picture. A lossy one has blurred them. */
   readonly picture?: { readonly colourMap: ColourMapName; readonly lossy: boolean };
 }

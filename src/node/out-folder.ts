@@ -45,7 +45,7 @@ export class OutFolder {
    * short leaves no mixture. Outputs that this set will not make again are removed only with `overwrite`.
    */
   async begin(settings: unknown, tell: (sentence: string) => void): Promise<void> {
-    const { command, folder, overwrite } = this.rules;
+    const { command, folder, overwrite, suffixes } = this.rules;
     const { frames, problems, plan } = this.set;
     // The user gave neither of these two: they follow from the files, and from how the scores are aligned.
     this.#settings = hashData([
@@ -61,7 +61,16 @@ export class OutFolder {
       !names.has(frame) &&
       sources.some((path) => given.has(path)) &&
       sources.some((path) => refused.has(path) || !existsSync(path));
-    const outputs = await this.#list();
+    const { outputs, beside } = await this.#list();
+    const inTheWay = beside.find(
+      ({ path, provenance: { frame, suffix } }) => names.has(frame) && suffixes.includes(suffix) && existsSync(path),
+    );
+    if (inTheWay && !overwrite) {
+      throw new InputError(
+        `${inTheWay.path}: ${inTheWay.provenance.command} wrote this, and ${command} would replace it. ` +
+          "Name another --out, or pass --overwrite.",
+      );
+    }
     const other = outputs.filter(({ isOther }) => isOther);
     const foreign = other.find(({ provenance }) => !names.has(provenance.frame) && !isLost(provenance));
     if (foreign && !overwrite) {
@@ -79,7 +88,7 @@ export class OutFolder {
 
   /** Shards share a folder with no lock, so a run with other options may have come in meanwhile. */
   async end(): Promise<void> {
-    const other = (await this.#list()).find(({ isOther }) => isOther);
+    const other = (await this.#list()).outputs.find(({ isOther }) => isOther);
     if (!other) return;
     throw new InputError(
       `${this.rules.folder}: A run with other options wrote ${other.path} at the same time, so the folder is mixed. ` +
@@ -87,14 +96,16 @@ export class OutFolder {
     );
   }
 
-  /** The files of `detect` have other names than those of `correct` and `fuse`, and can lie beside them. */
+  /** The files of `detect` can lie `beside` those of `correct` and `fuse`. Only a PNG has the same name in both. */
   async #list() {
     const photos = new Set([...this.set.frames, ...this.set.photosOnly].map(({ name }) => name));
     // Another model's map of one of these photos counts as another option. That of another scene does not.
     const isOther = ({ settings, frame, model }: Provenance) =>
       settings !== this.#settings || (model !== this.#model && photos.has(frame));
     const all = await this.#outputs.list(isOther);
-    return all.filter(({ provenance }) => (provenance.command === "detect") === (this.rules.command === "detect"));
+    const isOwn = ({ provenance }: (typeof all)[number]) =>
+      (provenance.command === "detect") === (this.rules.command === "detect");
+    return { outputs: all.filter(isOwn), beside: all.filter((output) => !isOwn(output)) };
   }
 
   /** What was kept under this key, if all of the frame's files are still as they were written. */
@@ -128,7 +139,7 @@ export class OutFolder {
     }
   }
 
-  async discard({ name }: Frame, suffixes: readonly string[] = SUFFIXES[this.rules.command]): Promise<void> {
+  async discard({ name }: Frame, suffixes = [...SUFFIXES[this.rules.command], ...this.rules.suffixes]): Promise<void> {
     for (const suffix of suffixes) await this.#outputs.discard(outputPath(this.rules.folder, name, suffix));
   }
 
@@ -137,7 +148,7 @@ export class OutFolder {
   }
 }
 
-/** All that a command may have written for a frame. */
+/** What a command may have written for a frame by default. Another format is another option, so `begin` removes its files. */
 export const SUFFIXES = {
   detect: [".npz", ".png"],
   correct: [".npy", ".json"],

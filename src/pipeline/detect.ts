@@ -17,6 +17,7 @@ import { describeUnmoved } from "../verdict/sentences.ts";
 import type { CorrectionStep, Detection } from "../verdict/types.ts";
 import { type ConsensusJob, loadConsensus } from "./consensus.ts";
 import { type LoadedRequest, loadRequest } from "./detect-request.ts";
+import { isTurnedBack, mapSuffix, outputFile } from "./map-output.ts";
 import type { NETWORK_TASKS, OnStep } from "./network-tasks.ts";
 import { alignmentFor, calibrated, judgesShapeOnly, modelPlan, type Plan, predictionIn } from "./plan.ts";
 import { type FrameContext, type FrameJob, type OpenSet, type RunOptions, rowsOf, runRecord } from "./run.ts";
@@ -123,9 +124,9 @@ export const DETECT_TASKS = {
   request: loadRequest,
   consensus: loadConsensus,
 
-  async consensusFiles(context: FrameContext, job: ConsensusJob) {
+  async consensusFiles(context: FrameContext, job: ConsensusJob & { longest?: number }) {
     const consensus = await loadConsensus(context, job);
-    return consensus && (await import("../export/frame-files.ts")).consensusFiles(consensus);
+    return consensus && (await import("../export/frame-files.ts")).consensusFiles(consensus, job.longest);
   },
 
   async assess(
@@ -149,7 +150,7 @@ export const DETECT_TASKS = {
     if (!job.withFiles) return assessment;
     if (!photo) throw new InputError(`${job.frame.name}: There is no photo.`);
     const { detectionFiles } = await import("../export/frame-files.ts");
-    const files = detectionFiles({ photo, errors, classes, threshold, detection, record });
+    const files = detectionFiles({ photo, errors, classes, threshold, detection, record }, job.plan.output?.longest);
     return { ...assessment, files };
   },
 
@@ -158,7 +159,7 @@ export const DETECT_TASKS = {
     job: AssessJob & { step: CorrectionStep },
   ): Promise<Assessment<Omit<CorrectedFrame, keyof Row>>> {
     const { step } = job;
-    const { map, shapeOnly, record, score } = await loadJudged(context, job);
+    const { map, photo, shapeOnly, record, score } = await loadJudged(context, job);
     const corrected = correctedDepth(map.depth, step);
     const inMetres = correctsToMetres(step.detection);
     const { result: [before, after] = [], problem: unscored } = attempt(() =>
@@ -172,7 +173,11 @@ export const DETECT_TASKS = {
     const assessment = { row: { ...outcome, ...expected, scores: before && after && { before, after } }, unscored };
     if (!job.withFiles) return assessment;
     const { correctionFiles } = await import("../export/frame-files.ts");
-    return { ...assessment, files: correctionFiles(corrected, { ...record, ...outcome }) };
+    // A map in metres stays in them, even where only its shape is corrected.
+    const made = { depth: corrected, inMetres: inMetres || map.reading.kind === "metric", prediction: map, photo };
+    const { output } = job.plan;
+    const note = { ...record, ...outcome, reversed: isTurnedBack(made) || undefined };
+    return { ...assessment, files: correctionFiles(mapSuffix(output), await outputFile(made, output), note) };
   },
 };
 

@@ -9,7 +9,9 @@ import { pairPixels } from "../core/fit/pairs.ts";
 import { scoredTruth } from "../core/protocol.ts";
 import type { Frame } from "../dataset/frame.ts";
 import type { CALIBRATE_TASKS, CalibrationJob } from "./calibrate.ts";
+import { mapSuffix, outputMap } from "./map-output.ts";
 import { DEFAULT_FITTING } from "./plan.ts";
+import type { MapOutput } from "./plan-schema.ts";
 import type { FrameContext } from "./run.ts";
 import type { Client, Signal } from "./workers/pool.ts";
 import { type Outcome, outcomeOf } from "./workers/serve.ts";
@@ -20,8 +22,9 @@ const FALLBACK_FRAMES = 25;
 export interface FusionJob extends CalibrationJob {
   /** In place of a fit to each frame's own sensor. */
   readonly calibration?: Calibration;
-  /** Give the maps too, and not only the files. */
+  /** Give the maps, and not their files. */
   readonly withMaps?: boolean;
+  readonly output?: MapOutput;
 }
 
 export interface FusedFrame {
@@ -29,7 +32,8 @@ export interface FusedFrame {
   readonly calibration: Calibration;
   /** Of pixels. Those that are out of range are among the missing. */
   readonly counts: Readonly<Record<"kept" | "filled" | "outOfRange" | "missing", number>>;
-  readonly files: Readonly<Record<".npy" | ".source.png", Uint8Array>>;
+  /** By their names' endings. */
+  readonly files?: Readonly<Record<string, Uint8Array>>;
   readonly fusion?: Fusion;
   /** The frame could not be fitted alone, so the set's fit was used. */
   readonly borrowedFit?: boolean;
@@ -56,14 +60,14 @@ export const FUSE_TASKS = {
     const photo = loaded.photo?.photo;
     const fusion = fuseSensor(prediction, reference, fit.calibration, { limits: protocol, blend, photo });
     const { kept, filled, outOfRange, depth } = fusion;
-    // It brings the PNG writer with it.
-    const { fusionFiles } = await import("../export/frame-files.ts");
-    return {
-      calibration: fit.calibration,
-      counts: { kept, filled, outOfRange, missing: depth.data.length - kept - filled },
-      files: fusionFiles(fusion),
-      fusion: job.withMaps ? fusion : undefined,
-    };
+    const counts = { kept, filled, outOfRange, missing: depth.data.length - kept - filled };
+    const fused = { calibration: fit.calibration, counts };
+    if (job.withMaps) return { ...fused, fusion };
+    const { mapFile } = await import("../export/map-file.ts");
+    const { sourcesPng } = await import("../export/frame-files.ts");
+    const map = await outputMap({ depth, inMetres: true, prediction: loaded.predictions[0], photo }, job.output);
+    const { bytes } = mapFile(map, { ...job.output, inMetres: true });
+    return { ...fused, files: { [mapSuffix(job.output)]: bytes, ".source.png": sourcesPng(fusion, map) } };
   },
 };
 

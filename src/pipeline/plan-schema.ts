@@ -5,6 +5,7 @@ import { SPLITS } from "../calibration/study/splits.ts";
 import { SPACES } from "../core/fit/calibration.ts";
 import { FIT_METHODS } from "../core/fit/fit.ts";
 import type { FrameOptions } from "../dataset/options.ts";
+import { MAP_FORMATS } from "../export/map-formats.ts";
 import { alignmentSchema, calibrationSchema, protocolSchema } from "../scoring/results.ts";
 
 const positive = z.number().positive();
@@ -62,6 +63,15 @@ const fittingSchema = z.strictObject({
   blend: z.boolean(),
 });
 
+/** How maps are written. No score or verdict depends on it. */
+const outputSchema = z.strictObject({
+  format: z.enum(MAP_FORMATS),
+  /** A PNG's stored values per metre. */
+  unit: positive,
+  /** No side of a map has more pixels than this. */
+  longest: z.int().positive(),
+});
+
 export const planSchema = z.strictObject({
   /** What the stored values mean. */
   options: z.custom<FrameOptions>((value) => typeof value === "object" && value !== null),
@@ -73,8 +83,10 @@ export const planSchema = z.strictObject({
   iterations: z.int().nonnegative(),
   protocol: protocolSchema,
   fitting: fittingSchema.partial(),
+  output: outputSchema.partial().optional(),
 });
 
 /** All that the user asked for, as plain data. */
 export type Plan = z.infer<typeof planSchema>;
 export type ModelPlan = z.infer<typeof modelPlanSchema>;
+export type MapOutput = NonNullable<Plan["output"]>;

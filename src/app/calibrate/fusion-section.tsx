@@ -6,10 +6,13 @@ import { JobProgress, Note, Section } from "../controls/blocks.tsx";
 import { Button } from "../controls/buttons.tsx";
 import { Checkbox } from "../controls/fields.tsx";
 import { formatShare } from "../controls/format.ts";
-import { download, safeName } from "../exporting/files.ts";
+import { DepthButtons } from "../exporting/depth-buttons.tsx";
+import { save, withModelName } from "../exporting/export.ts";
+import { safeName } from "../exporting/files.ts";
 import { ConfidenceField } from "../measuring/confidence-field.tsx";
 import { showLayer } from "../state/view.ts";
 import { setFitting, useWanted } from "../state/wanted.ts";
+import { frameWorker } from "../workers/clients.ts";
 import { useFusion } from "./fusion.ts";
 import type { Setup } from "./setup.ts";
 
@@ -46,10 +49,17 @@ export function FusionSection({ setup }: { setup: Setup }) {
 }
 
 function Sources({ fused, setup: { frame, inspection } }: { fused: FusedFrame; setup: Setup }) {
-  const { counts, calibration, files, borrowedFit } = fused;
+  const { counts, calibration, fusion, borrowedFit } = fused;
   const { kept, filled, missing, outOfRange } = counts;
   const share = (count: number) => formatShare(count / (kept + filled + missing), 1);
-  const save = (suffix: keyof typeof files) => () => download(`${safeName(frame.name)}.fused${suffix}`, files[suffix]);
+  const stem = withModelName(inspection, safeName(frame.name));
+  const saveSources = () =>
+    fusion &&
+    save({
+      label: "Sources",
+      file: `${stem}-fused.source.png`,
+      make: ({ signal }) => frameWorker.sourcesPng(signal, fusion),
+    });
   const fitted = borrowedFit ? "a fit to the whole set, since this frame gives none" : "a fit to this frame's sensor";
   return (
     <>
@@ -69,9 +79,12 @@ function Sources({ fused, setup: { frame, inspection } }: { fused: FusedFrame; s
       <div className="button-grid">
         <Button onClick={() => showLayer("fused")}>Show the depth</Button>
         <Button onClick={() => showLayer("fusion-source")}>Show the sources</Button>
-        <Button onClick={save(".npy")}>Save the filled depth</Button>
-        <Button onClick={save(".source.png")}>Save the sources</Button>
+        <Button onClick={saveSources}>Save the sources</Button>
       </div>
+      <DepthButtons
+        job={fusion && { frame, model: inspection.model, plan: inspection.plan, fused: fusion.depth, inMetres: true }}
+        label="Save the filled depth"
+      />
     </>
   );
 }

@@ -18,7 +18,7 @@ export function depthInMetres(inspection: Inspection): DepthJob | undefined {
 
 export function depthExport(inspection: Inspection, job: DepthJob, format: DepthFormat): Export {
   const stem = withModelName(inspection, safeName(job.frame.name));
-  const file = `${stem}-${job.step ? "corrected" : "metres"}.${format.type}`;
+  const file = `${stem}-${job.fused ? "fused" : job.step ? "corrected" : "metres"}.${format.type}`;
   return {
     label: "Save the depth",
     file,

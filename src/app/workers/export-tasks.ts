@@ -1,5 +1,6 @@
 // The tasks that write the page's downloads. Their libraries load only when one is asked for.
-import type { Photo } from "../../core/depth-map.ts";
+import type { Fusion } from "../../calibration/fusion.ts";
+import type { Photo, Plane } from "../../core/depth-map.ts";
 import { predictedErrors, type Threshold } from "../../core/error-field.ts";
 import { alignedDepth, type ShapeAlignment } from "../../core/fit/shape-alignment.ts";
 import type { LoadedMap } from "../../dataset/loaded-frame.ts";
@@ -27,6 +28,8 @@ export type DepthFormat = { readonly type: "npy" } | { readonly type: "png"; rea
 export interface DepthJob extends FrameJob {
   readonly step?: CorrectionStep;
   readonly alignment?: ShapeAlignment;
+  /** In place of all that: the sensor with its gaps filled. */
+  readonly fused?: Plane;
   readonly inMetres: boolean;
 }
 
@@ -76,11 +79,14 @@ export const EXPORT_TASKS = {
   async depthFile(context: FrameContext, job: DepthJob & { format: DepthFormat }) {
     const { step, alignment, inMetres, format } = job;
     const { map } = judgedMap(await load(context, job), job.model, job.plan);
-    const depth = step ? correctedDepth(map.depth, step) : alignedDepth(map.depth, alignment);
+    const depth = job.fused ?? (step ? correctedDepth(map.depth, step) : alignedDepth(map.depth, alignment));
     if (format.type === "npy") return { bytes: encodeNpy(depth), unit: undefined };
     const unit = format.unit ?? usualUnit({ ...map, depth }, inMetres);
     return { bytes: encodeDepthPng(depth, unit), unit };
   },
+
+  sourcesPng: async (_: unknown, fusion: Fusion) =>
+    (await import("../../export/frame-files.ts")).sourcesPng(fusion, fusion.source),
 
   /** The entries are asked for one by one, so that only one is in memory. */
   async zip(_: unknown, __: undefined, next: () => Promise<ZipEntry | undefined>): Promise<Blob> {

@@ -19,7 +19,7 @@ async function convert(file: string | Uint8Array, out: string, ...flags: string[
   return { ...result, type: written?.type, values: written && Array.from(written.values) };
 }
 
-test.each(["npy", "npz", "pfm", "png"])("--raw keeps the stored values in a .%s", async (extension) => {
+test.each(["npy", "npz", "pfm", "png", "exr", "tif"])("--raw keeps the stored values in a .%s", async (extension) => {
   expect(await convert("stored_Depth.raw", `out.${extension}`, "--raw")).toMatchObject({ status: 0, values: STORED });
 });
 
@@ -41,6 +41,29 @@ test("a PNG is in millimetres, and what does not fit is refused", async () => {
   expect((await convert(npy(row(Number.NaN, 8.213)), "out.png")).values).toEqual([0, 8213]);
   expect(await convert(npy(row(70)), "out.png")).toMatchObject({ status: 2, values: undefined });
   expect((await convert(npy(row(70)), "out.png", "--out-unit", "256")).values).toEqual([17_920]);
+});
+
+test.each(["exr", "tiff"])("a .%s holds metres", async (extension) => {
+  expect((await convert(png16(row(0, 500)), `out.${extension}`)).values).toEqual([Number.NaN, 0.5]);
+});
+
+test("a relative map fills the PNG's range in its own direction, even where it was read the other way", async () => {
+  for (const reversed of ["no", "yes"]) {
+    const flags = ["--pred-kind", "inverse", "--pred-missing", "none", "--pred-reversed", reversed];
+    expect(await convert(npy(row(0, 0.125, 0.625)), "out.png", ...flags)).toMatchObject({
+      values: [0, 13_107, 65_535],
+      stderr: expect.stringContaining("value = stored / 104856"),
+    });
+  }
+});
+
+test("the name's ending decides over --format, which serves a name that has none", async () => {
+  expect((await convert(npy(row(2)), "out.png", "--format", "exr")).values).toEqual([2000]);
+  expect((await convert(npy(row(2)), "out", "--format", "png")).values).toEqual([2000]);
+});
+
+test("--out-size makes up no depth between two surfaces", async () => {
+  expect((await convert(npy(row(2, 2, 2, 8, 8, 8, 8, 8)), "out.npy", "--out-size", "4")).values).toEqual([2, 8, 8, 8]);
 });
 
 test("a container's array and a stack's frame are picked by flags that the errors name", async () => {

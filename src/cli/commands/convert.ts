@@ -9,61 +9,65 @@ import { KINDS } from "../../dataset/options.ts";
 import { metadataPaths } from "../../dataset/pairing/contents.ts";
 import { extensionOf } from "../../dataset/pairing/paths.ts";
 import { reviewSet } from "../../dataset/review.ts";
+import { describePng, type MapFile, type MapFileOptions, mapFile } from "../../export/map-file.ts";
+import { MAP_FORMATS } from "../../export/map-formats.ts";
 import { KeyNeeded, readStoredMap } from "../../formats/depth-file.ts";
 import { encodePfm } from "../../formats/netpbm.ts";
 import { encodeNpy } from "../../formats/npy.ts";
 import { encodeNpz } from "../../formats/npz-writer.ts";
-import { encodeDepthPng, encodeStoredPng } from "../../formats/png-writer.ts";
+import { encodeStoredPng } from "../../formats/png-writer.ts";
 import type { Source } from "../../formats/source.ts";
 import type { StoredMap } from "../../formats/stored-map.ts";
 import { diskSource, identityOf } from "../../node/disk.ts";
 import { Outputs } from "../../node/outputs.ts";
-import { mapOptionsFrom, missingCodes } from "../frame-options.ts";
+import { type MadeMap, outputMap } from "../../pipeline/map-output.ts";
+import { mapOptionsFrom, missingCodes, yesOrNo } from "../frame-options.ts";
 import { oneOf, overwriteOption, positiveNumber, wholeNumber } from "../options.ts";
+import { type OutputFlags, withOutputOptions } from "../output-options.ts";
 import { tell } from "../terminal.ts";
 
-interface Flags {
+interface Flags extends OutputFlags {
   readonly raw?: boolean;
   readonly key?: string;
   readonly truthUnit?: number;
   readonly predSource?: string;
   readonly frame?: number;
-  readonly outUnit?: number;
   readonly overwrite?: boolean;
 }
 
-type Writer = (map: Plane | StoredMap, unit?: number) => Uint8Array;
-
-const WRITERS: Readonly<Record<string, Writer>> = {
-  npy: encodeNpy,
-  npz: (depth) => encodeNpz({ depth }),
-  png: (map, unit) => ("data" in map ? encodeDepthPng(map, unit) : encodeStoredPng(map)),
-  pfm: (map) => encodePfm("data" in map ? map : { ...map, data: Float32Array.from(map.values) }),
-};
+const FORMATS = [...MAP_FORMATS, "npz", "pfm"] as const;
+type Format = (typeof FORMATS)[number];
 
 export function convertCommand(): Command {
   const meaning = (flags: string, help: string) => new Option(flags, help).conflicts("raw");
-  return new Command("convert")
+  const command = new Command("convert")
     .description("write a depth file in another format: floats in metres, or a 16-bit PNG in millimetres")
     .argument("<file>", "a depth file in any format that can be read")
-    .argument("<out>", "a .npy, .npz, .pfm or .png file")
-    .option("--raw", "keep the stored values, and ask nothing about their meaning")
+    .argument("<out>", "a .npy, .npz, .pfm, .png, .exr or .tiff file")
+    .addOption(
+      new Option("--raw", "keep the stored values, and ask nothing about their meaning").conflicts([
+        "outUnit",
+        "outSize",
+      ]),
+    )
     .option("--key <name>", "the array or channel to take from a container")
     .option("--frame <N>", "the map to take from a stack, from 1", wholeNumber)
     .addOption(meaning("--pred-unit <N>", "the file's stored values per metre").argParser(positiveNumber))
     .addOption(meaning("--truth-unit <N>", "the same").argParser(positiveNumber).conflicts("predUnit"))
     .addOption(meaning("--pred-kind <kind>", `what the values are: ${KINDS.join(", ")}`).argParser(oneOf(KINDS)))
     .addOption(meaning("--pred-source <name>", "what wrote the file").choices(Object.keys(SOURCES)))
-    .addOption(meaning("--pred-missing <codes>", 'stored values that mean missing, or "none"').argParser(missingCodes))
-    .addOption(meaning("--out-unit <N>", "a PNG's stored values per metre (default: 1000)").argParser(positiveNumber))
+    .addOption(meaning("--pred-reversed <yes|no>", "whether the values count from the top").argParser(yesOrNo))
+    .addOption(meaning("--pred-missing <codes>", 'stored values that mean missing, or "none"').argParser(missingCodes));
+  return withOutputOptions(command, "the format, for a name with none of those endings")
     .addOption(overwriteOption())
     .action(convert);
 }
 
 async function convert(file: string, out: string, flags: Flags): Promise<void> {
-  if (!Object.hasOwn(WRITERS, extensionOf(out))) {
-    throw new InputError(`${out}: the output's name must end in .npy, .npz, .pfm or .png.`);
-  }
+  const format = FORMATS.find((name) => name === extensionOf(out).replace(/^tif$/, "tiff")) ?? flags.format;
+  if (!format) throw new InputError(`${out}: the output's name must end in .npy, .npz, .pfm, .png, .exr or .tiff.`);
+  if (flags.format && flags.format !== format)
+    tell(`${out}: Its ending decides, so --format ${flags.format} is not used.`);
   const source = await diskSource(file);
   const metadata = extensionOf(file) === "raw" ? metadataPaths(source.path).find(identityOf) : undefined;
   const sidecar = metadata === undefined ? undefined : await diskSource(metadata);
@@ -75,8 +79,24 @@ async function convert(file: string, out: string, flags: Flags): Promise<void> {
   const stored = await readStoredMap(source, { key: flags.key, index, sidecar, colours }).catch((error) => {
     throw error instanceof KeyNeeded ? new InputError(`${error.message} Pick one with --key.`) : error;
   });
-  const map = flags.raw ? stored : await readMeaning(source, sidecar, index, flags, extensionOf(out) === "png");
-  await outputs.write(out, WRITERS[extensionOf(out)](map, flags.outUnit));
+  if (flags.raw) return outputs.write(out, storedFile(stored, format));
+  const made = await readMeaning(source, sidecar, index, flags);
+  const map = await outputMap(made, { longest: flags.outSize });
+  const { bytes, png } = planeFile(map, format, { inMetres: made.inMetres, unit: flags.outUnit });
+  await outputs.write(out, bytes);
+  if (png && !made.inMetres) tell(`${out}: ${describePng(png, false)}.`);
+}
+
+function planeFile(depth: Plane, format: Format, options: MapFileOptions): MapFile {
+  if (format === "npz") return { bytes: encodeNpz({ depth }) };
+  return format === "pfm" ? { bytes: encodePfm(depth) } : mapFile(depth, { ...options, format });
+}
+
+function storedFile(stored: StoredMap, format: Format): Uint8Array {
+  if (format === "npy") return encodeNpy(stored);
+  if (format === "npz") return encodeNpz({ depth: stored });
+  if (format === "png") return encodeStoredPng(stored);
+  return planeFile({ ...stored, data: Float32Array.from(stored.values) }, format, { inMetres: false }).bytes;
 }
 
 async function readMeaning(
@@ -84,8 +104,7 @@ async function readMeaning(
   sidecar: Source | undefined,
   index: number | undefined,
   flags: Flags,
-  toPng: boolean,
-) {
+): Promise<MadeMap> {
   const loader = new FrameLoader((path) => (path === source.path ? source : sidecar));
   const file = { path: source.path, index, sidecar: sidecar?.path };
   const frame = { name: source.path, predictions: [{ model: "", file }] };
@@ -93,8 +112,7 @@ async function readMeaning(
   const options = { prediction: { ...asPrediction, ...asTruth, key: flags.key } };
   const { questions, assumptions } = await reviewSet(loader, [frame], options);
   if (questions.length > 0) throw new InputError(questions.map(describeQuestion).join("\n"));
-  const [{ depth, stored, reading }] = (await loader.loadWhole(frame, options)).predictions;
+  const [prediction] = (await loader.loadWhole(frame, options)).predictions;
   for (const { text } of assumptions) tell(`Assumed: ${text}.`);
-  // Values with no unit have no millimetres to be turned into.
-  return toPng && reading.kind !== "metric" && flags.outUnit === undefined ? stored : depth;
+  return { depth: prediction.depth, inMetres: prediction.reading.kind === "metric", prediction };
 }

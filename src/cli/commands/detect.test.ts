@@ -22,6 +22,7 @@ let gathers: boolean;
 let trust = 1;
 let opinion: Plane | undefined;
 let meanwhile: (() => Promise<unknown>) | undefined;
+let alignment: Detection["alignment"];
 let centre: Float32Array;
 let spread: Float32Array;
 
@@ -35,6 +36,7 @@ function judge(request: DetectRequest): Detection {
     scale: { low: 0.8, likeliest: 1.02, high: 1.3, restsOn: "one photo" },
     secondOpinion: { width: 4, height: 3, data: fill(3) },
     evidence: { views: "one photo", partners: [], notes: [], adapted: false },
+    alignment,
     milliseconds: 0,
   };
 }
@@ -61,7 +63,7 @@ vi.mock("../../node/open-detector.ts", () => ({
 }));
 
 beforeEach(() => {
-  opinion = undefined;
+  opinion = alignment = undefined;
   // These photos are all alike, so with partners a change to one frame would reach the others.
   gathers = false;
   [weights, moves, centre, spread] = ["first", true, fill(Math.log(0.8)), fill(0.01)];
@@ -125,6 +127,47 @@ test("the scale is one statement with an interval, and no unflagged pixel is cal
   expect(stdout).not.toMatch(/\bcorrect\b/);
   const { model, frames } = JSON.parse((await run("detect", "--json")).stdout);
   expect([model, frames[0].scale]).toMatchObject(["pred", { low: 0.8, high: 1.3, statement }]);
+});
+
+test("correct writes each format, and leaves no map in the one before", async () => {
+  const { at, run, read } = openRoom();
+  for (const [format, first] of Object.entries({ exr: 4.75, png: 4750, tiff: 4.75, npy: 4.75 })) {
+    await run("correct", "--format", format);
+    expect(readdirSync(`${at}/out/room`)).toEqual(["a", "b", "c"].map((name) => `${name}.${format}`));
+    expect((await read(`room/a.${format}`)).values[0]).toBeCloseTo(first, 4);
+  }
+});
+
+test("a relative map's PNG fills its range, and the note beside it gives the values back", async () => {
+  const { at, run, read } = openRoom();
+  [moves, alignment] = [false, { space: "depth", alpha: 1, beta: 0, near: 0.1, far: 100 }];
+  await run("correct", "--format", "png", "--pred-kind", "relative");
+  const { values } = await read("room/c.png");
+  const { unit, offset } = JSON.parse(readFileSync(`${at}/out/room/c.json`, "utf8")).png;
+  expect([values[0], values.at(-1), offset, offset + 65_535 / unit]).toEqual([65_535, 0, 2, expect.closeTo(4.75)]);
+});
+
+test("the overlay and a corrected PNG have one name, and neither replaces the other unasked", async () => {
+  const { at, run } = openRoom();
+  await run("detect");
+  const overlay = readFileSync(`${at}/out/room/a.png`);
+  await run("correct");
+  expect(await run("correct", "--format", "png")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("detect wrote this"),
+  });
+  expect([readFileSync(`${at}/out/room/a.png`), existsSync(`${at}/out/room/a.npy`)]).toEqual([overlay, true]);
+});
+
+test("--out-size bounds every map and picture, and changes no figure", async () => {
+  const { at, run, read, truth } = openRoom();
+  const whole = await run("detect", "--json", ...truth);
+  expect((await run("detect", "--json", ...truth, "--out-size", "8")).stdout).toBe(whole.stdout);
+  await run("correct", "--out-size", "8");
+  const maps = [await read("room/a.npz", "error"), await read("room/a.npz", "classes"), await read("room/a.npy")];
+  for (const map of [...maps, decode(readFileSync(`${at}/out/room/a.png`))]) {
+    expect([map.width, map.height]).toEqual([8, 6]);
+  }
 });
 
 test("each file of a verdict names its model", async () => {

@@ -11,6 +11,7 @@ import { type JudgeFlags, judgingCommand, judgingNeeds } from "../judge-flags.ts
 import { judgeIntoFolder } from "../judge-set.ts";
 import { withSet } from "../open-set.ts";
 import { positiveNumber } from "../options.ts";
+import { outSizeOption } from "../output-options.ts";
 import { checkResultFiles, deliver } from "../result-options.ts";
 
 interface DetectFlags extends JudgeFlags {
@@ -26,7 +27,8 @@ export function detectCommand(): Command {
     command
       .description("find where each prediction is too near, too far or doubtful; writes NAME.npz and NAME.png")
       .addOption(threshold("--threshold <metres>", metres).conflicts(["thresholdPercent", "shapeOnly"]))
-      .addOption(threshold("--threshold-percent <N>", percent).implies({ shapeOnly: true })),
+      .addOption(threshold("--threshold-percent <N>", percent).implies({ shapeOnly: true }))
+      .addOption(outSizeOption()),
   ).action(async (flags: DetectFlags) => {
     const thresholds = { metres: flags.threshold, percent: flags.thresholdPercent };
     await withSet(flags, judgingNeeds(flags, { thresholds }), (set) => detectSet(flags, set));

@@ -39,6 +39,16 @@ it("keeps the confident sensor, fills the rest, and marks which is which", async
   expect(JSON.parse(stdout).frames).toMatchObject([{ name: "room/a", kept: 120, filled: 72, missing: 0 }]);
 });
 
+it("writes another format and size, and removes the map of the run before", async () => {
+  const { folder, fuse, read } = inFolder(FILES);
+  await fuse(...GATE);
+  await fuse(...GATE, "--format", "png", "--out-unit", "256");
+  expect(await read("room/a.png")).toEqual(TRUTH.flat().map((truth) => Math.round(256 * truth)));
+  expect(existsSync(join(folder, "out/room/a.npy"))).toBe(false);
+  await fuse(...GATE, "--format", "exr", "--out-size", "8");
+  expect([(await read("room/a.exr")).length, (await read("room/a.source.png")).length]).toEqual([48, 48]);
+});
+
 it("keeps all that the sensor has where there is no confidence", async () => {
   const { fuse, read } = inFolder(FILES);
   await fuse("--no-blend", "--sensor-missing", "0");

@@ -3,18 +3,20 @@ import { Command, Option } from "commander";
 import { describeCalibration } from "../../core/fit/calibration.ts";
 import { InputError } from "../../core/input-error.ts";
 import type { DiskSet } from "../../node/open-set.ts";
-import { OutFolder, SUFFIXES } from "../../node/out-folder.ts";
+import { OutFolder } from "../../node/out-folder.ts";
 import { fuseFrames } from "../../pipeline/fuse.ts";
+import { mapSuffix } from "../../pipeline/map-output.ts";
 import { modelPlan } from "../../pipeline/plan.ts";
 import { gather, refuseEmptyRun, rowsOf } from "../../pipeline/run.ts";
 import { outcomeOf } from "../../pipeline/workers/serve.ts";
 import { withFrameOptions } from "../frame-options.ts";
 import { watchRun, withSet } from "../open-set.ts";
 import { overwriteOption, repeatable, threadsOption, withProtocolOptions } from "../options.ts";
+import { type OutputFlags, outputFrom, withOutputOptions } from "../output-options.ts";
 import { fittingJob, fittingNeeds, type ReferenceFlags, refusal, withFitOptions } from "../reference-options.ts";
 import { formatTable, print, tell } from "../terminal.ts";
 
-interface FuseFlags extends ReferenceFlags {
+interface FuseFlags extends ReferenceFlags, OutputFlags {
   readonly out: string;
   readonly json?: boolean;
 }
@@ -26,7 +28,7 @@ export function fuseCommand(): Command {
     .requiredOption("--pred <path>", "the predictions", repeatable(String))
     .requiredOption("--sensor <path>", "the sensor's depth")
     .requiredOption("--out <folder>", "gets NAME.npy, in metres, and NAME.source.png");
-  withFitOptions(command, "robust")
+  withFitOptions(withOutputOptions(command), "robust")
     .addOption(new Option("--adapt <file>", adapt).conflicts(["fit", "space"]))
     .option("--no-blend", "fill with α · prediction + β as it is, and do not correct it by the sensor around each gap")
     .option("--rgb <path>", "the photos, which name the frames, guide the filling and show whether the sensor lines up")
@@ -40,16 +42,18 @@ export function fuseCommand(): Command {
 
 async function fuseSet(flags: FuseFlags, set: DiskSet): Promise<void> {
   const { frames, plan } = set;
-  const job = { ...(await fittingJob(set)).job, calibration: modelPlan(plan, set.models[0]).calibration };
+  const output = outputFrom(flags);
+  const job = { ...(await fittingJob(set)).job, calibration: modelPlan(plan, set.models[0]).calibration, output };
   const out = new OutFolder(set, {
     ...flags,
     folder: flags.out,
     inputs: set.inputs,
     command: "fuse",
-    suffixes: SUFFIXES.fuse,
+    suffixes: [mapSuffix(output), ".source.png"],
   });
   await out.check();
-  await out.begin([plan.options.sensor, plan.options.confidence, plan.fitting, plan.protocol, job.calibration], tell);
+  const settings = [plan.options.sensor, plan.options.confidence, plan.fitting, plan.protocol, job.calibration];
+  await out.begin(output ? [...settings, output] : settings, tell);
 
   async function* written() {
     let index = 0;
@@ -58,7 +62,7 @@ async function fuseSet(flags: FuseFlags, set: DiskSet): Promise<void> {
       const write = async () => {
         if (!result) throw new InputError(problem);
         if (result.refusal) throw refusal(frame.predictions[0].file.path, result.refusal, job.request.holds);
-        const { calibration, counts, files, borrowedFit } = result;
+        const { calibration, counts, files = {}, borrowedFit } = result;
         const fit = describeCalibration(calibration);
         if (borrowedFit) tell(`${frame.name}: It cannot be fitted alone, so the set's fit is used: ${fit}.`);
         await out.write(frame, files);

@@ -78,7 +78,9 @@ export function interpret(
       ? []
       : kind === "metric"
         ? metric
-        : relativeMissing(reversed ? "relative" : kind, spreadOf(stored));
+        : stored.transparent === undefined
+          ? relativeMissing(reversed ? "relative" : kind, spreadOf(stored))
+          : [stored.transparent];
     return assume("missing", codes, codes.length > 0 ? `${codes.join(" and ")} for missing` : "0 is a valid value");
   };
   const missing = options.missing ?? source?.missing ?? assumeMissing();
@@ -96,10 +98,14 @@ export function interpret(
   const isRotated = source?.rotatedBits && stored.type === "uint16";
   const depth = convert(isRotated ? { ...stored, values: stored.values.map(rotateRight) } : stored, reading);
   if (!reversed) return { depth, reading, assumptions };
-  // Negative values only change their sign, so that one fit still suits all frames.
-  const top = (stored.picture ? 255 : Math.max(spreadOf(stored).max, 0)) / unit;
+  const top = reversalTop(stored, unit);
   const data = depth.data.map((value) => (kind === "metric" && value >= top ? Number.NaN : top - value));
   return { depth: { ...depth, data }, reading, assumptions };
+}
+
+/** What a reversed map's values count from. Negative ones only change their sign, so that one fit still suits all frames. */
+export function reversalTop(stored: StoredMap, unit: number): number {
+  return (stored.picture ? 255 : Math.max(spreadOf(stored).max, 0)) / unit;
 }
 
 /** Turns a disparity, a z-buffer or distances along the rays into z, in place. Returns what it did. */

@@ -1,11 +1,12 @@
 // The report's pictures of the worst frames.
 import type { Photo, Plane, Size } from "../../core/depth-map.ts";
 import { quantiles } from "../../core/quantiles.ts";
+import { fitWithin } from "../../core/resample.ts";
 import type { Evaluation, Row } from "../../scoring/results.ts";
 import type { ScoredFrame } from "../../scoring/score-frame.ts";
 import { trueError } from "../../verdict/classes.ts";
 import { type ColourScale, cssGradient } from "../colour-maps.ts";
-import { fitWithin, paintPlane, photoAt, picturePng } from "../pictures.ts";
+import { paintPlane, photoAt, picturePng } from "../pictures.ts";
 import { html, type Markup } from "./html.ts";
 
 const LONGEST_SIDE = 320;

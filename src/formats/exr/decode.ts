@@ -7,8 +7,9 @@ import { flipRows } from "../stored-array.ts";
 import { bytesPerValue } from "../values.ts";
 import { type Chunk, pixelBytes, readChunks } from "./chunks.ts";
 import { checkLossyDwaChunk, isLosslessInDwa, losslessDwaChunk } from "./dwa.ts";
-import { CHANNEL_TYPES, type Channel, COMPRESSIONS, type ExrPart } from "./header.ts";
+import type { Channel, ExrPart } from "./header.ts";
 import { isWholePiz } from "./huffman.ts";
+import { exrHeader, words } from "./writer.ts";
 
 // three.js decodes every common compression, but only channels named Y, or R, G and B, and the bottom row first.
 // So it is given the same chunks under a header in which the channel that we want is called Y.
@@ -84,25 +85,13 @@ async function decodeWithThree(source: Source, part: ExrPart, chunks: Chunk[], c
   return flipRows(colour < 0 ? values : values.filter((_, i) => i % 4 === colour), part.width);
 }
 
-function assemble({ width, height, channels, compression, tiled, chunk }: ExrPart, chunks: Chunk[]) {
-  const text = (content: string) => new TextEncoder().encode(`${content}\0`);
-  const words = (...values: number[]) => new Uint8Array(Int32Array.from(values).buffer);
-  const attribute = (name: string, type: string, ...value: Uint8Array[]) => {
-    const bytes = joinBytes(value);
-    return [text(name), text(type), words(bytes.length), bytes];
-  };
-  const list = channels.flatMap(({ name, type }) => [text(name), words(CHANNEL_TYPES.indexOf(type), 0, 1, 1)]);
+function assemble(part: ExrPart, chunks: Chunk[]) {
   return joinBytes([
-    words(20_000_630, tiled ? 0x202 : 2),
-    ...attribute("channels", "chlist", ...list, text("")),
-    ...attribute("compression", "compression", Uint8Array.of(COMPRESSIONS.indexOf(compression))),
-    ...attribute("dataWindow", "box2i", words(0, 0, width - 1, height - 1)),
-    ...(tiled ? attribute("tiles", "tiledesc", words(chunk.width, chunk.height), Uint8Array.of(0)) : []),
-    text(""),
+    exrHeader(part),
     // three.js skips the table of offsets.
     new Uint8Array(8 * chunks.length),
     ...chunks.flatMap(({ column, row, data }) => [
-      tiled ? words(column, row, 0, 0, data.length) : words(row * chunk.height, data.length),
+      part.tiled ? words(column, row, 0, 0, data.length) : words(row * part.chunk.height, data.length),
       data,
     ]),
   ]);
