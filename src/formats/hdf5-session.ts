@@ -1,12 +1,11 @@
-// Opens a file in the HDF5 library, within a limit on its memory.
+// Opens a file in the HDF5 library, and fetches only the parts that it asks for.
 import type { File as Hdf5File } from "h5wasm";
-import { isInputError } from "../core/input-error.ts";
 import { readExactly } from "./bytes.ts";
-import { damaged, viaLibrary } from "./file-error.ts";
+import { damaged, fileError, viaLibrary } from "./file-error.ts";
+import { callLibrary, fitsInMemory } from "./hdf5-library.ts";
 import type { Source } from "./source.ts";
 import { countValues } from "./stored-array.ts";
 
-const PAGE_BYTES = 2 ** 16;
 interface Region {
   readonly path: string;
   readonly start: readonly number[];
@@ -41,9 +40,9 @@ function memoryFor({ count, valueBytes, chunk }: Region): number {
 export async function withHdf5<T>(source: Source, task: (file: Hdf5File, readRegion: ReadRegion) => T): Promise<T> {
   const { default: h5wasm } = await import("h5wasm");
   const library = await h5wasm.ready;
-  library.activate_throwing_error_handler();
   const blocks = new Map<number, Uint8Array>();
   const missed = new Set<number>();
+  let regionBlocks = 0;
 
   function readBlocks(_stream: unknown, heap: Int8Array, offset: number, length: number, position: number): number {
     const end = Math.min(position + length, source.size);
@@ -61,46 +60,50 @@ export async function withHdf5<T>(source: Source, task: (file: Hdf5File, readReg
     return Math.max(end - position, 0);
   }
 
+  // The library's own `slice` cannot return half floats, which depth data sets often hold.
+  function readRegion({ file_id: id }: Hdf5File, region: Region): Uint8Array {
+    const { path, start, count, valueBytes } = region;
+    const size = countValues(count) * valueBytes;
+    regionBlocks = Math.ceil(size / BLOCK);
+    const pointer = library._malloc(size);
+    if (pointer === 0) throw fileError(source, "there is not enough memory to read it.");
+    try {
+      const [steps, at] = [count.map(() => 1n), BigInt(pointer)];
+      const read = () => library.get_dataset_data(id, path, count.map(BigInt), start.map(BigInt), steps, at);
+      if (!fitsInMemory(library, memoryFor(region), read))
+        throw damaged(source, "a chunk is larger than its header says");
+      return library.HEAPU8.slice(pointer, pointer + size);
+    } finally {
+      library._free(pointer);
+    }
+  }
+
+  function withFile(): T {
+    const file = new h5wasm.File(NAME, "r");
+    try {
+      return task(file, (region) => readRegion(file, region));
+    } finally {
+      file.close();
+    }
+  }
+
   function attempt(): T {
     library.FS.writeFile(NAME, "");
     const { node } = library.FS.lookupPath(NAME, {}) as unknown as { node: { stream_ops: object } };
     Object.assign(node, { usedBytes: source.size, stream_ops: { ...node.stream_ops, read: readBlocks } });
-    let file: Hdf5File | undefined;
     try {
-      file = new h5wasm.File(NAME, "r");
-      const id = file.file_id;
-      // The library's own `slice` cannot return half floats, which depth data sets often hold.
-      return task(file, (region) => {
-        const { path, start, count, valueBytes } = region;
-        const size = countValues(count) * valueBytes;
-        const pointer = library._malloc(size);
-        try {
-          const steps = count.map(() => 1n);
-          withMemoryLimit(
-            memoryFor(region),
-            () => library.get_dataset_data(id, path, count.map(BigInt), start.map(BigInt), steps, BigInt(pointer)),
-            () => damaged(source, "a chunk is larger than its header says"),
-          );
-          return library.HEAPU8.slice(pointer, pointer + size);
-        } finally {
-          library._free(pointer);
-        }
-      });
-    } catch (error) {
-      if (isInputError(error)) throw error;
-      // The library's own message is its whole stack of C functions.
-      throw damaged(source, /minor: (.*)\s*$/.exec(String(error))?.[1] ?? "it is not valid HDF5");
+      return callLibrary(library, withFile, (cause) => damaged(source, cause));
     } finally {
-      file?.close();
       library.FS.unlink(NAME);
     }
   }
 
   for (missed.add(0); ; ) {
-    // Chunks mostly follow each other, so reading ahead by as much as has been read keeps the attempts few.
+    // Chunks mostly follow each other, so reading ahead by the region, or by what has been read, keeps the attempts few.
     const last = Math.max(...missed);
-    const ahead = Array.from({ length: Math.min(blocks.size, 64) }, (_, i) => last + 1 + i);
-    for (const index of [...missed, ...ahead].filter((i) => i * BLOCK < source.size && !blocks.has(i))) {
+    const ahead = Array.from({ length: Math.max(Math.min(blocks.size, 64), regionBlocks) }, (_, i) => last + 1 + i);
+    for (const index of [...missed, ...ahead]) {
+      if (index * BLOCK >= source.size || blocks.has(index)) continue;
       blocks.set(index, await readExactly(source, index * BLOCK, Math.min(BLOCK, source.size - index * BLOCK)));
     }
     missed.clear();
@@ -110,27 +113,5 @@ export async function withHdf5<T>(source: Source, task: (file: Hdf5File, readReg
     } catch (error) {
       if (missed.size === 0) throw error;
     }
-  }
-}
-
-/**
- * Runs synchronous `work`, while no WebAssembly memory may grow past `bytes`. Emscripten takes the refusal for a full
- * heap, so its `malloc` fails. It hides its memory object, which leaves only the prototype to refuse through.
- */
-function withMemoryLimit<T>(bytes: number, work: () => T, overLimit: () => Error): T {
-  const { prototype } = WebAssembly.Memory;
-  const { grow } = prototype;
-  let wasRefused = false;
-  prototype.grow = function (this: WebAssembly.Memory, pages: number) {
-    wasRefused = this.buffer.byteLength + pages * PAGE_BYTES > bytes;
-    if (wasRefused) throw new RangeError("The memory is at its limit.");
-    return grow.call(this, pages);
-  };
-  try {
-    return work();
-  } catch (error) {
-    throw wasRefused ? overLimit() : error;
-  } finally {
-    prototype.grow = grow;
   }
 }
