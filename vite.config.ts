@@ -12,7 +12,7 @@ const modelRoutes: Plugin = {
     const { siteHandler } = await ssrLoadModule("/src/node/server.ts");
     const { findEncoder, SHIPPED_MODEL } = await ssrLoadModule("/src/node/open-detector.ts");
     const encoder = () => findEncoder().catch(() => undefined);
-    const handle = siteHandler({ page: "", weights: SHIPPED_MODEL, encoder, inputs: [] });
+    const handle = siteHandler({ page: "", weights: SHIPPED_MODEL, encoder, files: [] });
     middlewares.use((request, response, next) =>
       /^\/(files|weights|encoder)\//.test(request.url ?? "") ? handle(request, response) : next(),
     );

@@ -1,5 +1,5 @@
 // Puts the photo encoder in the cache, so that no test has to wait for it.
-import { showDownload } from "../src/cli/model-options.ts";
+import { detectorOptionsFrom } from "../src/cli/model-options.ts";
 import { findEncoder } from "../src/node/open-detector.ts";
 
-await findEncoder({ onProgress: showDownload });
+await findEncoder(detectorOptionsFrom({}));

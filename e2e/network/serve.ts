@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Page } from "@playwright/test";
 import { build, preview } from "vite";
-import { writeWhole } from "../../src/node/outputs.ts";
 import { publishedModel } from "../../src/node/page-files.ts";
+import { writeWhole } from "../../src/node/write-whole.ts";
 
 /** Chromium's software adapter, so that no GPU is needed. */
 export const WITH_WEBGPU = {

@@ -1,10 +1,7 @@
 #!/usr/bin/env node
 // The `depth-inspector` executable.
 import { run } from "./program.ts";
+import { guardStreams } from "./terminal.ts";
 
-// A reader that has seen enough, such as `head`, is no failure.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-});
-
+guardStreams();
 await run(process.argv.slice(2));

@@ -1,7 +1,7 @@
 // The flags that choose the network and where it runs.
 import { type Command, Option } from "commander";
 import type { DetectorOptions } from "../node/open-detector.ts";
-import { showProgress } from "./terminal.ts";
+import { showProgress, tell } from "./terminal.ts";
 
 export interface ModelFlags {
   readonly model?: string;
@@ -22,10 +22,10 @@ export function withModelOptions(command: Command): Command {
   );
 }
 
-export function showDownload(loaded: number, total: number): void {
+function showDownload(loaded: number, total: number): void {
   showProgress("Getting the photo encoder", loaded / 1e6, total / 1e6, " MB");
 }
 
 export function detectorOptionsFrom({ model, encoder, backend }: ModelFlags): DetectorOptions {
-  return { model, encoder, backend, onProgress: showDownload };
+  return { model, encoder, backend, onProgress: showDownload, onNote: tell };
 }

@@ -3,6 +3,7 @@ import { Command, CommanderError } from "commander";
 import packageJson from "../../package.json" with { type: "json" };
 import { isInputError } from "../core/input-error.ts";
 import { GpuFailure } from "../network/webgpu-adapter.ts";
+import { WriteError } from "../node/write-whole.ts";
 import { ExitStatus, tell } from "./terminal.ts";
 
 const COMMANDS = new Map<string, () => Promise<Command>>([
@@ -42,8 +43,9 @@ export async function run(args: readonly string[]): Promise<void> {
 function report(error: unknown): number {
   // Commander has printed its own message.
   if (error instanceof CommanderError) return error.exitCode === 0 ? ExitStatus.done : ExitStatus.badInput;
-  // A failed system call, such as a write to a full disk, names its path and its cause.
-  if (isInputError(error) || error instanceof GpuFailure || (error instanceof Error && "syscall" in error)) {
+  // A failed system call names its cause.
+  const isMachines = error instanceof GpuFailure || error instanceof WriteError;
+  if (isInputError(error) || isMachines || (error instanceof Error && "syscall" in error)) {
     tell(`error: ${error.message}`);
     return ExitStatus.badInput;
   }

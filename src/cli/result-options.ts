@@ -1,5 +1,5 @@
 // What a command does with a set's results: print them, write them, and hold them to a limit.
-import { resolve } from "node:path";
+import { dirname, resolve, sep } from "node:path";
 import type { Command } from "commander";
 import { InputError } from "../core/input-error.ts";
 import { resultsJson } from "../export/json.ts";
@@ -41,11 +41,15 @@ export function withEvaluationOptions(command: Command): Command {
 }
 
 /** Refuses before the work what could not be written after it. */
-export async function checkResultFiles({ csv, latex, report, overwrite }: ResultFlags, inputs: readonly string[]) {
+export async function checkResultFiles(flags: ResultFlags & { readonly out?: string }, inputs: readonly string[]) {
+  const { csv, latex, report, out, overwrite } = flags;
   const paths = [csv, latex, report].filter((path) => path !== undefined);
   if (new Set(paths.map((path) => resolve(path))).size < paths.length) {
     throw new InputError("--csv, --latex and --report must name different files.");
   }
+  const folders = [...paths.map((path) => dirname(path)), ...(out === undefined ? [] : [out])];
+  const taken = paths.find((path) => folders.some((folder) => (resolve(folder) + sep).startsWith(resolve(path) + sep)));
+  if (taken) throw new InputError(`${taken}: it cannot be both a file and the folder of another output.`);
   const outputs = new Outputs({ inputs, overwrite });
   for (const path of paths) await outputs.check(path);
   return outputs;

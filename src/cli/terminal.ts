@@ -1,4 +1,5 @@
 // What a command says, and how it ends. Results go to standard output, and everything else to standard error.
+import { systemCause } from "../node/disk.ts";
 
 export const ExitStatus = {
   done: 0,
@@ -10,6 +11,20 @@ export const ExitStatus = {
   internalFault: 70,
 } as const;
 
+/** Neither stream's failure stops the work. Lost messages change nothing, but lost results are an error. */
+export function guardStreams(): void {
+  process.stderr.on("error", () => {});
+  process.stdout.on("error", () => {});
+  process.stdout.once("error", (error: NodeJS.ErrnoException) => {
+    // A reader that has seen enough, such as `head`, is no failure.
+    if (error.code === "EPIPE") return;
+    tell(`error: Standard output cannot be written: ${systemCause(error)}.`);
+    process.once("exit", () => {
+      if (process.exitCode !== ExitStatus.internalFault) process.exitCode = ExitStatus.badInput;
+    });
+  });
+}
+
 /** A file's name could hold an escape sequence, which the terminal would obey. */
 function plain(text: string): string {
   return text.replace(/[^\P{Cc}\n]/gu, (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, "0")}`);
@@ -17,7 +32,9 @@ function plain(text: string): string {
 
 export function print(text: string): void {
   clearProgress();
-  process.stdout.write(`${plain(text.trimEnd())}\n`);
+  process.stdout.write(plain(text.trimEnd()));
+  // Node takes a write that filled the disk halfway for a whole one. Only the next fails.
+  process.stdout.write("\n");
 }
 
 export function tell(text: string): void {

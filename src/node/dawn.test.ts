@@ -7,7 +7,9 @@ const probe = vi.hoisted(() => ({ script: undefined as string | undefined }));
 vi.mock("node:child_process", async (original) => {
   const { execFile } = await original<typeof import("node:child_process")>();
   const run = (file: string, args: string[], options: object, done: (error: unknown, result: unknown) => void) =>
-    execFile(file, args.with(-1, probe.script ?? args[2]), options, (error, stdout) => done(error, { stdout }));
+    execFile(file, args.with(-1, probe.script ?? args[2]), options, (error, stdout, stderr) =>
+      done(error && Object.assign(error, { stderr }), { stdout, stderr }),
+    );
   return { execFile: run };
 });
 
@@ -18,12 +20,15 @@ describe("installDawn", () => {
     probe.script = undefined;
     vi.stubEnv("VK_DRIVER_FILES", "/dev/null");
     vi.stubEnv("VK_ICD_FILENAMES", "/dev/null");
-    await expect(installDawn(true)).rejects.toThrow(/no adapter/);
+    await expect(installDawn(true)).rejects.toThrow(/no adapter|libvulkan/);
   });
 
   it.each([
-    ["a missing package", `await import("./no-such-package.js")`, /optional package webgpu is missing/],
-    ["a driver that crashes", `process.kill(process.pid, "SIGKILL")`, /does not run on this machine/],
+    ["a missing package", `await import("./no-such-package.js")`, /optional package webgpu is not installed/],
+    ["an old system", `throw new Error("libc.so.6: version \`GLIBC_2.34' not found")`, /needs glibc 2.34/],
+    ["another fault", `throw new Error("wrong ELF class")`, /does not run on this machine \(wrong ELF class\)/],
+    ["no loader", `console.error("Couldn't load Vulkan"); console.log(); process.stdout.write("null")`, /libvulkan/],
+    ["a driver that crashes", `process.kill(process.pid, "SIGKILL")`, /driver crashed \(SIGKILL\)/],
     ["a software adapter", `process.stdout.write('noise\\n{"description": "llvmpipe"}')`, /llvmpipe, is a software/],
   ])("passes over %s", async (_, script, reason) => {
     probe.script = script;

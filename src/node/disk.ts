@@ -1,5 +1,6 @@
 // The calls are synchronous: a set is thousands of small files, and the thread pool would double their cost.
 import { type BigIntStats, closeSync, openSync, readdirSync, readSync, statSync } from "node:fs";
+import { constants } from "node:os";
 import { basename, dirname, join, sep } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { InputError } from "../core/input-error.ts";
@@ -16,10 +17,16 @@ export interface DiskInput {
   readonly files: readonly Source[];
 }
 
-/** The system's own words for a failed call, after the path. */
-function diskError(path: string, error: unknown): InputError {
+/** The system's own words for a failed call. */
+export function systemCause(error: unknown): string {
   const { errno = 0, message } = error as NodeJS.ErrnoException;
-  return new InputError(`${path}: ${getSystemErrorMap().get(errno)?.[1] ?? message}.`);
+  // Node has no words for the limit that a cluster sets on each user.
+  if (-errno === constants.errno.EDQUOT) return "the disk quota is used up";
+  return getSystemErrorMap().get(errno)?.[1] ?? message;
+}
+
+function diskError(path: string, error: unknown): InputError {
+  return new InputError(`${path}: ${systemCause(error)}.`);
 }
 
 /** Equal for two paths to one file or folder, through any link. Undefined where there is none. */

@@ -1,11 +1,15 @@
 // Downloads, checks and keeps the photo encoder.
 import { readFile } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { InputError } from "../core/input-error.ts";
 import { cacheFolder } from "./cache-folder.ts";
+import { systemCause } from "./disk.ts";
+import { DownloadFailure, type DownloadOptions, download, LONGEST_WAIT_MS, sizeOf, type Wanted } from "./download.ts";
+import { withFolderLock } from "./folder-lock.ts";
 import { toHalfPrecision } from "./half-precision.ts";
-import { hashFile, sha256 } from "./hashes.ts";
-import { writeWhole } from "./outputs.ts";
+import { hashFile } from "./hashes.ts";
+import { remove } from "./leftovers.ts";
+import { makeFolder, Trials, WriteError, writeWhole } from "./write-whole.ts";
 
 export const ENCODER_FILE = "model.safetensors";
 
@@ -27,12 +31,9 @@ const DINOV2_SMALL: PinnedFile = {
   halfSha256: "176c42dee02164910951ae39c4d9f2bcadc7c2fba4a2dafd6c8588ef0f3e703b",
 };
 
-export interface EncoderOptions {
+export interface EncoderOptions extends DownloadOptions {
   /** Holds the encoder, and replaces the download. */
   readonly folder?: string;
-  /** In bytes, and only during a download. */
-  readonly onProgress?: (loaded: number, total: number) => void;
-  readonly signal?: AbortSignal;
 }
 
 /**
@@ -58,38 +59,46 @@ export async function ensureEncoder(options: EncoderOptions = {}, pinned = DINOV
 
   const cached = join(cacheFolder(), `${pinned.revision}-half`, ENCODER_FILE);
   if ((await hashFile(cached)) === pinned.halfSha256) return cached;
-  const original = await (named ? readFile(named) : download(url, pinned, options));
-  // Each process writes its own file and renames it, so the shards of a job array can all start on an empty cache.
-  return writeWhole(cached, toHalfPrecision(original, ENCODER_FILE)).then(
-    () => cached,
-    ({ code }: NodeJS.ErrnoException) => {
-      // A cluster's nodes may have no home to write to. The original serves as well, at twice the size.
-      if (named) return named;
-      throw new InputError(`${cached}: it cannot be written (${code}). DEPTH_INSPECTOR_CACHE names another folder.`);
-    },
-  );
+  try {
+    if (named) await writeWhole(cached, toHalfPrecision(await readFile(named), ENCODER_FILE));
+    else await downloadOnce({ ...pinned, url }, cached, options);
+    return cached;
+  } catch (error) {
+    options.signal?.throwIfAborted();
+    if (error instanceof DownloadFailure) {
+      throw new InputError(
+        `The photo encoder could not be downloaded: ${error.message}. ` +
+          `Try again, or save ${url} in a folder and name that with --encoder.`,
+      );
+    }
+    if (!(error instanceof WriteError || (error instanceof Error && "syscall" in error))) throw error;
+    // A cluster's nodes may have no home to write to. The original serves as well, at twice the size.
+    if (named) return named;
+    const cause =
+      error instanceof WriteError ? error.message : `${cached}: it cannot be written: ${systemCause(error)}.`;
+    throw new InputError(`${cause} DEPTH_INSPECTOR_CACHE names another folder.`);
+  }
 }
 
-async function download(url: string, pinned: PinnedFile, { onProgress, signal }: EncoderOptions): Promise<Buffer> {
-  try {
-    const response = await fetch(url, { signal });
-    if (!response.ok || !response.body) throw new Error(`the server answered with status ${response.status}`);
-    const file = Buffer.alloc(pinned.bytes);
-    let loaded = 0;
-    for await (const chunk of response.body) {
-      if (loaded + chunk.length > file.length) throw new Error("the server sent a larger file than the pinned one");
-      file.set(chunk, loaded);
-      loaded += chunk.length;
-      onProgress?.(loaded, file.length);
-    }
-    if (sha256(file) !== pinned.sha256) throw new Error("what arrived has the wrong SHA-256");
-    return file;
-  } catch (error) {
-    signal?.throwIfAborted();
-    const { message, cause } = error as Error;
-    throw new InputError(
-      `The photo encoder could not be downloaded: ${cause instanceof Error ? cause.message : message}. ` +
-        `Try again, or save ${url} in a folder and name that with --encoder.`,
-    );
-  }
+/** The shards of a job array may all start on an empty cache. One of them downloads, and the others watch it. */
+async function downloadOnce(wanted: PinnedFile & Wanted, cached: string, options: EncoderOptions): Promise<void> {
+  const folder = dirname(cached);
+  const arriving = join(folder, "download");
+  const work = async () => {
+    if ((await hashFile(cached)) === wanted.halfSha256) return;
+    new Trials().check(cached);
+    await writeWhole(cached, toHalfPrecision(await download(wanted, arriving, options), ENCODER_FILE));
+    remove(arriving);
+  };
+  let seen: { bytes: number; at: number } | undefined;
+  const watch = () => {
+    options.signal?.throwIfAborted();
+    if (!seen) options.onNote?.("Another run is downloading the photo encoder, so this one waits for it.");
+    const bytes = sizeOf(arriving);
+    if (bytes !== seen?.bytes) seen = { bytes, at: Date.now() };
+    if (Date.now() - seen.at > 2 * LONGEST_WAIT_MS) throw new DownloadFailure("other runs are trying, and get nothing");
+    if (bytes > 0) options.onProgress?.(bytes, wanted.bytes);
+  };
+  makeFolder(folder);
+  await withFolderLock(folder, work, watch);
 }

@@ -37,8 +37,9 @@ export interface DetectorOptions extends ModelOptions {
 
 export async function openDetector(options: DetectorOptions = {}): Promise<Detector> {
   const { model = SHIPPED_MODEL, backend } = options;
-  const { kernels, release } = await holdBackend(backend);
+  const { name, reason, kernels, release } = await holdBackend(backend);
   try {
+    options.onNote?.(`Backend: ${name}. ${reason}`);
     // tfjs takes a while to load, which commands with no network should not pay.
     const { createDetector } = await import("../verdict/detector.ts");
     const manifest = await readManifestJson(model);

@@ -9,6 +9,7 @@ import { hashData } from "./hashes.ts";
 import type { PairedSet, SetPaths } from "./open-set.ts";
 import type { Checkpoint, Provenance } from "./output-record.ts";
 import { type OutputRules, Outputs, outputPath } from "./outputs.ts";
+import { NameRefused } from "./write-whole.ts";
 
 export interface OutFolderRules extends OutputRules {
   readonly folder: string;
@@ -34,10 +35,19 @@ export class OutFolder {
     this.#model = basename(statSync(pred).isDirectory() ? pred : dirname(pred));
   }
 
-  /** Refuses before the work what could not be written after it. */
+  /** Refuses before the work what could not be written after it. One frame's name that is refused costs only that frame. */
   async check(): Promise<void> {
     const frames = this.set.frames.filter((_, index) => inShard(index, this.rules.shard));
-    for (const path of frames.flatMap((frame) => this.#pathsOf(frame))) await this.#outputs.check(path);
+    const refusals: NameRefused[] = [];
+    for (const frame of frames) {
+      try {
+        for (const path of this.#pathsOf(frame)) await this.#outputs.check(path);
+      } catch (error) {
+        if (!(error instanceof NameRefused)) throw error;
+        refusals.push(error);
+      }
+    }
+    if (refusals.length === this.set.frames.length) throw refusals[0];
   }
 
   /**
@@ -122,7 +132,8 @@ export class OutFolder {
       const provenance = { command, settings: this.#settings, model: this.#model, frame: frame.name, suffix, sources };
       return this.#outputs.write(outputPath(folder, frame.name, suffix), files[suffix], { kept, provenance });
     });
-    await Promise.all(writing);
+    // All are awaited, or one could land after the frame's files have been discarded.
+    for (const outcome of await Promise.allSettled(writing)) if (outcome.status === "rejected") throw outcome.reason;
     await this.discard(
       frame,
       SUFFIXES[command].filter((suffix) => !suffixes.includes(suffix)),

@@ -1,14 +1,14 @@
 // Each output has a small record of what we wrote there. That is how our own files are told from the user's, and how
 // a run resumes. No two outputs share a record, so shards can write into one folder at once with no lock.
-import { randomUUID } from "node:crypto";
-import { existsSync, lstatSync, statSync } from "node:fs";
-import { mkdir, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
-import { dirname, join, relative, resolve } from "node:path";
+import { lstatSync, statSync } from "node:fs";
+import { readdir, readFile, rename } from "node:fs/promises";
+import { join, relative, resolve } from "node:path";
 import { InputError } from "../core/input-error.ts";
 import { cacheFolder } from "./cache-folder.ts";
 import { identityOf } from "./disk.ts";
 import { hashFile, sha256 } from "./hashes.ts";
 import type { Checkpoint, Provenance } from "./output-record.ts";
+import { Trials, withPartial, writeWhole } from "./write-whole.ts";
 
 export interface OutputRules {
   /** Paths of files that must never be replaced. */
@@ -23,11 +23,14 @@ const RECORDS = ".depth-inspector";
 
 export class Outputs {
   private inputIdentities?: Set<string | undefined>;
+  private readonly trials = new Trials();
 
   constructor(private readonly rules: OutputRules) {}
 
-  /** Throws an `InputError` if the path may not be written. */
+  /** Throws if the path cannot be written, or may not. */
   async check(path: string): Promise<void> {
+    this.trials.check(path);
+    if (this.rules.folder !== undefined) this.trials.check(this.recordPath(path));
     await this.replaceable(path);
   }
 
@@ -36,6 +39,7 @@ export class Outputs {
     content: Uint8Array | string,
     about: { kept?: Checkpoint; provenance?: Provenance } = {},
   ): Promise<void> {
+    this.trials.check(path);
     const record = { formatVersion: 1, sha256: sha256(content), replaced: await this.replaceable(path), ...about };
     await writeWhole(this.recordPath(path), JSON.stringify(record)).catch((error) => {
       // With a read-only home, a lone file is still written; replacing it will then take --overwrite.
@@ -73,10 +77,11 @@ export class Outputs {
     const own = this.isInput(path) ? undefined : await this.ownHash(path);
     if (!own || (hash !== undefined && own !== hash)) return;
     // Another shard may have written here since the check, so the file is taken aside and checked again.
-    const aside = partialBeside(path);
-    await rename(path, aside).catch((error) => error.code === "ENOENT" || Promise.reject(error));
-    if (!existsSync(aside)) return;
-    await ((await hashFile(aside)) === own ? rm(aside) : rename(aside, path));
+    await withPartial(path, async (aside) => {
+      await rename(path, aside).catch((error) => error.code === "ENOENT" || Promise.reject(error));
+      const found = await hashFile(aside);
+      if (found !== undefined && found !== own) await rename(aside, path);
+    });
   }
 
   private async replaceable(path: string): Promise<string | undefined> {
@@ -113,19 +118,6 @@ export class Outputs {
 async function readRecord(path: string) {
   const text = await readFile(path, "utf8").catch(() => undefined);
   return text === undefined ? undefined : (await import("./output-record.ts")).parseRecord(text);
-}
-
-const partialBeside = (path: string) => join(dirname(path), `.${randomUUID()}.partial`);
-
-export async function writeWhole(path: string, content: Uint8Array | string): Promise<void> {
-  await mkdir(dirname(path), { recursive: true });
-  const partial = partialBeside(path);
-  try {
-    await writeFile(partial, content, { flag: "wx", flush: true });
-    await rename(partial, path);
-  } finally {
-    await rm(partial, { force: true });
-  }
 }
 
 /** Where a frame's output goes. A name from a split list or a ZIP may hold "..", which must not lead out of the folder. */

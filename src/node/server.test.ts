@@ -1,8 +1,10 @@
+import { rmSync, symlinkSync } from "node:fs";
 import { get, type IncomingMessage } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { diskInput } from "./disk.ts";
 import { sha256 } from "./hashes.ts";
+import { servedFiles } from "./served-files.ts";
 import { startServer } from "./server.ts";
 import { tempFolder } from "./testing/temp-folder.ts";
 
@@ -21,7 +23,7 @@ async function serve(paths: string[], hasEncoder = true) {
     page: join(folder, "page"),
     weights: join(folder, "model"),
     encoder: async () => (hasEncoder ? join(folder, ".cache/model.safetensors") : undefined),
-    inputs: await Promise.all(paths.map((path) => diskInput(join(folder, path)))),
+    files: servedFiles(await Promise.all(paths.map((path) => diskInput(join(folder, path))))).files,
   };
   const { server, url } = await startServer(site, 0);
   onTestFinished(() => void server.close().closeAllConnections());
@@ -30,7 +32,13 @@ async function serve(paths: string[], hasEncoder = true) {
     new Promise<IncomingMessage>((resolve) => get(url, { path, headers }, resolve)).then(
       (response) => response.resume().statusCode,
     );
-  return { server, url, statusOf, listing: async () => (await (await fetch(`${url}files/index.json`)).json()).files };
+  return {
+    folder,
+    server,
+    url,
+    statusOf,
+    listing: async () => (await (await fetch(`${url}files/index.json`)).json()).files,
+  };
 }
 
 test("it serves the page, the weights and the encoder on 127.0.0.1, isolated from other origins", async () => {
@@ -76,6 +84,14 @@ test("it serves nothing else", async () => {
   const paths = ["/../private.txt", "/%2e%2e/private.txt", "/weights/notes.txt", "/weights/../private.txt", "/files/1"];
   for (const path of paths) expect([403, 404]).toContain(await statusOf(path));
   expect((await fetch(url, { method: "POST" })).status).toBe(405);
+});
+
+test("a file that has since become a link to a hidden one is not served", async () => {
+  const { folder, statusOf } = await serve(["b/pred"]);
+  expect(await statusOf("/files/0")).toBe(200);
+  rmSync(join(folder, "b/pred/x.html"));
+  symlinkSync(join(folder, "a/pred/.env"), join(folder, "b/pred/x.html"));
+  expect(await statusOf("/files/0")).toBe(404);
 });
 
 test("it answers to its own name only", async () => {

@@ -6,9 +6,9 @@ import type { AddressInfo } from "node:net";
 import { basename, dirname, resolve } from "node:path";
 import send from "send";
 import { PARTS_LIST } from "../pipeline/inference/model-parts.ts";
-import type { DiskInput } from "./disk.ts";
 import { MODEL_FILES, publishParts } from "./page-files.ts";
 import { CONTENT_SECURITY_POLICY, PAGE_HEADERS } from "./page-headers.ts";
+import type { ServedFile } from "./served-files.ts";
 
 export interface Site {
   /** Folders: the built page, and the detector's weights. */
@@ -16,7 +16,7 @@ export interface Site {
   readonly weights: string;
   /** The encoder's file, once it is there; undefined if it cannot be had. */
   readonly encoder: () => Promise<string | undefined>;
-  readonly inputs: readonly DiskInput[];
+  readonly files: readonly ServedFile[];
 }
 
 const HEADERS = {
@@ -29,8 +29,7 @@ const HEADERS = {
 const OWN_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
 /** The routes, apart from the socket, so that Vite's development server can use them too. */
-export function siteHandler({ page, weights, encoder, inputs }: Site) {
-  const files = listFiles(inputs);
+export function siteHandler({ page, weights, encoder, files }: Site) {
   const listing = JSON.stringify({
     formatVersion: 1,
     files: files.map(({ path, size }, i) => ({ path, size, url: `files/${i}` })),
@@ -64,7 +63,8 @@ export function siteHandler({ page, weights, encoder, inputs }: Site) {
     const part = folder !== "files" && (await modelPart(folder, name));
     if (part) return void response.end(part);
     let file: string | undefined;
-    if (folder === "files" && /^\d+$/.test(name)) file = files[Number(name)]?.onDisk;
+    const listed = folder === "files" && /^\d+$/.test(name) ? files[Number(name)] : undefined;
+    if (listed && !listed.leadsToHidden()) file = listed.onDisk;
     if (folder === "weights" && name === MODEL_FILES.manifest) file = resolve(weights, name);
     if (!file) return refuse(response, 404, "Not found.");
     send(request, encodeURIComponent(basename(file)), { root: dirname(file), dotfiles: "allow" }).pipe(response);
@@ -73,23 +73,6 @@ export function siteHandler({ page, weights, encoder, inputs }: Site) {
 
 function refuse(response: ServerResponse, status: number, message: string): void {
   response.writeHead(status, { "Content-Type": "text/plain; charset=utf-8" }).end(message);
-}
-
-/** Each input is named as if it had been dropped on the page, with as many parent folders as tell them all apart. */
-function listFiles(inputs: readonly DiskInput[]) {
-  const unique = [...new Map(inputs.map((input) => [resolve(input.root), input]))];
-  const parts = unique.map(([root]) => root.split(/[\\/]/).filter(Boolean));
-  const namesAt = (depth: number) => parts.map((part) => part.slice(-depth).join("/"));
-  let depth = 1;
-  while (new Set(namesAt(depth)).size < parts.length && parts.some(({ length }) => length > depth)) depth++;
-  const names = namesAt(depth);
-  return unique.flatMap(([, { root, files }], i) =>
-    files
-      .map(({ path, size }) => ({ within: path.slice(root.length), size, onDisk: resolve(path) }))
-      // Hidden files are no frames, and may be secrets that happen to lie in a data folder.
-      .filter(({ within }) => !within.includes("/."))
-      .map(({ within, ...file }) => ({ path: names[i] + within, ...file })),
-  );
 }
 
 /** Listens on 127.0.0.1 alone. Port 0 takes any free one. */

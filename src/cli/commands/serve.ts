@@ -1,11 +1,13 @@
 // The default command: serves the page, with the given paths open.
 import { Command } from "commander";
+import { formatCount } from "../../core/format-count.ts";
 import { InputError, isInputError } from "../../core/input-error.ts";
 import { diskInput, diskSource } from "../../node/disk.ts";
 import { neededEncoder, SHIPPED_MODEL } from "../../node/open-detector.ts";
 import { builtPage, MODEL_FILES } from "../../node/page-files.ts";
+import { servedFiles } from "../../node/served-files.ts";
 import { type Site, startServer } from "../../node/server.ts";
-import { type ModelFlags, showDownload, withModelOptions } from "../model-options.ts";
+import { detectorOptionsFrom, type ModelFlags, withModelOptions } from "../model-options.ts";
 import { wholeNumberBetween } from "../options.ts";
 import { print, tell } from "../terminal.ts";
 
@@ -33,9 +35,14 @@ export function serveCommand(): Command {
 
 async function serve(paths: string[], flags: ServeFlags): Promise<void> {
   const inputs = await Promise.all(paths.map((path) => diskInput(path)));
+  const { files, withheld } = servedFiles(inputs);
+  if (withheld.length > 0) {
+    const links = `${formatCount(withheld.length, "link")} to hidden files, such as ${withheld[0]}`;
+    tell(`Left out: ${links}. To open a hidden file or folder, name it by its own path.`);
+  }
   if (flags.model !== undefined)
     for (const name of Object.values(MODEL_FILES)) await diskSource(`${flags.model}/${name}`);
-  const site = { page: builtPage(), weights: flags.model ?? SHIPPED_MODEL, encoder: encoderFinder(flags), inputs };
+  const site = { page: builtPage(), weights: flags.model ?? SHIPPED_MODEL, encoder: encoderFinder(flags), files };
   const { url: origin } = await listen(site, flags.port);
   const url = flags.backend ? `${origin}?backend=${flags.backend}` : origin;
   print(url);
@@ -48,7 +55,7 @@ async function serve(paths: string[], flags: ServeFlags): Promise<void> {
 function encoderFinder({ model, encoder }: ModelFlags): Site["encoder"] {
   let finding: Promise<string | undefined> | undefined;
   return () => {
-    finding ??= neededEncoder({ model, encoder, onProgress: showDownload }).catch((error) => {
+    finding ??= neededEncoder(detectorOptionsFrom({ model, encoder })).catch((error) => {
       tell(`${isInputError(error) ? error.message : error}\nUntil then, the page does all that needs only truth.`);
       finding = undefined;
       return undefined;

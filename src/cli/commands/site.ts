@@ -6,7 +6,7 @@ import { SHIPPED_MODEL } from "../../node/open-detector.ts";
 import { Outputs } from "../../node/outputs.ts";
 import { MODEL_FILES } from "../../node/page-files.ts";
 import { staticSite } from "../../node/static-site.ts";
-import { type ModelFlags, showDownload, withWeightsOptions } from "../model-options.ts";
+import { detectorOptionsFrom, type ModelFlags, withWeightsOptions } from "../model-options.ts";
 import { overwriteOption } from "../options.ts";
 import { tell } from "../terminal.ts";
 
@@ -19,9 +19,10 @@ export function siteCommand(): Command {
 }
 
 async function writeSite(folder: string, { model, encoder, overwrite }: ModelFlags & { overwrite?: boolean }) {
-  const site = await staticSite({ model, encoder, onProgress: showDownload });
-  const files = new Map([...site].map(([path, content]) => [join(folder, path), content]));
   const outputs = new Outputs({ inputs: [join(model ?? SHIPPED_MODEL, MODEL_FILES.manifest)], overwrite, folder });
+  await outputs.check(join(folder, "index.html"));
+  const site = await staticSite(detectorOptionsFrom({ model, encoder }));
+  const files = new Map([...site].map(([path, content]) => [join(folder, path), content]));
   for (const path of files.keys()) await outputs.check(path);
   for (const [path, content] of files) await outputs.write(path, content);
   // These are named by their content, so an earlier site's would pile up.
