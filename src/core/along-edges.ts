@@ -1,12 +1,8 @@
 // Enlarges and smooths maps so that they change where the depth or the photo does.
 import { type DepthMap, type Plane, type Size, sameSize } from "./depth-map.ts";
 import { neighbours, resizeBilinear, resizeSmooth } from "./resample.ts";
-
-/** A cell that differs from a pixel by this share of their depth, or by this much brightness, counts a quarter. */
-const DEPTH_STEP = 0.04;
-const BRIGHTNESS_STEP = 0.12;
-/** A cell with no depth differs from every pixel by a few steps. */
-const UNKNOWN_DIFFERENCE = 10;
+import { PIXEL_ROWS, PixelRow, TILE } from "./simd/layout.ts";
+import { floatsAt, simd } from "./simd/simd.ts";
 
 export interface Grid extends Size {
   /** The photo's brightness, finer than the grid. Without it, maps are resized bilinearly. */
@@ -26,44 +22,55 @@ export function enlargeAlongEdges(
     const resized = resize(first);
     return [resized, second === first ? resized : resize(second)];
   }
+  const { guide } = grid;
   const pixelDepths = resizeBilinear(depth, size).data;
-  const cellDepths = resizeSmooth(depth, grid).data;
-  const cellGreys = resizeSmooth(grid.guide, grid).data;
-  const greys = resizeBilinear(grid.guide, size).data;
+  const ofCells = [resizeSmooth(depth, grid).data, resizeSmooth(guide, grid).data, first, second];
   const firsts = new Float32Array(width * height);
   const seconds = second === first ? firsts : new Float32Array(width * height);
-  const columns = neighbours(grid.width, width);
-  const rows = neighbours(grid.height, height);
+  const [columns, rows] = [neighbours(grid.width, width), neighbours(grid.height, height)];
+  const [greyColumns, greyRows] = [neighbours(guide.width, width), neighbours(guide.height, height)];
 
-  const likeness = (cell: number, z: number, grey: number): number => {
-    const apart = ((cellDepths[cell] - z) / (cellDepths[cell] + z)) * (2 / DEPTH_STEP);
-    const darker = (cellGreys[cell] - grey) * (1 / BRIGHTNESS_STEP);
-    const distance = 1 + (apart * apart < 1e6 ? apart * apart : UNKNOWN_DIFFERENCE) + darker * darker;
-    return 1 / (distance * distance);
-  };
-
-  for (let y = 0, i = 0; y < height; y++) {
-    const top = rows.low[y] * grid.width;
-    const bottom = rows.high[y] * grid.width;
-    const down = rows.fraction[y];
-    for (let x = 0; x < width; x++, i++) {
-      const across = columns.fraction[x];
-      const a = top + columns.low[x];
-      const b = top + columns.high[x];
-      const c = bottom + columns.low[x];
-      const d = bottom + columns.high[x];
-      const z = pixelDepths[i];
-      const grey = greys[i];
-      const wa = (1 - down) * (1 - across) * likeness(a, z, grey);
-      const wb = (1 - down) * across * likeness(b, z, grey);
-      const wc = down * (1 - across) * likeness(c, z, grey);
-      const wd = down * across * likeness(d, z, grey);
-      const share = 1 / (wa + wb + wc + wd);
-      firsts[i] = (wa * first[a] + wb * first[b] + wc * first[c] + wd * first[d]) * share;
-      seconds[i] = (wa * second[a] + wb * second[b] + wc * second[c] + wd * second[d]) * share;
+  for (let left = 0; left < width; left += TILE) {
+    const count = Math.min(TILE, width - left);
+    const kept = Array.from({ length: PixelRow.cells + 16 }, (_, row) => floatsAt(PIXEL_ROWS + 4 * TILE * row, count));
+    kept[PixelRow.across].set(columns.fraction.subarray(left, left + count));
+    for (let y = 0; y < height; y++) {
+      // Many rows lie between the same cells, and between the same greys.
+      if (y === 0 || rows.low[y] !== rows.low[y - 1]) {
+        for (let k = 0; k < 16; k++) {
+          const start = (k & 8 ? rows.high : rows.low)[y] * grid.width;
+          gather(ofCells[k & 3], start, k & 4 ? columns.high : columns.low, left, kept[PixelRow.cells + k]);
+        }
+      }
+      if (y === 0 || greyRows.low[y] !== greyRows.low[y - 1]) {
+        stretch(guide.data, greyRows.low[y] * guide.width, greyColumns, left, kept[PixelRow.upperGrey]);
+        stretch(guide.data, greyRows.high[y] * guide.width, greyColumns, left, kept[PixelRow.lowerGrey]);
+      }
+      const start = y * width + left;
+      kept[PixelRow.depth].set(pixelDepths.subarray(start, start + count));
+      simd.enlargeRow(count, rows.fraction[y], greyRows.fraction[y]);
+      firsts.set(kept[PixelRow.first], start);
+      seconds.set(kept[PixelRow.second], start);
     }
   }
   return [firsts, seconds];
+}
+
+function gather(cells: Float32Array, start: number, columns: Int32Array, left: number, row: Float32Array): void {
+  for (let x = 0; x < row.length; x++) row[x] = cells[start + columns[left + x]];
+}
+
+function stretch(
+  cells: Float32Array,
+  start: number,
+  { low, high, fraction }: ReturnType<typeof neighbours>,
+  left: number,
+  row: Float32Array,
+): void {
+  for (let x = 0; x < row.length; x++) {
+    const from = cells[start + low[left + x]];
+    row[x] = from + (cells[start + high[left + x]] - from) * fraction[left + x];
+  }
 }
 
 /** In cells: how far smoothing reaches along a surface. */

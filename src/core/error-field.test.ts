@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { outputSize, predictedErrors, probabilityOver, probabilityUnder } from "./error-field.ts";
+import { outputSize, predictedErrors, probabilityOver, probabilityUnder, relativeThreshold } from "./error-field.ts";
 
 function atTwoMetres(likeliestTruth, threshold) {
   const field = {
@@ -37,6 +37,31 @@ it("gives classes that sum to at most 1, and fade as the threshold grows", () =>
     }),
     { seed: 1 },
   );
+});
+
+it("gives whole maps the probabilities of single pixels, and leaves the field as it was", () => {
+  const size = { width: 71, height: 60 };
+  const map = (valueAt: (i: number) => number) => Float32Array.from({ length: 71 * 60 }, (_, i) => valueAt(i));
+  const field = { ...size, centre: map((i) => 2 * Math.sin(i) ** 9), scale: map((i) => 0.012 + (i % 13) ** 2 / 200) };
+  const data = map((i) => [Number.NaN, 0, -1][i % 50] ?? 0.01 * 1.2 ** (i % 50));
+  for (const threshold of [
+    { value: 0.15, unit: "metres" },
+    { value: 10, unit: "percent" },
+  ] as const) {
+    const { under, over, error } = predictedErrors(field, { ...size, data }, threshold);
+    const wrong = data.filter((depth, i) => {
+      if (!(depth > 0)) return ![under[i], over[i], error[i]].every(Number.isNaN);
+      const asked = [field.centre[i], field.scale[i], relativeThreshold(threshold, depth)] as const;
+      const share = error[i] / (threshold.unit === "metres" ? depth : 100);
+      const gaps = [
+        under[i] - probabilityUnder(...asked),
+        over[i] - probabilityOver(...asked),
+        share + Math.expm1(asked[0]),
+      ];
+      return !gaps.every((gap) => Math.abs(gap) < 1e-5);
+    });
+    expect(wrong).toHaveLength(0);
+  }
 });
 
 it("outputs at the larger of the prediction and the grid", () => {

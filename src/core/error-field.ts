@@ -2,6 +2,8 @@
 import { enlargeAlongEdges, type Grid } from "./along-edges.ts";
 import type { DepthMap, Size } from "./depth-map.ts";
 import { resizeBilinear } from "./resample.ts";
+import { BLOCK, FIRST, SECOND, THIRD } from "./simd/layout.ts";
+import { floatsAt, simd } from "./simd/simd.ts";
 
 /**
  * At each cell of a grid, a logistic distribution over ln(truth / prediction).
@@ -67,20 +69,22 @@ export function predictedErrors(
 ): PredictedErrors {
   const depth = resizeBilinear(prediction, size).data;
   const { centre, scale } = fieldAt(field, prediction, size);
-  const [under, over, error] = [0, 1, 2].map(() => new Float32Array(depth.length).fill(Number.NaN));
-  for (let i = 0; i < depth.length; i++) {
-    if (!(depth[i] > 0)) continue;
-    const relative = relativeThreshold(threshold, depth[i]);
-    under[i] = probabilityUnder(centre[i], scale[i], relative);
-    over[i] = probabilityOver(centre[i], scale[i], relative);
-    error[i] = -Math.expm1(centre[i]) * (threshold.unit === "metres" ? depth[i] : 100);
+  // Enlarged maps are this call's own, so two of the results take their place.
+  const [under, over] = centre === field.centre ? [centre.slice(), scale.slice()] : [centre, scale];
+  const error = new Float32Array(depth.length);
+  for (let start = 0; start < depth.length; start += BLOCK) {
+    const count = Math.min(depth.length - start, BLOCK);
+    const blocks = [FIRST, SECOND, THIRD].map((address) => floatsAt(address, count));
+    for (const [i, map] of [under, over, depth].entries()) blocks[i].set(map.subarray(start, start + count));
+    simd.predictErrors(count, threshold.value, threshold.unit === "metres");
+    for (const [i, map] of [under, over, error].entries()) map.set(blocks[i], start);
   }
   return { width: size.width, height: size.height, under, over, error, errorIs: "median" };
 }
 
 /** About the mean size of ln(truth / prediction). */
 export function expectedError({ centre, scale }: ErrorField): number {
-  return (
-    scale.reduce((sum, spread, i) => sum + Math.sqrt(centre[i] ** 2 + (MEAN_DEVIATION * spread) ** 2), 0) / scale.length
-  );
+  let sum = 0;
+  for (let i = 0; i < scale.length; i++) sum += Math.sqrt(centre[i] ** 2 + (MEAN_DEVIATION * scale[i]) ** 2);
+  return sum / scale.length;
 }

@@ -2,7 +2,7 @@
 import { type Photo, type Plane, type Size, sameSize } from "./depth-map.ts";
 import { BLOCK, FIRST, FRACTIONS, HIGHS, LOWS, RESIZED, SECOND, TILE } from "./simd/layout.ts";
 import { floatsAt, simd } from "./simd/simd.ts";
-import { triangleFilter } from "./triangle-filter.ts";
+import { filterAroundHoles, triangleFilter } from "./triangle-filter.ts";
 
 /**
  * Bilinear with half-pixel centres, as scoring demands. A pixel is missing where its nearest source is;
@@ -60,20 +60,7 @@ export function neighbours(from: number, to: number) {
  */
 export function resizeSmooth(source: Plane, size: Size): Plane {
   if (sameSize(source, size)) return source;
-  const { width, height } = size;
-  const whole = triangleFilter(source.data, source, size, 1);
-  if (!whole.includes(Number.NaN)) return { width, height, data: whole };
-  const known = new Float32Array(source.data.length);
-  const valid = new Uint8Array(known.length);
-  for (let i = 0; i < known.length; i++) {
-    if (Number.isNaN(source.data[i])) continue;
-    known[i] = source.data[i];
-    valid[i] = 1;
-  }
-  const data = triangleFilter(known, source, size, 1);
-  const weight = triangleFilter(valid, source, size, 1);
-  for (let i = 0; i < data.length; i++) data[i] = weight[i] > 0 ? data[i] / weight[i] : Number.NaN;
-  return { width, height, data };
+  return { width: size.width, height: size.height, data: filterAroundHoles(source, size, "values") };
 }
 
 /** The same filter for a photo: interleaved RGB from 0 to 255, not rounded. */

@@ -1,6 +1,6 @@
 // One photo as evidence. It tells where any map is at risk, and which way only a map that is worse than its own opinion errs.
 import type { Plane } from "../core/depth-map.ts";
-import { expectedError, LOGISTIC_DEVIATION } from "../core/error-field.ts";
+import { type ErrorField, expectedError, LOGISTIC_DEVIATION } from "../core/error-field.ts";
 import { median } from "../core/median.ts";
 import { mix, ramp } from "../core/ramp.ts";
 import { resizeBilinear } from "../core/resample.ts";
@@ -23,12 +23,10 @@ export interface PhotoEvidence extends SoFar {
 
 export async function photoEvidence({ dedn, features, opinion, prediction, known, laid }: Inquiry) {
   const { trust } = dedn;
-  const opinions = resizeBilinear(opinion.depth, prediction).data;
-  const gap = { ...prediction, data: opinions.map((value, i) => value - prediction.data[i]) };
-  const whereKnown = ({ data }: Plane) => median(data.filter((_, i) => !Number.isNaN(known.data[i])));
-  const scaleGap = whereKnown(gap);
+  const gap = difference(resizeBilinear(opinion.depth, prediction), prediction);
+  const scaleGap = medianWhere(known, gap);
   const judgement = await dedn.judge(features, {
-    depth: shifted(prediction, -whereKnown(prediction)),
+    depth: shifted(prediction, -medianWhere(known, prediction)),
     gap: shifted(gap, -scaleGap).data,
     strangeness: opinion.strangeness,
     laid,
@@ -43,22 +41,51 @@ export async function photoEvidence({ dedn, features, opinion, prediction, known
   const support = weakness * opinion.familiarity;
   const doubt = Math.max(weakness, ramp(weakOdds, trust.doubted));
   const floor = trust.unfamiliarRisk * (1 - opinion.knownScene);
-  const apart = windowMean(
-    gap.data.map((value) => Math.abs(value - scaleGap) + LEAST_GAP),
-    gap,
-  );
-  const usuallyApart = median(apart);
-  const power = trust.gapRisk * opinion.knownScene;
-  const shape = {
-    ...directed,
-    centre: directed.centre.map((centre) => support * trust.follow * centre),
-    scale: directed.scale.map((scale, i) => {
-      const ifGood = widened(risk[i] * Math.exp(power * Math.log(apart[i] / usuallyApart)), floor);
-      return mix(mix(ifGood, widened(ifGood, trust.weakRisk), doubt), widened(scale, trust.weakRisk), support);
-    }),
-  };
+  const ifGood = riskWhereApart(risk, gap, scaleGap, trust.gapRisk * opinion.knownScene);
+  const shape = blended(directed, ifGood, { support, doubt, floor }, trust);
   const scale = judgeScale(scaleGap, opinion, { dated, shapeError: expectedError(directed) }, trust);
   return { shape, scale, gap, dated, weakOdds, weak: weakness > 0.5 } satisfies PhotoEvidence;
+}
+
+// A typed array's `map` and `filter` are several times slower than these loops.
+
+function difference(minuend: Plane, { data }: Plane): Plane {
+  const result = minuend.data.slice();
+  for (let i = 0; i < result.length; i++) result[i] -= data[i];
+  return { ...minuend, data: result };
+}
+
+function medianWhere(known: Plane, { data }: Plane): number {
+  const kept = new Float32Array(data.length);
+  let count = 0;
+  for (let i = 0; i < data.length; i++) if (!Number.isNaN(known.data[i])) kept[count++] = data[i];
+  return median(kept.subarray(0, count));
+}
+
+/** The risk grows, by this power, where the map and the second opinion lie further apart than they usually do. */
+function riskWhereApart(risk: Float32Array, gap: Plane, scaleGap: number, power: number): Float32Array {
+  const sizes = new Float32Array(risk.length);
+  for (let i = 0; i < sizes.length; i++) sizes[i] = Math.abs(gap.data[i] - scaleGap) + LEAST_GAP;
+  const apart = windowMean(sizes, gap);
+  const usuallyApart = median(apart);
+  for (let i = 0; i < sizes.length; i++) sizes[i] = risk[i] * Math.exp(power * Math.log(apart[i] / usuallyApart));
+  return sizes;
+}
+
+/** Between the verdict on a weak map, which has a direction, and the risk of a good one. */
+function blended(
+  directed: ErrorField,
+  risk: Float32Array,
+  { support, doubt, floor }: Record<"support" | "doubt" | "floor", number>,
+  { follow, weakRisk }: Trust,
+): ErrorField {
+  const [centre, scale] = [directed.centre.slice(), directed.scale.slice()];
+  for (let i = 0; i < centre.length; i++) {
+    const ifGood = widened(risk[i], floor);
+    centre[i] *= support * follow;
+    scale[i] = mix(mix(ifGood, widened(ifGood, weakRisk), doubt), widened(scale[i], weakRisk), support);
+  }
+  return { ...directed, centre, scale };
 }
 
 /**

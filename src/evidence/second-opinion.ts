@@ -51,9 +51,13 @@ export function secondOpinionOf(features: PhotoFeatures, view: View, trust: Trus
 }
 
 export function shifted(logDepth: Plane, by: number): Plane {
-  return { ...logDepth, data: logDepth.data.map((value) => value + by) };
+  const data = logDepth.data.slice();
+  for (let i = 0; i < data.length; i++) data[i] += by;
+  return { ...logDepth, data };
 }
 
 export function inMetres(logDepth: Plane): Plane {
-  return { ...logDepth, data: logDepth.data.map(Math.exp) };
+  const data = logDepth.data.slice();
+  for (let i = 0; i < data.length; i++) data[i] = Math.exp(data[i]);
+  return { ...logDepth, data };
 }

@@ -11,10 +11,8 @@ const STRIDE = 11;
 export function sharpnessOf(depth: Plane): number {
   const fine = squaredSlopes(depth);
   const soft = squaredSlopes({ ...depth, data: boxMean(boxMean(depth.data, depth, 2), depth, 2) });
-  const [steep] = quantiles(
-    soft.filter((_, i) => i % STRIDE === 0),
-    STEEPEST,
-  );
+  const sample = new Float32Array(Math.ceil(soft.length / STRIDE)).map((_, i) => soft[i * STRIDE]);
+  const [steep] = quantiles(sample, STEEPEST);
   let [sharp, blurred] = [0, 0];
   for (let i = 0; i < soft.length; i++) {
     if (soft[i] <= steep) continue;

@@ -1,5 +1,6 @@
 // From a request to a verdict: place the prediction, ask each source of evidence, and fuse the answers.
 
+import type { Plane, Size } from "../core/depth-map.ts";
 import { InputError } from "../core/input-error.ts";
 import { resizeSmooth } from "../core/resample.ts";
 import { type PhotoEvidence, photoEvidence } from "../evidence/photo.ts";
@@ -48,8 +49,7 @@ export async function examine(examiner: Examiner, request: DetectRequest, signal
     ? { depth: secondOpinion, within: familiar ? WITHIN.familiar : WITHIN.unfamiliar }
     : { depth: view.prediction, within: WITHIN.familiar };
   const measured = measuredPoints(view, grid, rough);
-  const stored = resizeSmooth(view.prediction, grid);
-  const laid = shapeOnly ? layOver(stored, shapeOnly, secondOpinion) : place(view.prediction, grid);
+  const { stored, ...laid } = onGrid(request, grid, secondOpinion);
   const inquiry = {
     dedn,
     scene,
@@ -87,6 +87,16 @@ export async function examine(examiner: Examiner, request: DetectRequest, signal
     milliseconds: performance.now() - started,
   };
   return { ...placed, detection, photo };
+}
+
+/** A large map is read only once. */
+function onGrid({ view, shapeOnly }: DetectRequest, grid: Size, secondOpinion: Plane): Placed & { stored: Plane } {
+  if (shapeOnly) {
+    const stored = resizeSmooth(view.prediction, grid);
+    return { ...layOver(stored, shapeOnly, secondOpinion), stored };
+  }
+  const placed = place(view.prediction, grid);
+  return { ...placed, stored: inMetres(placed.known) };
 }
 
 export function checkPrediction({ view, shapeOnly }: DetectRequest): void {

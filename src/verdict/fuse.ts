@@ -18,9 +18,10 @@ export function fuseScales(a?: ScaleEvidence, b?: ScaleEvidence): ScaleEvidence 
 export function wholeError({ shape, scale }: Evidence): ErrorField {
   if (!scale) return shape;
   const added = (scale.spread / LOGISTIC_DEVIATION) ** 2;
-  return {
-    ...shape,
-    centre: shape.centre.map((centre) => centre + scale.centre),
-    scale: shape.scale.map((own) => Math.sqrt(own * own + added)),
-  };
+  const [centres, scales] = [shape.centre.slice(), shape.scale.slice()];
+  for (let i = 0; i < centres.length; i++) {
+    centres[i] += scale.centre;
+    scales[i] = Math.sqrt(scales[i] * scales[i] + added);
+  }
+  return { ...shape, centre: centres, scale: scales };
 }

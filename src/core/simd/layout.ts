@@ -22,7 +22,7 @@ export const TILE = 1024;
 export const LOWS = LINE_ERRORS + 4 * MOST_LINES;
 export const HIGHS = LOWS + 4 * TILE;
 export const FRACTIONS = HIGHS + 4 * TILE;
-/** A row of float32, and then room for two of float64. */
+/** A row of float32, and then room for two of float64. The triangle filter leaves up to three channels there. */
 export const RESIZED = FRACTIONS + 8 * TILE;
 
 /** A PNG is unfiltered in stripes of this many rows. */
@@ -49,3 +49,39 @@ export const MOST_SPOTS = 512;
 export const MEMBERS = STRIPE_DATA;
 export const SPOTS = MEMBERS + 4 * SPOT_LENGTH * MOST_MEMBERS;
 export const COVARIANCES = SPOTS + 4 * SPOT_LENGTH * MOST_SPOTS;
+
+/** The triangle filter takes this many columns of a source at a time, of up to three channels, for a `TILE` of its own. */
+export const SPAN = 4096;
+export const SPAN_BYTES = 12 * SPAN + 64;
+/** A row of the source, and then the sums for two rows of the result. */
+export const SOURCE_ROW = STRIPE_DATA;
+export const ROW_SUMS = SOURCE_ROW + SPAN_BYTES;
+/** For each column of the tile, as int32: its first source, and how many it mixes. Their weights follow one another. */
+export const COLUMN_TAPS = ROW_SUMS + 2 * SPAN_BYTES;
+export const COLUMN_WEIGHTS = COLUMN_TAPS + 8 * TILE;
+
+/** What the triangle filter mixes of a row of floats. A hole counts as 0. */
+export enum Mixed {
+  values,
+  logs,
+  /** 1 for each value that is no hole. */
+  presence,
+  presenceOfLogs,
+}
+
+/** Enlarging along edges keeps these rows of a `TILE` of float32. */
+export const PIXEL_ROWS = STRIPE_DATA;
+export enum PixelRow {
+  depth,
+  /** How far each pixel lies from its left cell to its right one. */
+  across,
+  upperGrey,
+  lowerGrey,
+  first,
+  second,
+  /** For the upper left, upper right, lower left and lower right cells in turn: their depth, grey, first and second. */
+  cells,
+}
+
+/** A third block of float32. */
+export const THIRD = STRIPE_DATA;

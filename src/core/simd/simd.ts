@@ -1,6 +1,6 @@
 // The per-pixel loops that a set spends its time in, as WebAssembly SIMD.
 import { BINARY } from "./binary.js";
-import { BLOCK, FIRST, SECOND, STEP, SUMS } from "./layout.ts";
+import { BLOCK, FIRST, type Mixed, SECOND, STEP, SUMS } from "./layout.ts";
 
 interface Loops {
   readonly memory: WebAssembly.Memory;
@@ -29,10 +29,23 @@ interface Loops {
   stretchRows(columns: number): void;
   /** Leaves the row that lies this far from the first of those two to the second at `RESIZED`. */
   mixRows(columns: number, fraction: number): void;
-  /** Adds the second block, times the weight, to the first. */
-  addFloats(count: number, weight: number): void;
-  /** The same where the second block holds bytes. */
-  addBytes(count: number, weight: number): void;
+  /** Adds the bytes at `SOURCE_ROW` to the float32 at two addresses, by a weight for each. */
+  spreadBytes(count: number, upper: number, upperWeight: number, lower: number, lowerWeight: number): void;
+  /** The same for float32. Gives 1 if it met a hole, or for logs a value that is not above 0. */
+  spreadFloats(
+    count: number,
+    upper: number,
+    upperWeight: number,
+    lower: number,
+    lowerWeight: number,
+    mixed: Mixed,
+  ): number;
+  /** Leaves at `RESIZED` what `COLUMN_TAPS` make of the row at this address. */
+  mixColumns(sums: number, columns: number, channels: number): void;
+  /** At `PIXEL_ROWS`: fills `first` and `second`, for a row that lies so far between its cells and between its greys. */
+  enlargeRow(columns: number, down: number, greyDown: number): void;
+  /** Replaces centres, scales and depths in the three blocks by the chances of too near and too far, and the error. */
+  predictErrors(count: number, threshold: number, inMetres: boolean): void;
   /** At `STRIPE_DATA`: replaces filtered rows of 16-bit grey by their samples. Stripes come in order. */
   unfilterStripe(width: number, isFirst: boolean): void;
   /** Leaves a row of float32 at `COVARIANCES` for each of the `SPOTS`, with one number for each of the `MEMBERS`. */

@@ -1,6 +1,7 @@
 // The network's grid, and getting maps onto it. models/dedn/grid.py does the same in training.
 import type { DepthMap, Plane, Size } from "../../core/depth-map.ts";
 import { resizeBilinear, resizeSmooth } from "../../core/resample.ts";
+import { filterAroundHoles } from "../../core/triangle-filter.ts";
 
 /** Of the second opinion and the sweep. */
 export const CELLS_PER_TOKEN = 4;
@@ -20,9 +21,7 @@ export function gridOf(photo: Size, tokens: number, cellsPerToken: number): Size
 
 /** NaN where no valid pixel is near. */
 export function logDepthOnGrid(depth: DepthMap, grid: Size): Plane {
-  const data = new Float32Array(depth.data.length);
-  for (let i = 0; i < data.length; i++) data[i] = depth.data[i] > 0 ? Math.log(depth.data[i]) : Number.NaN;
-  return resizeSmooth({ width: depth.width, height: depth.height, data }, grid);
+  return { width: grid.width, height: grid.height, data: filterAroundHoles(depth, grid, "logs") };
 }
 
 /** Fills NaN from ever coarser copies of the map, since the network needs a value everywhere. */

@@ -1,7 +1,9 @@
 // AssemblyScript, which scripts/build-kernels.js compiles. simd.ts says what each loop does.
 
+export { enlargeRow } from "./along-edges";
 export { scoreClamped } from "./clamped-score";
 export { covariances } from "./covariances";
+export { predictErrors } from "./errors";
 export { differingBits } from "./hamming";
 export { scoreLines } from "./line-scores";
 export { countKnown, dropEqual, keepBetween } from "./masks";
@@ -10,4 +12,4 @@ export { packPairs, packRange } from "./packing";
 export { unfilterStripe } from "./png";
 export { mixRows, stretchRows } from "./resize";
 export { greatest, least, sumProducts } from "./summaries";
-export { addBytes, addFloats } from "./weighted-rows";
+export { mixColumns, spreadBytes, spreadFloats } from "./triangle";
