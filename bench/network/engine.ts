@@ -15,7 +15,7 @@ export interface OrtSettings {
 
 /** What a process is to run, again and again. */
 export type EngineSpec = { readonly backend: BackendName; readonly request: DetectRequest } & (
-  | { readonly kind: "ours" | "stock" | "iteration" | "photo-encoder" }
+  | { readonly kind: "ours" | "stock" | "iteration" | "photo-encoder" | "host" }
   | { readonly kind: "ort"; readonly settings: OrtSettings }
 );
 

@@ -2,6 +2,7 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { BackendName } from "../../src/network/backends.ts";
+import type { Kernels } from "../../src/network/kernels/kernels.ts";
 import { createPass } from "../../src/network/kernels/pass.ts";
 import { stockKernels } from "../../src/network/kernels/stock.ts";
 import { createPhotoEncoder } from "../../src/network/photo-encoder.ts";
@@ -21,8 +22,12 @@ export const TFJS_ENGINES = {
 
   async stock(request, backend) {
     await startNodeBackend(backend);
-    const [weights, encoder] = [await readFile(join(MODEL, "dedn.safetensors")), await readFile(await findEncoder())];
-    return detection(await createDetector(stockKernels, { manifest, weights, encoder }), request);
+    return detection(await detectorOn(stockKernels), request);
+  },
+
+  async host(request, backend) {
+    const { kernels } = await startNodeBackend(backend);
+    return detection(await detectorOn(takingNoTime(kernels)), request);
   },
 
   async iteration(request, backend) {
@@ -46,6 +51,30 @@ export const TFJS_ENGINES = {
     };
   },
 } satisfies Record<string, (request: DetectRequest, backend: BackendName) => Promise<Engine>>;
+
+async function detectorOn(kernels: Kernels): Promise<Detector> {
+  const [weights, encoder] = [await readFile(join(MODEL, "dedn.safetensors")), await readFile(await findEncoder())];
+  return createDetector(kernels, { manifest, weights, encoder });
+}
+
+/** Each pass runs once. After that its inputs are copied, as to a GPU, and a copy of the same answer comes back at once. */
+function takingNoTime(kernels: Kernels): Kernels {
+  return {
+    ...kernels,
+    record(steps) {
+      const pass = createPass(kernels, steps);
+      let answer: Float32Array[] | undefined;
+      return {
+        ...pass,
+        async run(inputs) {
+          answer ??= await pass.run(inputs);
+          for (const { values } of inputs) values.slice();
+          return answer.map((values) => values.slice());
+        },
+      };
+    },
+  };
+}
 
 function detection(detector: Detector, request: DetectRequest): Engine {
   return async () => {

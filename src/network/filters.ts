@@ -1,7 +1,6 @@
 // A network's convolutions, loaded as its kernels want them.
-import * as tf from "@tensorflow/tfjs-core";
 import { InputError } from "../core/input-error.ts";
-import type { Epilogue, Filter, Kernels, Maps } from "./kernels/kernels.ts";
+import { type Epilogue, type Filter, joinedShape, type Kernels, type Maps } from "./kernels/kernels.ts";
 import type { CommonManifest } from "./model-files.ts";
 import type { Weights } from "./safetensors.ts";
 
@@ -9,7 +8,11 @@ import type { Weights } from "./safetensors.ts";
 export class Filters {
   private readonly filters = new Map<string, Filter>();
 
-  constructor(kernels: Kernels, manifest: CommonManifest, weights: Weights) {
+  constructor(
+    readonly kernels: Kernels,
+    manifest: CommonManifest,
+    weights: Weights,
+  ) {
     // All are read before any is uploaded, so that a bad one leaves no tensor behind.
     const stored = Object.entries(manifest.layers).map(([name, { shape, stride }]) => ({
       name,
@@ -33,11 +36,11 @@ export class Filters {
   apply(name: string, inputs: Maps[], epilogue?: Epilogue): Maps {
     const filter = this.filters.get(name);
     if (!filter) throw new InputError(`manifest.json: the layer ${name} is missing.`);
-    const x = tf.concat(inputs, 3);
-    if (x.shape[3] !== filter.shape[2]) {
-      throw new InputError(`manifest.json: the layer ${name} takes ${filter.shape[2]} channels, not ${x.shape[3]}.`);
+    const [, , , channels] = joinedShape(inputs);
+    if (channels !== filter.shape[2]) {
+      throw new InputError(`manifest.json: the layer ${name} takes ${filter.shape[2]} channels, not ${channels}.`);
     }
-    return filter.apply(x, epilogue);
+    return filter.apply(inputs, epilogue);
   }
 
   dispose(): void {

@@ -44,7 +44,7 @@ async function runSteps(kernels: Kernels, signs: number[]): Promise<Float32Array
   const project = create(projection, 1, CHANNELS, 3 * HEAD);
   const addUp = create(new Float32Array(9 * HEAD * OUTPUTS).fill(1), 3, HEAD, OUTPUTS);
   const pass = createPass(kernels, (maps) => [
-    tf.sub(addUp.apply(kernels.attend(project.apply(kernels.standardise(maps)), 1)), OFFSET),
+    tf.sub(addUp.apply([kernels.attend(project.apply([kernels.standardise(maps)]), 1)]), OFFSET),
   ]);
   try {
     return (await pass.run([{ shape: [1, 1, TOKENS, CHANNELS], values: tokens }]))[0];

@@ -4,10 +4,10 @@ import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { Photo } from "../core/depth-map.ts";
 import { resizePhoto } from "../core/resample.ts";
-import type { Filter, FilterWeights, Kernels, Maps } from "./kernels/kernels.ts";
+import type { Filter, Kernels, Maps, TransformerLayer } from "./kernels/kernels.ts";
 import type { HostMaps } from "./kernels/pass.ts";
 import type { Weights } from "./safetensors.ts";
-import { applyLayer, foldLinears, readLayer } from "./transformer-layer.ts";
+import { createLayer, foldLinears, readLayer } from "./transformer-layer.ts";
 
 const positive = z.int().positive();
 
@@ -39,7 +39,7 @@ export const IMAGENET_DEVIATION = [0.229, 0.224, 0.225];
 
 /** DINOv2 on the current backend, from weights named as transformers' Dinov2Model names them. */
 export function createPhotoEncoder(kernels: Kernels, config: PhotoEncoderConfig, weights: Weights): PhotoEncoder {
-  const { width, heads, patch, taps } = config;
+  const { width, patch, taps } = config;
   // No closure here may mention `weights`, or the file's bytes would live as long as the encoder.
   const { projection, layers, constants, positions, dispose } = loadModel(kernels, config, weights);
   const placesOf = new LRUCache<string, Float32Array, TokenGrid>({
@@ -50,7 +50,7 @@ export function createPhotoEncoder(kernels: Kernels, config: PhotoEncoderConfig,
   const embed = (patches: Maps) => {
     const [, rows, columns] = patches.shape;
     const places = placesOf.memo(`${rows}×${columns}`, { context: { rows, columns } });
-    const embedded = projection.apply(patches, { residual: tf.tensor4d(places, [1, rows, columns, width]) });
+    const embedded = projection.apply([patches], { residual: tf.tensor4d(places, [1, rows, columns, width]) });
     return tf.concat([constants.classToken, tf.reshape<tf.Rank.R4>(embedded, [1, 1, -1, width])], 2);
   };
   const readOut = (tapped: Maps[], [, rows, columns]: Maps["shape"]): Maps => {
@@ -63,8 +63,7 @@ export function createPhotoEncoder(kernels: Kernels, config: PhotoEncoderConfig,
     encode: (patches) =>
       tf.tidy(() => {
         const outputs = [embed(patches)];
-        for (const [i, layer] of layers.entries())
-          outputs.push(tf.tidy(() => applyLayer(kernels, outputs[i], layer, heads)));
+        for (const [i, layer] of layers.entries()) outputs.push(tf.tidy(() => layer.apply(outputs[i])));
         const tapped = taps.map((tap) => outputs[tap]);
         return readOut(tapped, patches.shape);
       }),
@@ -86,30 +85,28 @@ function loadModel(kernels: Kernels, { width, heads, patch, taps }: PhotoEncoder
     gain: tf.tensor1d(gain),
     offset: tf.tensor1d(offset),
   };
-  const filters: Filter[] = [];
-  const create = (filter: FilterWeights) => filters[filters.push(kernels.createFilter(filter)) - 1];
+  const layers: TransformerLayer[] = [];
   try {
-    const layers = Array.from({ length: Math.max(...taps) }, (_, index) => {
-      const { project, mix, expand, contract } = readLayer(weights, index, width, heads);
-      return { project: create(project), mix: create(mix), expand: create(expand), contract: create(contract) };
-    });
-    const projection = create(foldLinears([{ weight, bias }]));
+    for (let index = 0; index < Math.max(...taps); index++) {
+      layers.push(createLayer(kernels, readLayer(weights, index, width, heads), heads));
+    }
+    const projection = kernels.createFilter(foldLinears([{ weight, bias }]));
     return {
       projection,
       layers,
       constants,
       positions: positions.subarray(width),
-      dispose: disposer(filters, constants),
+      dispose: disposer([projection, ...layers], constants),
     };
   } catch (error) {
-    disposer(filters, constants)();
+    disposer(layers, constants)();
     throw error;
   }
 }
 
-function disposer(filters: readonly Filter[], tensors: tf.TensorContainer) {
+function disposer(parts: readonly (Filter | TransformerLayer)[], tensors: tf.TensorContainer) {
   return () => {
-    for (const filter of filters) filter.dispose();
+    for (const part of parts) part.dispose();
     tf.dispose(tensors);
   };
 }

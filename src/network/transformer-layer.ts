@@ -1,9 +1,9 @@
 // One layer of the photo encoder.
-import type { Filter, FilterWeights, Kernels, Maps } from "./kernels/kernels.ts";
+import type { FilterWeights, Kernels, LayerWeights, TransformerLayer } from "./kernels/kernels.ts";
 import type { Weights } from "./safetensors.ts";
 
-/** One DINOv2 layer. Its norms' gains, its layer scales and the attention's scale are folded into the four products. */
-export type TransformerLayer<Product = Filter> = Record<"project" | "mix" | "expand" | "contract", Product>;
+/** In floats. */
+const CACHE_LINE = 16;
 
 /** In PyTorch's [outputs, inputs] order. */
 interface Linear {
@@ -18,12 +18,7 @@ interface Norm {
   readonly offset: Float32Array;
 }
 
-export function readLayer(
-  weights: Weights,
-  index: number,
-  width: number,
-  heads: number,
-): TransformerLayer<FilterWeights> {
+export function readLayer(weights: Weights, index: number, width: number, heads: number): LayerWeights {
   const prefix = `encoder.layer.${index}`;
   const [hidden] = weights.shape(`${prefix}.mlp.fc1.weight`);
   const vector = (name: string) => weights.read(`${prefix}.${name}`, [width]);
@@ -52,25 +47,43 @@ export function foldLinears(linears: readonly Linear[], before?: Norm): FilterWe
   const outputs = linears.reduce((sum, { bias }) => sum + bias.length, 0);
   const kernel = new Float32Array(inputs * outputs);
   const folded = new Float32Array(outputs);
+  const { gain = new Float32Array(inputs).fill(1), offset = new Float32Array(inputs) } = before ?? {};
   let column = 0;
-  for (const { weight, bias, after } of linears) {
-    for (let o = 0; o < bias.length; o++, column++) {
-      const factor = after ? after[o] : 1;
-      let sum = bias[o];
+  for (const { weight, bias, after = new Float32Array(bias.length).fill(1) } of linears) {
+    for (let o = 0; o < bias.length; o++) folded[column + o] = (bias[o] + dot(weight, o * inputs, offset)) * after[o];
+    // A few outputs at a time, so that both the reads and the writes stay in the cache.
+    for (let first = 0; first < bias.length; first += CACHE_LINE) {
+      const end = Math.min(first + CACHE_LINE, bias.length);
       for (let i = 0; i < inputs; i++) {
-        const value = weight[o * inputs + i];
-        kernel[i * outputs + column] = value * factor * (before ? before.gain[i] : 1);
-        if (before) sum += value * before.offset[i];
+        const row = i * outputs + column;
+        for (let o = first; o < end; o++) kernel[row + o] = weight[o * inputs + i] * after[o] * gain[i];
       }
-      folded[column] = sum * factor;
     }
+    column += bias.length;
   }
   return { kernel, shape: [1, 1, inputs, outputs], bias: folded, stride: 1 };
 }
 
-export function applyLayer(kernels: Kernels, tokens: Maps, layer: TransformerLayer, heads: number): Maps {
-  const mixed = kernels.attend(layer.project.apply(kernels.standardise(tokens)), heads);
-  const attended = layer.mix.apply(mixed, { residual: tokens });
-  const hidden = layer.expand.apply(kernels.standardise(attended), { activation: "gelu" });
-  return layer.contract.apply(hidden, { residual: attended });
+function dot(matrix: Float32Array, start: number, vector: Float32Array): number {
+  let sum = 0;
+  for (let i = 0; i < vector.length; i++) sum += matrix[start + i] * vector[i];
+  return sum;
+}
+
+export function createLayer(kernels: Kernels, weights: LayerWeights, heads: number): TransformerLayer {
+  const fused = kernels.fuseLayer?.(weights, heads);
+  if (fused) return fused;
+  const filters = [weights.project, weights.mix, weights.expand, weights.contract].map(kernels.createFilter);
+  const [project, mix, expand, contract] = filters;
+  return {
+    apply(tokens) {
+      const mixed = kernels.attend(project.apply([kernels.standardise(tokens)]), heads);
+      const attended = mix.apply([mixed], { residual: tokens });
+      const hidden = expand.apply([kernels.standardise(attended)], { activation: "gelu" });
+      return contract.apply([hidden], { residual: attended });
+    },
+    dispose() {
+      for (const filter of filters) filter.dispose();
+    },
+  };
 }

@@ -23,11 +23,16 @@ export class Layers extends Filters {
     return tf.div(tf.sub(tokens, this.mean), this.deviation);
   }
 
+  /** The maps plus a block of them, or of `seen`. */
+  refined(name: string, maps: Maps, seen = maps): Maps {
+    return this.apply(name, [seen], { activation: "leaky", skip: maps });
+  }
+
   /** Lets each cell see far: two convolutions at half size, and the mean of the whole map. */
   context(name: string, maps: Maps): Maps {
     const down = this.block(`${name}.down`, maps);
-    const whole = this.linear(`${name}.whole`, tf.mean<Maps>(down, [1, 2], true));
-    const coarse = tf.add<Maps>(down, this.block(`${name}.mix`, tf.add(down, whole)));
+    const whole = this.linear(`${name}.whole`, this.kernels.mean(down));
+    const coarse = this.refined(`${name}.mix`, down, tf.add(down, whole));
     return tf.add(maps, enlarge(coarse, maps.shape[1], maps.shape[2]));
   }
 
@@ -43,9 +48,4 @@ export function enlarge(maps: Maps, height: number, width: number): Maps {
 
 export function double(maps: Maps, times = 2): Maps {
   return tf.image.resizeNearestNeighbor(maps, [maps.shape[1] * times, maps.shape[2] * times], false, true);
-}
-
-/** The mean over a square about each cell, counting only the cells inside the map. */
-export function localMean(maps: Maps, size: number): Maps {
-  return tf.avgPool(tf.avgPool(maps, [1, size], 1, "same"), [size, 1], 1, "same");
 }

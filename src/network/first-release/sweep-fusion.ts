@@ -2,6 +2,7 @@
 import * as tf from "@tensorflow/tfjs-core";
 import { type Belief, TYPICAL_LOG_SCALE, toScale } from "../dedn/belief.ts";
 import { double, type Layers } from "../dedn/layers.ts";
+import { channelsOf } from "../kernels/formula.ts";
 import type { Maps } from "../kernels/kernels.ts";
 
 const CHANNELS_PER_POOL = 4;
@@ -37,5 +38,6 @@ export function fuseSweeps(
 
   const [priorVotes, rivalVotes, rawScale] = tf.split<Maps>(output, [1, rivals.shape[3], 1], 3);
   const shares = tf.softmax(tf.concat([tf.sub<Maps>(priorVotes, tf.mul(doubt, 2)), rivalVotes], 3));
-  return { centre: tf.sum(tf.mul(shares, tf.concat([prior.centre, rivals], 3)), 3, true), scale: toScale(rawScale) };
+  const scale = layers.kernels.compute(channelsOf(rawScale).map(toScale));
+  return { centre: tf.sum(tf.mul(shares, tf.concat([prior.centre, rivals], 3)), 3, true), scale };
 }

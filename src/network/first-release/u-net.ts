@@ -1,7 +1,8 @@
 // The view encoder, Siamese fusion and decoder of weights in format 1. Their constants are part of that format.
 import * as tf from "@tensorflow/tfjs-core";
 import { type Belief, toScale } from "../dedn/belief.ts";
-import { double, enlarge, type Layers, localMean, TYPICAL_LOG_DEPTH } from "../dedn/layers.ts";
+import { double, enlarge, type Layers, TYPICAL_LOG_DEPTH } from "../dedn/layers.ts";
+import { channelsOf } from "../kernels/formula.ts";
 import type { Maps } from "../kernels/kernels.ts";
 
 export interface ViewInput {
@@ -50,7 +51,7 @@ function fuseViews(layers: Layers, view: EncodedView, partners: readonly ViewInp
 }
 
 function encodeDepth(layers: Layers, logDepth: Maps): UNetLevels {
-  const relief = tf.tanh(tf.mul<Maps>(tf.sub(logDepth, localMean(logDepth, 5)), 10));
+  const relief = tf.tanh(tf.mul<Maps>(tf.sub(logDepth, layers.kernels.pool(logDepth, 5, "mean")), 10));
   const fine = layers.block("view.depth.fine", tf.sub(logDepth, TYPICAL_LOG_DEPTH), relief);
   const middle = layers.block("view.depth.middle", fine);
   return { fine, middle, coarse: layers.context("view.depth.context", layers.block("view.depth.coarse", middle)) };
@@ -59,7 +60,7 @@ function encodeDepth(layers: Layers, logDepth: Maps): UNetLevels {
 function encodeView(layers: Layers, view: ViewInput): EncodedView {
   const gap = tf.sub<Maps>(view.opinion, view.prediction);
   const meanGap = tf.add<Maps>(tf.zerosLike(gap), tf.mean(gap));
-  const disagreement = tf.concat([gap, localMean(gap, 9), meanGap], 3);
+  const disagreement = tf.concat([gap, layers.kernels.pool(gap, 9, "mean"), meanGap], 3);
   const clues: Maps[] = [
     tf.mul(disagreement, 5),
     tf.mul(view.shift, 5),
@@ -83,5 +84,8 @@ function decode(layers: Layers, view: EncodedView): Belief {
   const overall = tf.add(tf.mean(tf.slice(trust, [0, 0, 0, 0], [1, -1, -1, 1])), TRUST_BIAS);
   const share = tf.mul(tf.sigmoid(tf.add(tf.mul(trust, LOCAL_WEIGHT), overall)), MOST_TRUST);
   const followed = tf.sum(tf.mul(share, tf.concat([tf.sub<Maps>(gap, broad), broad], 3)), 3, true);
-  return { centre: tf.add(followed, tf.mul(tf.tanh(offset), LARGEST_OFFSET)), scale: toScale(rawScale) };
+  return {
+    centre: tf.add(followed, tf.mul(tf.tanh(offset), LARGEST_OFFSET)),
+    scale: layers.kernels.compute(channelsOf(rawScale).map(toScale)),
+  };
 }

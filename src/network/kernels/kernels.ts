@@ -1,5 +1,6 @@
 // The few operations that take nearly all of a network's time. Each backend has its own; stock.ts defines their results.
 import type * as tf from "@tensorflow/tfjs-core";
+import type { Term } from "./formula.ts";
 import type { Pass, Steps } from "./pass.ts";
 
 /** 1 × height × width × channels. A transformer's tokens are one row. */
@@ -10,6 +11,8 @@ export const NORM_EPSILON = 1e-6;
 
 export type Activation = "linear" | "relu" | "leaky" | "gelu";
 
+export type Pooling = "mean" | "greatest" | "least";
+
 export interface FilterWeights {
   readonly kernel: Float32Array;
   readonly shape: readonly [rows: number, columns: number, inputs: number, outputs: number];
@@ -17,17 +20,29 @@ export interface FilterWeights {
   readonly stride: number;
 }
 
-/** What follows a convolution in the same pass: activation(result + residual). */
+/** What follows a convolution in the same pass: activation(result + residual), or else activation(result) + skip. */
 export interface Epilogue {
   readonly residual?: Maps;
+  readonly skip?: Maps;
   readonly activation?: Activation;
 }
 
 /** A convolution, whose weights stay in the layout that its backend reads fastest. A dense layer is a 1×1 one. */
 export interface Filter {
   readonly shape: FilterWeights["shape"];
-  /** Pads both sides by half the kernel, as PyTorch does. */
-  apply(maps: Maps, epilogue?: Epilogue): Maps;
+  /**
+   * Pads both sides by half the kernel, as PyTorch does. The inputs' channels lie side by side, and one that is a whole
+   * number of times smaller than the others has its pixels repeated.
+   */
+  apply(inputs: readonly Maps[], epilogue?: Epilogue): Maps;
+  dispose(): void;
+}
+
+/** One DINOv2 layer. Its norms' gains, its layer scales and the attention's scale are folded into the four products. */
+export type LayerWeights = Record<"project" | "mix" | "expand" | "contract", FilterWeights>;
+
+export interface TransformerLayer {
+  apply(tokens: Maps): Maps;
   dispose(): void;
 }
 
@@ -38,8 +53,21 @@ export interface Kernels {
   standardise(maps: Maps): Maps;
   /** softmax(Q Kᵀ) V for each head. The channels hold all queries, then all keys, then all values. */
   attend(tokens: Maps, heads: number): Maps;
+  /** Maps with one channel for each term. The terms read at most seven maps, which is all that a shader can bind. */
+  compute(terms: readonly Term[]): Maps;
+  /** Each channel's mean over the whole map, as one pixel. */
+  mean(maps: Maps): Maps;
+  /** For one channel: over a square with this odd side about each pixel, counting only the pixels inside the map. */
+  pool(plane: Maps, side: number, pooling: Pooling): Maps;
+  /** Where a backend has a faster way through such a layer than one kernel at a time. Call `createLayer`. */
+  fuseLayer?(weights: LayerWeights, heads: number): TransformerLayer | undefined;
   /** Where a backend can replay steps faster than tfjs issues them. Call it through `createPass`. */
   record?(steps: Steps): Pass;
+}
+
+export function joinedShape(inputs: readonly Maps[]): Maps["shape"] {
+  const [height, width] = [1, 2].map((axis) => Math.max(...inputs.map(({ shape }) => shape[axis])));
+  return [1, height, width, inputs.reduce((channels, { shape }) => channels + shape[3], 0)];
 }
 
 export function filteredShape(

@@ -1,7 +1,8 @@
 // The shapes on which each backend's kernels are held to the stock ones.
 import * as tf from "@tensorflow/tfjs-core";
 import { largestDifference } from "../../testing/largest-difference.ts";
-import { type Activation, filteredShape, type Kernels, type Maps } from "../kernels.ts";
+import { abs, add, channelsOf, exp, log, min, mul, sigmoid, sub, tanh } from "../formula.ts";
+import { type Activation, filteredShape, type Kernels, type Maps, type Pooling } from "../kernels.ts";
 import { stockKernels } from "../stock.ts";
 
 export interface KernelCase {
@@ -10,11 +11,11 @@ export interface KernelCase {
 }
 
 /** Spread evenly over ±size, and the same on every run. */
-function noise(length: number, seed: number, size = 1): Float32Array {
+export function noise(length: number, seed: number, size = 1): Float32Array {
   return Float32Array.from({ length }, (_, i) => size * ((Math.sin(i * 12.9898 + seed) * 43758.5453) % 1));
 }
 
-function noiseMaps(shape: Maps["shape"], seed: number, size = 1): Maps {
+export function noiseMaps(shape: Maps["shape"], seed: number, size = 1): Maps {
   return tf.tensor4d(noise(tf.util.sizeFromShape(shape), seed, size), shape);
 }
 
@@ -42,10 +43,65 @@ export function filterCase(settings: FilterCase): KernelCase {
       const filter = kernels.createFilter({ kernel, shape, stride, bias: noise(outputs, 2) });
       const maps = noiseMaps([1, height, width, inputs], 3);
       const added = residual ? noiseMaps(filteredShape(maps.shape, { shape, stride }), 4) : undefined;
-      const result = filter.apply(maps, { activation, residual: added });
+      const result = filter.apply([maps], { activation, residual: added });
       filter.dispose();
       return result;
     },
+  };
+}
+
+/** Inputs of `channels` each, of which the first is `times` smaller, with a skip. */
+export function joinCase(
+  height: number,
+  width: number,
+  times: number,
+  channels: number[],
+  outputs: number,
+): KernelCase {
+  const inputs = channels.reduce((sum, count) => sum + count);
+  return {
+    name: `join ${channels} channels on ${height} × ${width}, enlarged ${times} times, into ${outputs}`,
+    run(kernels) {
+      const kernel = noise(9 * inputs * outputs, 1, 1000).map((value) => Math.round(value) / 4096);
+      const filter = kernels.createFilter({
+        kernel,
+        shape: [3, 3, inputs, outputs],
+        stride: 1,
+        bias: noise(outputs, 2),
+      });
+      const sized = (by: number, count: number, seed: number) => noiseMaps([1, by * height, by * width, count], seed);
+      const joined = channels.map((count, i) => sized(i === 0 ? 1 : times, count, 3 + i));
+      const result = filter.apply(joined, { activation: "leaky", skip: sized(times, outputs, 9) });
+      filter.dispose();
+      return result;
+    },
+  };
+}
+
+export function computeCase(height: number, width: number): KernelCase {
+  return {
+    name: `compute every operator on ${height} × ${width}`,
+    run(kernels) {
+      const [a, b, c] = channelsOf(noiseMaps([1, height, width, 3], 7, 3));
+      const [, everywhere] = channelsOf(noiseMaps([1, 1, 1, 2], 8));
+      const far = mul(a, 100);
+      const logs = [log(add(abs(b), 0.002)), log(add(abs(far), 1))];
+      return kernels.compute([sub(a, everywhere), exp(min(c, 1)), ...logs, tanh(b), tanh(far), sigmoid(far), c]);
+    },
+  };
+}
+
+export function meanCase(height: number, width: number, channels: number): KernelCase {
+  return {
+    name: `mean of ${height} × ${width} × ${channels}`,
+    run: (kernels) => kernels.mean(tf.add(noiseMaps([1, height, width, channels], 9), 0.5)),
+  };
+}
+
+export function poolCase(height: number, width: number, side: number, pooling: Pooling): KernelCase {
+  return {
+    name: `pool the ${pooling} of ${side} × ${side} on ${height} × ${width}`,
+    run: (kernels) => kernels.pool(noiseMaps([1, height, width, 1], 10), side, pooling),
   };
 }
 
@@ -78,6 +134,16 @@ export const KERNEL_CASES: readonly KernelCase[] = [
   ...filterRows.map(([height, width, side, stride, inputs, outputs, activation, residual]) =>
     filterCase({ height, width, side, stride, inputs, outputs, activation, residual }),
   ),
+  joinCase(3, 5, 2, [8, 4], 12),
+  joinCase(4, 3, 1, [3, 5, 1], 6),
+  computeCase(1, 1),
+  computeCase(13, 23),
+  meanCase(1, 1, 1),
+  meanCase(9, 15, 5),
+  poolCase(5, 27, 21, "mean"),
+  poolCase(9, 7, 3, "mean"),
+  poolCase(6, 11, 3, "greatest"),
+  poolCase(2, 1, 5, "least"),
   standardiseCase(1, 3),
   standardiseCase(37, 13),
   standardiseCase(70, 384),

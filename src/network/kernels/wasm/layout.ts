@@ -15,7 +15,38 @@ export enum Job {
   Standardise,
   PackKeysAndValues,
   Attend,
+  CopyPixels,
+  Compute,
+  AverageChannels,
+  PoolWindows,
+  RoundWeights,
+  RoundRows,
+  Multiply,
 }
+
+export enum Pooled {
+  mean,
+  greatest,
+  least,
+}
+
+export enum Operator {
+  constant,
+  read,
+  write,
+  add,
+  sub,
+  mul,
+  min,
+  abs,
+  exp,
+  log,
+  tanh,
+  sigmoid,
+}
+
+/** A formula is worked out for this many pixels at a time, so that all of its terms stay in the cache. */
+export const FORMULA_PIXELS = 128;
 
 export enum Finish {
   linear,

@@ -4,7 +4,14 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { nodeThreads } from "../../../node/shared-backend.ts";
 import { startBackend } from "../../backends.ts";
 import type { Kernels } from "../kernels.ts";
-import { attendCase, differenceFromStock, filterCase, KERNEL_CASES, standardiseCase } from "../testing/kernel-cases.ts";
+import {
+  attendCase,
+  differenceFromStock,
+  filterCase,
+  joinCase,
+  KERNEL_CASES,
+  standardiseCase,
+} from "../testing/kernel-cases.ts";
 import { FUSED, PLAIN } from "./binaries.js";
 import { type Engine, startEngine } from "./engine.ts";
 import { Heap } from "./heap.ts";
@@ -25,6 +32,9 @@ const anyCase = fc.oneof(
       residual: fc.boolean(),
     })
     .map(filterCase),
+  fc
+    .tuple(upTo(9), upTo(9), upTo(4), fc.array(upTo(13), { minLength: 2, maxLength: 3 }), upTo(20))
+    .map((sizes) => joinCase(...sizes)),
   fc.tuple(upTo(80), fc.integer({ min: 3, max: 70 })).map((sizes) => standardiseCase(...sizes)),
   fc.tuple(upTo(80), upTo(4), upTo(20)).map((sizes) => attendCase(...sizes)),
 );

@@ -1,23 +1,31 @@
 // The kernels on WASM.
+import * as tf from "@tensorflow/tfjs-core";
 import {
   type Filter,
   type FilterWeights,
   filteredShape,
+  joinedShape,
   type Kernels,
   LEAK,
   type Maps,
   NORM_EPSILON,
+  type Pooling,
   roundUp,
 } from "../kernels.ts";
+import { attendInto } from "./attention.ts";
+import { compute } from "./compute.ts";
 import type { Engine } from "./engine.ts";
-import { Finish, Job, TILE_COLUMNS, TILE_ROWS } from "./layout.ts";
-import { copyRows, toMaps, valuesOf } from "./transfer.ts";
+import { favoursIntegers, integerLayer } from "./integer-layer.ts";
+import { Finish, Job, Pooled, TILE_COLUMNS, TILE_ROWS } from "./layout.ts";
+import { placeMaps, takeMaps, toMaps, valuesOf } from "./transfer.ts";
 
 /** A task's input pixels, in floats: a quarter of a usual core's own cache. */
 const TASK_INPUT = 65536;
 /** Multiply-adds in a task: enough to outweigh handing it out, and few enough to share evenly. */
 const TASK_WORK = 1 << 21;
 const TASK_TOKENS = 32;
+/** How far a loop over vectors may run past its last float. */
+const OVERRUN = 3;
 
 /** Our own SIMD kernels on all threads, for tensors of tfjs's WASM backend. */
 export function wasmKernels(engine: Engine): Kernels {
@@ -25,10 +33,15 @@ export function wasmKernels(engine: Engine): Kernels {
     createFilter: (weights) => createFilter(engine, weights),
     standardise: (maps) => standardise(engine, maps),
     attend: (tokens, heads) => attend(engine, tokens, heads),
+    compute: (terms) => compute(engine, terms),
+    mean: (maps) => mean(engine, maps),
+    pool: (plane, side, pooling) => pool(engine, plane, side, pooling),
+    fuseLayer: favoursIntegers() ? (weights, heads) => integerLayer(engine, weights, heads) : undefined,
   };
 }
 
-function createFilter({ heap, run }: Engine, weights: FilterWeights): Filter {
+function createFilter(engine: Engine, weights: FilterWeights): Filter {
+  const { heap, run } = engine;
   const { shape, stride } = weights;
   const [rows, columns, inputs, outputs] = shape;
   const window = rows * columns * inputs;
@@ -41,24 +54,31 @@ function createFilter({ heap, run }: Engine, weights: FilterWeights): Filter {
 
   return {
     shape,
-    apply(maps, { residual, activation = "linear" } = {}) {
-      const [, height, width] = maps.shape;
-      const outputShape = filteredShape(maps.shape, { shape, stride });
+    apply(joined, { residual, skip, activation = "linear" } = {}) {
+      const [, height, width] = joinedShape(joined);
+      const outputShape = filteredShape([1, height, width, inputs], { shape, stride });
       const pixels = outputShape[1] * outputShape[2];
       const [top, left] = [rows >> 1, columns >> 1];
       const paddedWidth = width + 2 * left;
       const lengths = [(height + 2 * top) * paddedWidth * inputs, roundUp(pixels, TILE_ROWS) * channels];
       return heap.borrow(lengths, ([input, output]) => {
         if (top + left > 0) input.fill(0);
-        const inside = input.subarray((top * paddedWidth + left) * inputs);
-        copyRows(valuesOf(maps), width * inputs, inside, paddedWidth * inputs, height, width * inputs);
+        let start = (top * paddedWidth + left) * inputs;
+        for (const maps of joined) {
+          const inside = { values: input.subarray(start), pixel: inputs, row: paddedWidth * inputs };
+          placeMaps(engine, maps, inside, height / maps.shape[1]);
+          start += maps.shape[3];
+        }
         output.fill(0);
-        if (residual) copyRows(valuesOf(residual), outputs, output, channels, pixels, outputs);
+        if (residual) placeMaps(engine, residual, { values: output, pixel: channels, row: outputShape[2] * channels });
         const tasks = Math.ceil(pixels / taskPixels) * Math.ceil(panelCount / taskPanels);
         const reading = [input.byteOffset, paddedWidth, inputs, panels, rows, columns, stride];
         const writing = [output.byteOffset, outputShape[2], pixels, panelCount];
         run(Job.Convolve, tasks, [...reading, ...writing, taskPixels, taskPanels, Finish[activation]], LEAK);
-        return toMaps(outputShape, output, outputs, channels);
+        return tf.tidy(() => {
+          const result = takeMaps(engine, outputShape, output, channels);
+          return skip ? tf.add<Maps>(result, skip) : result;
+        });
       });
     },
     dispose: () => heap.free(panels),
@@ -73,7 +93,9 @@ function packPanels({ kernel, bias }: FilterWeights, panels: Float32Array): void
     const panel = panels.subarray(first * (window + 1));
     const length = Math.min(TILE_COLUMNS, outputs - first);
     panel.set(bias.subarray(first, first + length));
-    copyRows(kernel.subarray(first), outputs, panel.subarray(TILE_COLUMNS), TILE_COLUMNS, window, length);
+    for (let row = 0; row < window; row++) {
+      for (let i = 0; i < length; i++) panel[(row + 1) * TILE_COLUMNS + i] = kernel[row * outputs + first + i];
+    }
   }
 }
 
@@ -83,37 +105,38 @@ function standardise({ heap, run }: Engine, maps: Maps): Maps {
   return heap.borrow([maps.size], ([values]) => {
     values.set(valuesOf(maps));
     run(Job.Standardise, Math.ceil(rows / TASK_TOKENS), [values.byteOffset, rows, channels, TASK_TOKENS], NORM_EPSILON);
-    return toMaps(maps.shape, values, channels, channels);
+    return toMaps(maps.shape, values);
   });
 }
 
-function attend({ heap, run, threads }: Engine, maps: Maps, heads: number): Maps {
+function attend(engine: Engine, maps: Maps, heads: number): Maps {
   const [, , tokens, channels] = maps.shape;
   const depth = channels / 3 / heads;
-  const [paddedTokens, paddedDepth] = [roundUp(tokens, TILE_COLUMNS), roundUp(depth, TILE_COLUMNS)];
-  const lengths = [
-    maps.size,
-    heads * paddedTokens * (depth + 1),
-    heads * paddedDepth * (tokens + 1),
-    threads * TILE_ROWS * paddedTokens,
-    paddedTokens * heads * paddedDepth,
-  ];
-  return heap.borrow(lengths, ([input, keys, values, scores, output]) => {
+  const paddedDepth = roundUp(depth, TILE_COLUMNS);
+  return engine.heap.borrow([maps.size, roundUp(tokens, TILE_ROWS) * heads * paddedDepth], ([input, output]) => {
     input.set(valuesOf(maps));
-    for (const block of [keys, values, output]) block.fill(0);
-    const packed = [keys.byteOffset, values.byteOffset, paddedTokens / TILE_COLUMNS, paddedDepth / TILE_COLUMNS];
-    const words = [
-      input.byteOffset,
-      tokens,
-      heads,
-      depth,
-      ...packed,
-      scores.byteOffset,
-      output.byteOffset,
-      TASK_TOKENS,
-    ];
-    run(Job.PackKeysAndValues, heads, words);
-    run(Job.Attend, heads * Math.ceil(tokens / TASK_TOKENS), words);
-    return toMaps([1, 1, tokens, heads * depth], output, depth, paddedDepth);
+    attendInto(engine, { tokens, heads, depth }, input, output);
+    return tf.tidy(() =>
+      tf.reshape(takeMaps(engine, [1, tokens, heads, depth], output, paddedDepth), [1, 1, tokens, -1]),
+    );
+  });
+}
+
+function mean({ heap, run }: Engine, maps: Maps): Maps {
+  const channels = maps.shape[3];
+  return heap.borrow([maps.size + OVERRUN, channels + OVERRUN], ([input, output]) => {
+    input.set(valuesOf(maps));
+    run(Job.AverageChannels, 1, [input.byteOffset, maps.size / channels, channels, output.fill(0).byteOffset]);
+    return toMaps([1, 1, 1, channels], output);
+  });
+}
+
+function pool({ heap, run }: Engine, plane: Maps, side: number, pooling: Pooling): Maps {
+  const [, height, width] = plane.shape;
+  return heap.borrow([plane.size + OVERRUN, width + side + OVERRUN, plane.size + OVERRUN], ([input, line, output]) => {
+    input.set(valuesOf(plane));
+    const sizes = [height, width, side >> 1, Pooled[pooling]];
+    run(Job.PoolWindows, 1, [input.byteOffset, ...sizes, line.byteOffset, output.byteOffset]);
+    return toMaps(plane.shape, output);
   });
 }

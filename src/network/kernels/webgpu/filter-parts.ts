@@ -34,7 +34,9 @@ fn writeQuad(pixel: i32, quad: i32, sums: vec4f) {
   let at = pixel * (uniforms.outputs / 4) + quad;
   var values = sums;
   if (uniforms.hasResidual != 0) { values += residual[at]; }
-  result[at] = activate(values);
+  values = activate(values);
+  if (uniforms.hasSkip != 0) { values += residual[at]; }
+  result[at] = values;
 }`;
 
 const UNALIGNED_MAPS = `
@@ -48,7 +50,9 @@ fn writeQuad(pixel: i32, quad: i32, sums: vec4f) {
     let at = pixel * uniforms.outputs + 4 * quad + i;
     var value = sums[i];
     if (uniforms.hasResidual != 0) { value += residual[at]; }
-    result[at] = activate(vec4f(value)).x;
+    value = activate(vec4f(value)).x;
+    if (uniforms.hasSkip != 0) { value += residual[at]; }
+    result[at] = value;
   }
 }`;
 

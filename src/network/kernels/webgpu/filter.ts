@@ -3,6 +3,7 @@ import type { WebGPUBackend } from "@tensorflow/tfjs-backend-webgpu";
 import * as tf from "@tensorflow/tfjs-core";
 import { runShader } from "../../../core/shader.ts";
 import { type Filter, type FilterWeights, filteredShape } from "../kernels.ts";
+import { join } from "../stock.ts";
 import { ACTIVATION_CODES, filterParts, type Tiling } from "./filter-parts.ts";
 import { packWeights } from "./packed-weights.ts";
 
@@ -23,7 +24,8 @@ export function createFilter(stored: FilterWeights, chooseTiling: ChooseTiling):
 
   return {
     shape,
-    apply(maps, { residual, activation = "linear" } = {}) {
+    apply(joined, { residual, skip, activation = "linear" } = {}) {
+      const maps = join(joined);
       const [, height, width] = maps.shape;
       const outShape = filteredShape(maps.shape, { shape, stride });
       const pixels = outShape[1] * outShape[2];
@@ -35,7 +37,7 @@ export function createFilter(stored: FilterWeights, chooseTiling: ChooseTiling):
           maps: [maps, components],
           weights: [weights, 4],
           affine: [affine, 4],
-          residual: [residual ?? affine, components],
+          residual: [residual ?? skip ?? affine, components],
         },
         uniforms: {
           ...sizes,
@@ -44,6 +46,7 @@ export function createFilter(stored: FilterWeights, chooseTiling: ChooseTiling):
           pixels,
           outWidth: outShape[2],
           hasResidual: residual ? 1 : 0,
+          hasSkip: skip ? 1 : 0,
           activation: ACTIVATION_CODES[activation],
         },
         output: [outShape, components],

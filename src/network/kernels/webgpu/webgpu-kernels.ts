@@ -2,7 +2,9 @@
 import * as tf from "@tensorflow/tfjs-core";
 import type { Kernels } from "../kernels.ts";
 import { attend } from "./attention.ts";
+import { compute } from "./compute.ts";
 import { createFilter } from "./filter.ts";
+import { mean, pool } from "./pooling.ts";
 import { recordedPass } from "./recorded-pass.ts";
 import { RecordingBackend } from "./recording-backend.ts";
 import { standardise } from "./standardise.ts";
@@ -13,6 +15,9 @@ export function webGpuKernels(backend: RecordingBackend, tuning: Tuning): Kernel
     createFilter: (weights) => createFilter(weights, tuning.filter),
     standardise: (maps) => standardise(maps, tuning.normTeam),
     attend: (tokens, heads) => attend(tokens, heads, tuning.attention),
+    compute,
+    mean,
+    pool,
     record: (steps) => recordedPass(backend, steps),
   };
 }

@@ -1,6 +1,7 @@
 // Attention.
+import { exp } from "../../../../core/simd/assembly/maths";
 import { JOB_AT, TILE_COLUMNS, TILE_ROWS } from "../layout";
-import { exp, largestLane, sumOfLanes } from "./maths";
+import { largestLane, sumOfLanes } from "./maths";
 import { addTile, PANEL_ROW } from "./tile";
 
 @unmanaged

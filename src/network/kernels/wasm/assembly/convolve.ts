@@ -68,7 +68,7 @@ function windowOf(job: Convolution, pixel: i32): usize {
   return job.input + (y * job.inputWidth + index - y * job.outputWidth) * job.stride * job.inputs * 4;
 }
 
-function activate(start: usize, end: usize, finish: Finish, leak: f32): void {
+export function activate(start: usize, end: usize, finish: Finish, leak: f32): void {
   if (finish === Finish.gelu) {
     for (let at = start; at < end; at += 16) v128.store(at, gelu(v128.load(at)));
     return;

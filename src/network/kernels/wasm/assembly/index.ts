@@ -1,7 +1,11 @@
 // Shares a job's tasks among threads. AssemblyScript, which scripts/build-kernels.js compiles.
 import { JOB_AT, Job, UNCLAIMED_AT, UNFINISHED_AT } from "../layout";
 import { attend, packKeysAndValues } from "./attend";
+import { compute } from "./compute";
 import { convolve } from "./convolve";
+import { copyPixels } from "./copy-pixels";
+import { multiply, roundRows, roundWeights } from "./integer-product";
+import { averageChannels, poolWindows } from "./pooling";
 import { standardise } from "./standardise";
 
 /** The last task usually ends sooner than a sleeping thread would wake. */
@@ -39,6 +43,13 @@ function work(thread: i32): void {
     if (job === Job.Convolve) convolve(task);
     else if (job === Job.Standardise) standardise(task);
     else if (job === Job.PackKeysAndValues) packKeysAndValues(task);
+    else if (job === Job.CopyPixels) copyPixels(task);
+    else if (job === Job.Compute) compute(task, thread);
+    else if (job === Job.AverageChannels) averageChannels();
+    else if (job === Job.PoolWindows) poolWindows();
+    else if (job === Job.RoundWeights) roundWeights(task);
+    else if (job === Job.RoundRows) roundRows(task);
+    else if (job === Job.Multiply) multiply(task);
     else attend(task, thread);
     if (atomic.sub<i32>(UNFINISHED_AT, 1) === 1 && thread > 0) atomic.notify(UNFINISHED_AT, 1);
   }

@@ -1,25 +1,5 @@
-// Functions on four floats at once.
-
-/** a · b + c */
-export function multiplyAdd(a: v128, b: v128, c: v128): v128 {
-  return ASC_FEATURE_RELAXED_SIMD ? f32x4.relaxed_madd(a, b, c) : f32x4.add(f32x4.mul(a, b), c);
-}
-
-function horner(sum: v128, x: v128, coefficient: f32): v128 {
-  return multiplyAdd(sum, x, f32x4.splat(coefficient));
-}
-
-/** For x ≤ 0. It stops at e⁻⁶⁰, as products with subnormal numbers are slow. */
-export function exp(x: v128): v128 {
-  const power = f32x4.mul(f32x4.pmax(x, f32x4.splat(-60)), f32x4.splat(Mathf.LOG2E));
-  const whole = f32x4.nearest(power);
-  const rest = f32x4.mul(f32x4.sub(power, whole), f32x4.splat(Mathf.LN2));
-  let series = horner(f32x4.splat(1.0 / 720), rest, 1.0 / 120);
-  series = horner(horner(horner(series, rest, 1.0 / 24), rest, 1.0 / 6), rest, 0.5);
-  series = horner(horner(series, rest, 1), rest, 1);
-  // Adding 2²³ + 127 leaves the biased exponent in the lowest bits.
-  return f32x4.mul(series, i32x4.shl(f32x4.add(whole, f32x4.splat(8388735)), 23));
-}
+// Functions on four floats at once that only the kernels use.
+import { exp, horner, multiplyAdd } from "../../../../core/simd/assembly/maths";
 
 /** max(x, 0) − |x| · erfc(|x| / √2) / 2, with erfc from Abramowitz and Stegun, 7.1.26. */
 export function gelu(x: v128): v128 {

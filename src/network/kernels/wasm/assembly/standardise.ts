@@ -1,6 +1,8 @@
 // The layer norm.
+
+import { multiplyAdd } from "../../../../core/simd/assembly/maths";
 import { JOB_AT } from "../layout";
-import { multiplyAdd, sumOfLanes } from "./maths";
+import { sumOfLanes } from "./maths";
 
 @unmanaged
 class Standardisation {

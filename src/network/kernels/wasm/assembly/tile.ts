@@ -1,6 +1,7 @@
 // The innermost loop of every product: one tile of the result, kept in registers.
+
+import { multiplyAdd } from "../../../../core/simd/assembly/maths";
 import { TILE_COLUMNS } from "../layout";
-import { multiplyAdd } from "./maths";
 
 /** One row of a panel. A panel holds eight columns of a matrix: their biases, and then each row's weights. */
 export const PANEL_ROW = TILE_COLUMNS * 4;
