@@ -3,7 +3,7 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { InputError } from "../core/input-error.ts";
 import { PRESETS, type PresetName } from "../core/protocol.ts";
 import { SOURCES } from "../dataset/meaning/sources.ts";
-import { FLIPS, flagFor, KINDS, MASKS, type MapOptions, ORDERS, PLACEMENTS, TURNS } from "../dataset/options.ts";
+import { FLIPS, flagFor, KINDS, MASKS, type MapOptions, ORDERS, PLACEMENTS, SYNCS, TURNS } from "../dataset/options.ts";
 import { forEachModel, oneOf, positiveNumber, repeatable } from "./options.ts";
 
 type FlagRole = "pred" | "truth" | "sensor" | "confidence";
@@ -60,6 +60,7 @@ const MAP_FLAGS = {
   },
   reversed: { value: "yes|no", help: "the values count from the top of their colour map or range", parse: yesOrNo },
   order: choice("how", "how the files that a stack was made from were sorted", ORDERS),
+  sync: choice("how", "how the maps line up with a recording of another length", SYNCS),
   offset: { value: "N", help: "each file belongs to the frame that is N on", parse: frameCount },
   disparity: {
     value: "N",

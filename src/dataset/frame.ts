@@ -1,5 +1,6 @@
 // A set of frames as references to files. All of it is plain data, so it can cross to a worker or into JSON.
 import type { Camera, Pose } from "../geometry/camera.ts";
+import type { Question } from "./loaded-frame.ts";
 import type { SourceName } from "./meaning/sources.ts";
 
 export type MapRole = "prediction" | "truth" | "sensor" | "confidence";
@@ -20,6 +21,8 @@ export interface FileRef {
   readonly mask?: string;
   /** The files around it are laid out as this source's are. */
   readonly resembles?: SourceName;
+  /** It may belong to another frame, and does not load until this is answered. */
+  readonly question?: Question;
 }
 
 export interface PredictionRef {
@@ -36,6 +39,8 @@ export interface DepthCamera extends Omit<Camera, "pose"> {
 export interface Frame {
   /** The photo's relative path without its extension, or the prediction's where there is no photo. Unique in a set. */
   readonly name: string;
+  /** In seconds: from a video's first frame, or as a bag or a list stamps it. */
+  readonly time?: number;
   readonly photo?: FileRef;
   /** In the order of the set's models. A model with no file for this frame is left out. */
   readonly predictions: readonly PredictionRef[];
@@ -63,7 +68,10 @@ export interface Assignment {
 export type Assignments = Readonly<Record<string, Assignment>>;
 
 export interface FileProblem {
-  readonly kind: "ambiguous" | "unpaired" | "refused";
+  /** A recording that is "cut" still gives the frames that can be read. */
+  readonly kind: "ambiguous" | "unpaired" | "refused" | "cut";
+  /** It is about some frames of a recording, which nobody can tidy up as they would files. */
+  readonly isOfFrames?: boolean;
   readonly path: string;
   /** A sentence that names the file and the cause. */
   readonly message: string;

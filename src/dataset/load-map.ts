@@ -40,6 +40,7 @@ export async function loadMap(
   const ask = (question: Question) => ({ ...slot, message: describeQuestion(question), question });
   const offer = (topic: Question["topic"], evidence: string, choices: Choice[]) =>
     ask({ ...slot, topic, evidence, choices });
+  if (file.question) return ask(file.question);
   try {
     const masked = role !== "confidence" && options.mask !== "none";
     const isPacked = options.source && SOURCES[options.source].packed;

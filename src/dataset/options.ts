@@ -22,6 +22,13 @@ export type Flip = (typeof FLIPS)[number];
 /** How the files that a stack was made from were sorted: 1, 2, 10, or 1, 10, 2. */
 export const ORDERS = ["natural", "text"] as const;
 
+/**
+ * How a recording and its depth line up where their counts differ: at one end, across the same stretch of time, or by the
+ * numbers in the files' names.
+ */
+export const SYNCS = ["start", "end", "spread", "from-0", "from-1"] as const;
+export type Sync = (typeof SYNCS)[number];
+
 /** What a mask, in the map's file or beside it, marks with values other than 0. "none" leaves it unused. */
 export const MASKS = ["valid", "invalid", "none"] as const;
 export type Mask = (typeof MASKS)[number];
@@ -64,6 +71,7 @@ export interface MapOptions {
   /** Each file belongs to the frame that is this many on from the one of its name. */
   readonly offset?: number;
   readonly order?: (typeof ORDERS)[number];
+  readonly sync?: Sync;
   /** Set by `reviewSet`, and never by the user. Any option that says the same thing wins over it. */
   readonly inferred?: Inferred;
   /** The prediction will be fitted to the reference in this space, so its scale is not in question. */
@@ -104,7 +112,7 @@ export function flagFor(role: MapRole, option: keyof MapOptions): string {
 /** Changes where the files must be paired again: a key may pick another stack, and the others move files between frames. */
 export function pairingKey({ models = {}, files = {}, ...roles }: FrameOptions): string {
   const slots = [...Object.entries(roles), ...Object.entries(models), ...Object.entries(files)];
-  const chosen = slots.map(([slot, options]) => [slot, options?.key, options?.offset, options?.order]);
+  const chosen = slots.map(([slot, options]) => [slot, options?.key, options?.offset, options?.order, options?.sync]);
   return JSON.stringify(chosen.filter((row) => row.slice(1).some((value) => value !== undefined)));
 }
 

@@ -1,6 +1,8 @@
 // Chooses the map among a file's arrays, and reads its numbers.
+
+import type { Photo } from "../core/depth-map.ts";
 import { InputError } from "../core/input-error.ts";
-import { cutOut, findDepthPicture, isGrey, mayHaveGap, readLevels } from "./depth-picture.ts";
+import { cutOut, type DepthPicture, findDepthPicture, isGrey, mayHaveGap, readLevels } from "./depth-picture.ts";
 import { fileError } from "./file-error.ts";
 import { type ImageArray, imagesIn, isColourImage, readImage, readRgb } from "./layout.ts";
 import { openFile } from "./open-file.ts";
@@ -122,7 +124,7 @@ export async function readMap(
     );
     return { width, height, type: "uint32", values };
   }
-  const found = await findDepthPicture(whole);
+  const found = await depthPictureIn(source, image, whole);
   if (!colours || !(found || isGrey(whole))) {
     const what = colours ? "in no colour map that is known" : "not depth values";
     throw new ColoursFound(source, `it is a colour picture, ${what}. ${rawFileFor(source.path)}`, !found && !lossy);
@@ -133,8 +135,21 @@ export async function readMap(
     found && colourMap !== "grey"
       ? readLevels(panel, found.table)
       : new Uint8Array(panel.width * panel.height).map((_, i) => panel.rgb[3 * i + 1]);
-  const picture = { colourMap, lossy };
+  const picture = { colourMap, lossy, ...(array.recording && { isVideo: true }) };
   return { width: panel.width, height: panel.height, type: "uint8", values, picture };
+}
+
+const ofRecordings = new WeakMap<StoredArray, Promise<DepthPicture | undefined>>();
+
+/** All frames of a recording are read as its typical one is, or a dark frame might be taken for another colour map. */
+export function depthPictureIn(source: Source, image: ImageArray, frame: Photo): Promise<DepthPicture | undefined> {
+  const { array } = image;
+  if (!array.recording) return findDepthPicture(frame);
+  const found =
+    ofRecordings.get(array) ??
+    readRgb(source, image, array.recording.typical).then(findDepthPicture, () => findDepthPicture(frame));
+  ofRecordings.set(array, found);
+  return found;
 }
 
 /** The first channel, if the other colours repeat it or, where `mayBeEmpty`, hold nothing. Alpha is not looked at. */

@@ -15,7 +15,7 @@ import { openNpz } from "./npz.ts";
 import { openPng } from "./png.ts";
 import { openRealSense } from "./realsense.ts";
 import { openSintel } from "./sintel.ts";
-import { type Source, sourceFromBytes } from "./source.ts";
+import type { Source } from "./source.ts";
 import { packedArray, type StoredArray } from "./stored-array.ts";
 import { openTiff } from "./tiff.ts";
 import { openWebp } from "./webp.ts";
@@ -27,6 +27,9 @@ interface Format {
   readonly inParts?: boolean;
   open(source: Source, head: Uint8Array): Promise<StoredArray[]>;
 }
+
+const videoIn = (container: "mov" | "matroska") => async (source: Source) =>
+  (await import("./video/video.ts")).openVideo(source, container);
 
 const FORMATS: readonly Format[] = [
   { magic: /^\x89PNG\r\n/, open: openPng },
@@ -42,6 +45,8 @@ const FORMATS: readonly Format[] = [
   { magic: /^MATLAB 5/, open: openMat },
   { magic: /^(.{512})?\x89HDF\r\n/s, open: (source) => openHdf5(source, false), inParts: true },
   { magic: /^PIEH/, open: openSintel },
+  { magic: /^.{4}(ftyp(?!avi[fs]|crx)|moov|mdat|wide|free)/s, open: videoIn("mov"), inParts: true },
+  { magic: /^.E\xdf\xa3/s, open: videoIn("matroska"), inParts: true },
   { magic: COLMAP_HEADER, open: openColmap },
 ];
 
@@ -54,7 +59,7 @@ const MISTAKES: readonly [RegExp, string][] = [
   [/^\x80[^ -~]/, "it is a Python pickle. Save the array with numpy.save instead."],
   [/^(.\x8b|7z\xbc|Rar!|.{257}ustar)/s, "it is an archive, and only ZIP can be opened. Unpack it first."],
   [/^(GIF8|BM|.{4}ftypavi[fs])/s, "it is a GIF, BMP or AVIF picture. Save it as JPEG or PNG."],
-  [/^(.{4}ftyp|RIFF.{4}AVI)/s, "it is a video. Export its frames as JPEG or PNG."],
+  [/^RIFF.{4}AVI/s, "it is an AVI video. Convert it with: ffmpeg -i IN.avi -crf 15 OUT.mp4"],
   [/^[\s -~]+$/, "it is text, not a photo or a depth map."],
 ];
 
@@ -64,7 +69,7 @@ const HEAD_BYTES = 2 ** 18;
 export async function openFile(file: Source, sidecar?: Source, photo?: Size): Promise<StoredArray[]> {
   // One read of a small file is cheaper than several of its parts.
   const head = file.size <= HEAD_BYTES ? await readAll(file) : await file.read(0, HEAD_BYTES);
-  const source = file.size <= HEAD_BYTES ? sourceFromBytes(file.path, head) : withHead(file, head);
+  const source = withHead(file, head);
   const text = ascii(head, 0, 520);
   const format = FORMATS.find(({ magic }) => magic.test(text));
   if (!format?.inParts) checkBytes(source);
@@ -84,6 +89,6 @@ export async function openFile(file: Source, sidecar?: Source, photo?: Size): Pr
 
 function withHead(file: Source, head: Uint8Array): Source {
   const read = async (start: number, end: number) =>
-    end <= head.length ? head.subarray(start, end) : file.read(start, end);
-  return { path: file.path, size: file.size, read };
+    Math.min(end, file.size) <= head.length ? head.subarray(start, end) : file.read(start, end);
+  return { path: file.path, size: file.size, isOnDisk: file.isOnDisk, read };
 }

@@ -1,6 +1,7 @@
 // A file's photo, as upright 8-bit RGB.
 import type { Photo } from "../core/depth-map.ts";
-import { cutOut, findDepthPicture } from "./depth-picture.ts";
+import { depthPictureIn } from "./depth-file.ts";
+import { cutOut } from "./depth-picture.ts";
 import { focalLengthOf } from "./exif.ts";
 import { fileError } from "./file-error.ts";
 import { type ImageArray, imagesIn, isColourImage, readRgb } from "./layout.ts";
@@ -29,9 +30,10 @@ export function choosePhoto(source: Source, arrays: readonly StoredArray[]): Ima
 /** Of a photo with its depth painted beside it, this is the photo alone. */
 export async function decodePhoto(source: Source, image: ImageArray, index = 0): Promise<UprightPhoto> {
   const stored = await readRgb(source, image, index);
-  const panel = (await findDepthPicture(stored))?.photo;
+  const panel = (await depthPictureIn(source, image, stored))?.photo;
   if (panel) return { photo: cutOut(stored, panel), orientation: 1 };
-  const { exif = {} } = image.array;
+  const { exif = {}, recording } = image.array;
+  if (recording) return { photo: stored, orientation: recording.turned ?? 1 };
   const orientation = exif.orientation && exif.orientation <= 8 ? exif.orientation : 1;
   const photo = { ...orientedSize(stored, orientation), rgb: orient(stored.rgb, stored, orientation) };
   return { photo, orientation, focalLength: focalLengthOf(exif, photo) };

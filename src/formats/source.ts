@@ -5,6 +5,8 @@ export interface Source {
   /** With forward slashes. */
   readonly path: string;
   readonly size: number;
+  /** Another program can open it by its path. */
+  readonly isOnDisk?: boolean;
   /** The bytes from `start` up to `end`, or up to the file's end if that comes first. */
   read(start: number, end: number): Promise<Uint8Array>;
 }

@@ -28,7 +28,26 @@ export interface StoredArray {
   readonly transparent?: number;
   /** The format's own convention says that this is the depth. */
   readonly preferred?: boolean;
+  readonly recording?: Recording;
   read(slab?: Slab): Promise<Values>;
+}
+
+/** What a video, or a topic of a bag, has beyond a stack. */
+export interface Recording {
+  /** A frame that stands for all, and is quick to reach. */
+  readonly typical: number;
+  /** The EXIF orientation that was applied to its frames. */
+  readonly turned?: number;
+  timeline(): Promise<Timeline>;
+}
+
+export interface Timeline {
+  /** In seconds, for each frame. NaN where the frame is lost. */
+  readonly times: readonly number[];
+  /** Other recordings and files may be stamped by the same clock. Otherwise it counts from the first frame. */
+  readonly isStamped?: boolean;
+  /** Says where the recording is cut or damaged. */
+  readonly fault?: string;
 }
 
 export function countValues(shape: readonly number[]): number {

@@ -15,5 +15,5 @@ export interface StoredMap extends Size {
   /** The value that the file itself marks as no value. */
   readonly transparent?: number;
   /** The values are the levels of an 8-bit picture. A lossy one has blurred them. */
-  readonly picture?: { readonly colourMap: ColourMapName; readonly lossy: boolean };
+  readonly picture?: { readonly colourMap: ColourMapName; readonly lossy: boolean; readonly isVideo?: boolean };
 }

@@ -80,6 +80,8 @@ export async function inspect(paths: SetPaths, wanted: Partial<Plan> = {}, optio
   }
 
   return {
+    /** How the files were paired, and where a recording is cut short or has frames left over. */
+    notes: paired.notes,
     names: [...byName.keys()],
     models,
 
@@ -160,10 +162,11 @@ async function checkedPlan(wanted: Partial<Plan>): Promise<Plan> {
 
 async function pairWhole(paths: SetPaths, plan: Plan): Promise<PairedSet> {
   const set = await pairPaths(paths, plan);
-  if (set.problems.length > 0) throw new InputError(set.problems.map(({ message }) => message).join("\n"));
+  const faults = set.problems.filter(({ isOfFrames }) => !isOfFrames || set.frames.length === 0);
+  if (faults.length > 0) throw new InputError(faults.map(({ message }) => message).join("\n"));
   const unknown = Object.keys(plan.models).find((model) => !set.models.includes(model));
   if (unknown !== undefined) {
     throw new InputError(`The plan names the model ${unknown}, but the models are ${set.models.join(", ")}.`);
   }
-  return set;
+  return { ...set, notes: [...set.notes, ...set.problems.map(({ message }) => message)] };
 }

@@ -49,6 +49,8 @@ function stat(path: string): BigIntStats {
 }
 
 class DiskSource implements Source {
+  readonly isOnDisk = true;
+
   constructor(
     readonly path: string,
     readonly size: number,

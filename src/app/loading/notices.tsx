@@ -16,6 +16,7 @@ export function Notices() {
   // The review may have put the same question's choices in a better order.
   const question = questions.find(({ evidence }) => evidence === blocking?.evidence) ?? blocking ?? questions[0];
   const faults = failures.filter((failure) => !failure.question).map(({ message }) => message);
+  faults.push(...problems.flatMap(({ kind, message }) => (kind === "cut" ? message : [])).slice(0, MOST_PROBLEMS));
   const hasNothingToShow = !frames.some(({ predictions }) => predictions.length > 0);
   if (hasNothingToShow) faults.push(...problems.slice(0, MOST_PROBLEMS).map(({ message }) => message));
   const { waiting } = files;

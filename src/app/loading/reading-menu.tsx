@@ -36,6 +36,13 @@ const FLIP_WORDS: Record<Flip, string> = {
   horizontal: "left to right",
   both: "both ways",
 };
+const SYNC_WORDS = {
+  start: "they start together",
+  end: "they end together",
+  spread: "they cover the same time",
+  "from-0": "by number, from 0",
+  "from-1": "by number, from 1",
+};
 const MASK_WORDS: Record<Mask, string> = {
   valid: "marks the pixels to keep",
   invalid: "marks the pixels to leave out",
@@ -175,6 +182,12 @@ function RareReadings(props: { role: Slot["role"]; options: MapOptions; onChange
           label="Its stack goes 1, 10, 11, 2"
           value={options.order === "text"}
           onChange={(on) => onChange({ order: on ? "text" : "natural" })}
+        />
+        <Select
+          label="Beside a recording of another length"
+          value={options.sync}
+          options={choices("ask", SYNC_WORDS)}
+          onChange={(sync) => onChange({ sync })}
         />
         {role !== "prediction" && (
           <>

@@ -69,7 +69,9 @@ function UnusedFile({ path, problem, assigned }: UnusedRow) {
   return (
     <li className="stack">
       <p>{problem?.message ?? `${path}: Ignored.`}</p>
-      {problem?.kind !== "refused" && <Placer path={path} assigned={assigned ?? { role: "prediction" }} />}
+      {problem?.kind !== "refused" && problem?.kind !== "cut" && (
+        <Placer path={path} assigned={assigned ?? { role: "prediction" }} />
+      )}
     </li>
   );
 }

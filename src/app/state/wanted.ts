@@ -89,7 +89,7 @@ export const useWanted = create<Wanted>(() => ({
 }));
 
 /** A fit outlives a change of these options. Any other changes what a prediction's values are. */
-const NOT_MEANING = ["shapeOnly", "missing", "mask", "placement", "turn", "flip", "offset", "order"];
+const NOT_MEANING = ["shapeOnly", "missing", "mask", "placement", "turn", "flip", "offset", "order", "sync"];
 
 export function changePlan(change: (plan: Plan) => Partial<Plan>): void {
   useWanted.setState(({ plan }) => ({ plan: { ...plan, ...change(plan) } }));

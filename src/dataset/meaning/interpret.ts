@@ -86,12 +86,14 @@ export function interpret(
   const missing = options.missing ?? source?.missing ?? assumeMissing();
 
   if (stored.picture) {
-    const look = colourMap === "grey" ? "a grey picture" : `a picture in the colour map ${colourMap}`;
+    const what = stored.picture.isVideo ? "video" : "picture";
+    const look = colourMap === "grey" ? `a grey ${what}` : `a ${what} in the colour map ${colourMap}`;
+    const fewer = lossy ? ", and fewer after JPEG or other lossy compression" : "";
     const painted = reversed ? `${look}, reversed` : look;
     assume(
       "reversed",
       reversed,
-      `${painted}, which has only 256 levels${lossy ? ", and fewer after JPEG or other lossy compression" : ""}`,
+      `${painted}, which ${what === "video" ? "is coarse: it has at most 256 levels, blurred by compression" : `has only 256 levels${fewer}`}`,
     );
   } else if (reversed && options.reversed === undefined) assume("reversed", true, "values that count from the top");
   const reading = { kind, unit, missing, reversed };

@@ -7,11 +7,11 @@ import { sortNaturally } from "../natural-order.ts";
 import { optionsFor } from "../options.ts";
 import { messageFor } from "./found-files.ts";
 import { groupBy } from "./group-by.ts";
-import { type Column, type Item, itemise, type NamedFile, type Pairing } from "./items.ts";
-import { type Anchor, isOneStack, matchColumn } from "./match-column.ts";
+import { type Anchor, type Column, type Item, itemise, type NamedFile, type Pairing } from "./items.ts";
+import { isOneStack, matchColumn } from "./match-column.ts";
 import type { Matches } from "./match-names.ts";
 import { type ListedFrames, pairByList } from "./split-list.ts";
-import { stampItems } from "./timestamps.ts";
+import { secondsOf, stampItems } from "./timestamps.ts";
 
 export interface Assembly {
   /** The photos first, if any, and then the predictions. */
@@ -47,6 +47,7 @@ export async function assemble(assembly: Assembly, pairing: Pairing): Promise<Fr
   const frameOf = new Map<Item, string>();
   const frames: Frame[] = [];
   const photosOnly: Frame[] = [];
+  const told = new Set<string | undefined>();
   for (const anchor of anchors) {
     const row: FrameItems = new Map(
       columns.flatMap((column) => {
@@ -59,7 +60,10 @@ export async function assemble(assembly: Assembly, pairing: Pairing): Promise<Fr
       role === "prediction" ? !frame?.predictions.length : !frame?.[role],
     );
     const isExcused = unclear.has(anchor) || (listed?.withoutTruth.has(anchor) && lacks.includes("truth"));
-    if (lacks.length > 0 && !isExcused) pairing.problems.push(incomplete(anchor, lacks, listed));
+    // A recording's spare frames are told of once, by the first.
+    const isTold = anchor.recorded && told.has(anchor.ref?.path);
+    if (lacks.length > 0 && anchor.recorded) told.add(anchor.ref?.path);
+    if (lacks.length > 0 && !isExcused && !isTold) pairing.problems.push(incomplete(anchor, lacks, listed));
     for (const item of row.values()) unclear.add(item);
     const isLeftOut = lacks.length > 0 && !assembly.keepIncomplete;
     if (isLeftOut && frame?.photo && frame.predictions.length === 0) photosOnly.push(frame);
@@ -71,9 +75,13 @@ export async function assemble(assembly: Assembly, pairing: Pairing): Promise<Fr
   if (!listed) reportUnpaired(columns, unclear, pairing.problems);
 
   const files = columns.flatMap(({ role, model, second, items }) =>
-    items
-      .filter(({ ref }) => !ref.index)
-      .map((item) => ({ path: item.ref.path, role, model, second, frame: frameOf.get(item) })),
+    Array.from(
+      groupBy(items, ({ ref }) => ref.path),
+      ([path, own]) => {
+        const frame = frameOf.get(own.find((item) => frameOf.has(item)) ?? own[0]);
+        return { path, role, model, second, frame };
+      },
+    ),
   );
   const models = columns.flatMap(({ model, second }) => (model === undefined || second ? [] : [model]));
   const notes = [...new Set(pairing.notes)];
@@ -95,7 +103,7 @@ function orderStacks(columns: Column[], { options }: Pairing): void {
     const files = columns.find(
       (other) => other.items.length === items.length && other.items[0]?.ref.index === undefined,
     );
-    if (role === "photo" || !files || !isOneStack(items)) continue;
+    if (role === "photo" || !files || !isOneStack(items) || items[0]?.recorded) continue;
     const paths = files.items.map(({ ref }) => ref.path);
     const ranks = new Map(paths.toSorted().map((path, rank) => [path, rank]));
     const inTextOrder = paths.map((path) => items[ranks.get(path) ?? 0]);
@@ -144,7 +152,13 @@ function toFrame(row: FrameItems, second: boolean, findCameras: FindCameras, fir
   };
   if (second && !fields.photo) return undefined;
   const predictions = view.flatMap(([{ model }, { ref }]) => (model === undefined ? [] : [{ model, file: ref }]));
-  return { name, predictions, ...Object.fromEntries(Object.entries(fields).filter(([, value]) => value)) };
+  const time = secondsOf(items[0]);
+  return {
+    name,
+    ...(time !== undefined && { time }),
+    predictions,
+    ...Object.fromEntries(Object.entries(fields).filter(([, value]) => value)),
+  };
 }
 
 /** Returns the anchors and items that have been accounted for. */
@@ -175,12 +189,20 @@ function incomplete(anchor: Anchor, lacks: readonly Role[], listed?: ListedFrame
   const message = listed
     ? `${listed.placeOf(anchor)}: no ${what} was found for ${path}.`
     : `${path}: it is unpaired: no ${what} was found for ${anchor.ref?.index === undefined ? "it" : anchor.name}.`;
-  return { kind: "unpaired", path, message };
+  if (!anchor.recorded) return { kind: "unpaired", path, message };
+  return { kind: "unpaired", path, message: `${message} It is the first such frame.`, isOfFrames: true };
 }
 
 function reportUnpaired(columns: readonly Column[], accounted: ReadonlySet<Anchor>, problems: FileProblem[]): void {
+  // A stack that is in use beside a recording may have frames to spare, of which the notes tell.
+  const isRecorded = columns.some(({ items }) => items.some(({ recorded }) => recorded));
   for (const { role, items } of columns) {
-    const errors = new Map(items.filter((item) => !accounted.has(item)).map(({ ref, error }) => [ref.path, error]));
+    const inUse = new Set(items.filter((item) => isRecorded && accounted.has(item)).map(({ ref }) => ref.path));
+    const errors = new Map(
+      items
+        .filter((item) => !accounted.has(item) && !inUse.has(item.ref.path))
+        .map(({ ref, error }) => [ref.path, error]),
+    );
     for (const [path, error] of errors) {
       const message = `${path}: it is unpaired: no ${columns[0].role} was found for this ${role}.`;
       problems.push({ kind: "unpaired", path, message: error ? messageFor(path, error) : message });

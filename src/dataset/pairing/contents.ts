@@ -5,7 +5,7 @@ import { imagesIn, isColourImage, readRgb } from "../../formats/layout.ts";
 import { checkPixels } from "../../formats/limits.ts";
 import { openFile } from "../../formats/open-file.ts";
 import type { Source } from "../../formats/source.ts";
-import type { StoredArray } from "../../formats/stored-array.ts";
+import type { Recording, StoredArray } from "../../formats/stored-array.ts";
 import { isFloat } from "../../formats/values.ts";
 import type { FoundFile } from "./found-files.ts";
 import { groupBy } from "./group-by.ts";
@@ -20,6 +20,7 @@ export interface Contents {
   readonly maps: ReadonlyMap<string | undefined, number>;
   readonly photos: number;
   readonly hasCameras: boolean;
+  readonly recording?: Recording;
 }
 
 /** What an 8-bit image shows. A smooth grey one is likely a map, and a rough one a photo. */
@@ -87,8 +88,8 @@ export class FileProbe {
     const samples = (await Promise.all(picks.map((i) => this.#open(series[i])))).filter(
       ({ kind }) => kind !== "refused",
     );
-    const alike = ({ kind, maps, photos, hasCameras }: Contents) =>
-      kind === samples[0].kind && Math.max(photos, ...maps.values()) <= 1 && !hasCameras;
+    const alike = ({ kind, maps, photos, hasCameras, recording }: Contents) =>
+      kind === samples[0].kind && Math.max(photos, ...maps.values()) <= 1 && !hasCameras && !recording;
     return samples.every(alike) ? samples[0] : undefined;
   }
 
@@ -115,6 +116,7 @@ function describe(source: Source, arrays: readonly StoredArray[]): Contents {
     maps: new Map(maps.map(({ array, layout }) => [array.key, layout.frames])),
     photos: imagesIn(arrays).find(isColourImage)?.layout.frames ?? 0,
     hasCameras: arrays.some(({ key }) => key === "intrinsics"),
+    recording: first?.array.recording,
   };
 }
 
@@ -123,7 +125,7 @@ async function lookAt(source: Source): Promise<Appearance> {
   const chosen = images.find(isColourImage) ?? images[0];
   // A camera wrote it, and a camera's photos are the slowest to decode.
   if (chosen.array.exif?.millimetres) return "photo";
-  const image = await readRgb(source, chosen);
+  const image = await readRgb(source, chosen, chosen.array.recording?.typical);
   const picture = await findDepthPicture(image);
   if (picture) return picture.photo ? "photo and depth" : "depth picture";
   if (!isGrey(image)) return "photo";

@@ -16,9 +16,7 @@ export interface FoundFile {
 
 const LITTER = /(^|\/)(\.[^./][^/]*|__MACOSX|@eaDir|Thumbs\.db|desktop\.ini|Icon\r)(\/|$)|:Zone\.Identifier$/i;
 const TEXT = ["txt", "csv", "tsv", "json"];
-const NO_IMAGE = "md rst pdf html xml yaml yml toml ini cfg log py ipynb sh m ply obj glb pcd mp4 avi mov bag".split(
-  " ",
-);
+const NO_IMAGE = "md rst pdf html xml yaml yml toml ini cfg log py ipynb sh m ply obj glb pcd avi bag".split(" ");
 
 /** What file managers leave behind, and hidden files. The path is relative to what the user chose. */
 export function isLitter(relativePath: string): boolean {

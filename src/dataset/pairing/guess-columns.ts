@@ -46,7 +46,9 @@ export function guessColumns(guesses: readonly Guess[], root: string): Column<Na
     const name = nameOf(file);
     if (file.role !== "prediction") return { ...file, name, model: undefined };
     const folders = file.folders.filter((folder) => !isScene(folder, file)).join("/");
-    const split = leads.length === 1 ? { name, tag: folders ? "" : file.stem } : splitOffModel(name, leadNames);
+    // Numbered files beside a recording are one model's frames.
+    const series = leads[0]?.hasFrames && !file.hasFrames ? file.stem.replace(/[-_ .]*\d+(?=\D*$)/, "") : file.stem;
+    const split = leads.length === 1 ? { name, tag: folders ? "" : series } : splitOffModel(name, leadNames);
     const guessed = [folders, split.tag]
       .filter(Boolean)
       .join("/")

@@ -10,12 +10,15 @@ export interface Guess extends Assignment {
   readonly file: FoundFile;
   /** The user said so. */
   readonly given?: boolean;
+  /** It is a stack or a recording. */
+  readonly hasFrames: boolean;
 }
 
 interface Seen {
   readonly file: FoundFile;
   readonly name: string;
   readonly kind: Contents["kind"];
+  readonly hasFrames: boolean;
   /** For 8-bit images. */
   readonly look?: Appearance;
 }
@@ -35,18 +38,19 @@ export async function guessRoles(
   const seen: Seen[] = [];
   for (const file of files) {
     const { path } = file.source;
-    const { kind, error } = await probe.contentsOf(file);
-    if (Object.hasOwn(corrections, path)) given.push({ ...corrections[path], file, given: true });
+    const { kind, error, maps } = await probe.contentsOf(file);
+    const hasFrames = Math.max(...maps.values()) > 1;
+    if (Object.hasOwn(corrections, path)) given.push({ ...corrections[path], file, hasFrames, given: true });
     else if (kind === "refused") problems.push(refusal(path, error));
     else {
       const look = kind === "colour" || kind === "grey bytes" ? await probe.lookOf(file) : undefined;
-      seen.push({ file, kind, look, name: withoutExtension(path.slice(root.length)) });
+      seen.push({ file, kind, hasFrames, look, name: withoutExtension(path.slice(root.length)) });
     }
   }
 
   const verdicts = new Map<Seen, RoleGuess>();
   for (const one of seen) verdicts.set(one, judge(one));
-  return [...[...settle(verdicts, given)].map(([{ file }, role]) => ({ file, role })), ...given];
+  return [...[...settle(verdicts, given)].map(([{ file, hasFrames }, role]) => ({ file, hasFrames, role })), ...given];
 }
 
 function judge({ file, name, look }: Seen): RoleGuess {

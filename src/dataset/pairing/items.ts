@@ -14,6 +14,13 @@ export interface Named {
   time?: number;
 }
 
+/** What a frame is known by: its photo, its first prediction, or a row of a split list. */
+export interface Anchor extends Named {
+  readonly ref?: FileRef;
+  /** For a frame of a video or a bag. Its time is in seconds, on the recording's own clock. */
+  readonly recorded?: { readonly time: number; readonly isCut: boolean };
+}
+
 export interface NamedFile extends Named {
   readonly file: FoundFile;
   /** The user has attached it to the frame of this name. */
@@ -21,7 +28,7 @@ export interface NamedFile extends Named {
 }
 
 /** One photo or map: a file, or one image of a stack. */
-export interface Item extends NamedFile {
+export interface Item extends NamedFile, Anchor {
   ref: FileRef;
   /** The file holds this frame's photo too. */
   readonly hasPhoto?: boolean;
@@ -52,7 +59,7 @@ export interface Pairing {
 const NEVER_STACKED = ["png", "jpg", "jpeg", "webp", "heic", "pfm", "pgm", "exr", "raw"];
 
 /** The column with each stack opened into its frames. */
-export async function itemise(column: Column<NamedFile>, { probe, options }: Pairing): Promise<Column> {
+export async function itemise(column: Column<NamedFile>, { probe, options, problems }: Pairing): Promise<Column> {
   const { role, model } = column;
   const key = role === "photo" ? undefined : optionsFor(options, { role, model }).key;
   const items: Item[] = [];
@@ -73,9 +80,17 @@ export async function itemise(column: Column<NamedFile>, { probe, options }: Pai
     const contents = await probe.contentsOf(named.file);
     const count = role === "photo" ? Math.max(contents.photos, 1) : countMaps(contents, key);
     checkFrameCount(items.length + count, source.path);
-    const hasPhoto = contents.kind !== "colour" && contents.photos === count;
+    const { recording } = contents;
+    const isBesidePhoto = recording && role === "prediction" && (await probe.lookOf(named.file)) === "photo and depth";
+    const hasPhoto = isBesidePhoto || (contents.kind !== "colour" && contents.photos === count);
+    const { times, isStamped, fault } = (await recording?.timeline()) ?? {};
+    const [path, cut] = [archive ?? source.path, `${archive ?? source.path}: ${fault}`];
+    if (fault && !problems.some(({ message }) => message === cut))
+      problems.push({ kind: "cut", path, message: cut, isOfFrames: true });
     const cameras = contents.hasCameras ? await readStackCameras(source, count) : [];
     for (let index = 0; index < count; index++) {
+      const time = times?.[index];
+      if (Number.isNaN(time)) continue;
       const name = `${named.name}/${String(index).padStart(4, "0")}`;
       items.push({
         ...named,
@@ -83,7 +98,13 @@ export async function itemise(column: Column<NamedFile>, { probe, options }: Pai
         hasPhoto,
         error: contents.error,
         camera: cameras[index],
-        ...(count > 1 && { name, ref: { ...ref, index } }),
+        ...((count > 1 || recording) && { name, ref: { ...ref, index } }),
+        // The user places a file in one frame, and that says nothing of a stack's frames.
+        ...(count > 1 && { frame: undefined }),
+        ...(time !== undefined && {
+          recorded: { time, isCut: fault !== undefined },
+          time: isStamped ? time : undefined,
+        }),
       });
     }
   }

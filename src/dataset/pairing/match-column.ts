@@ -1,12 +1,9 @@
 // Matches one column to the frames: as the user placed it, in order, by time or by name.
-import type { Column, Item, Named, Pairing } from "./items.ts";
+
+import type { Anchor, Column, Item, Named, Pairing } from "./items.ts";
+import { matchClips } from "./match-clips.ts";
 import { type Matches, matchNames } from "./match-names.ts";
 import { matchTimes, timeInName } from "./timestamps.ts";
-
-/** What a frame is known by: its photo, its first prediction, or a row of a split list. */
-export interface Anchor extends Named {
-  readonly ref?: Item["ref"];
-}
 
 /** Which of a column's items belongs to which frame. */
 export function matchColumn(
@@ -32,9 +29,10 @@ function matchFree(
   anchors: readonly Anchor[],
   column: Column,
   single: boolean,
-  { notes }: Pairing,
+  pairing: Pairing,
 ): Matches<Anchor, Item> {
   const { items, role } = column;
+  const { notes } = pairing;
   const plain = (pairs: Iterable<readonly [Anchor, Item]>) => ({ pairs: new Map(pairs), ambiguous: [] });
   if (anchors.length === 0 || items.length === 0) return plain([]);
   if (single && column.single) return plain([[anchors[0], items[0]]]);
@@ -44,7 +42,14 @@ function matchFree(
     notes.push(`The ${role} files were paired by their timestamps.`);
     return plain(matchTimes(anchors, items));
   };
+  const byNamedTimes = () => {
+    for (const named of [...anchors, ...items]) named.time ??= timeInName(named.name);
+    return byTime();
+  };
   if (isStamped(anchors) && isStamped(items)) return byTime();
+
+  const inOrder = matchClips(anchors, column, pairing);
+  if (inOrder) return inOrder === "by time" ? byNamedTimes() : plain(inOrder);
 
   if (isOneStack(anchors) || isOneStack(items)) {
     const [stack] = isOneStack(items) ? items : anchors;
@@ -75,8 +80,7 @@ function matchFree(
   if (matches.pairs.size * 2 > Math.min(anchors.length, items.length)) return matches;
   if (![anchors, items].every((side) => side.every(({ name, time }) => (time ?? timeInName(name)) !== undefined)))
     return matches;
-  for (const named of [...anchors, ...items]) named.time ??= timeInName(named.name);
-  return byTime();
+  return byNamedTimes();
 }
 
 export function isOneStack(side: readonly Anchor[]): boolean {

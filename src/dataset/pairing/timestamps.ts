@@ -61,6 +61,11 @@ export function timeInName(name: string): number | undefined {
   return digits === undefined ? undefined : inSeconds(Number(digits));
 }
 
+/** Undefined where the item has no time, or one of a clock whose unit is not known. */
+export function secondsOf({ recorded, time, name }: Item): number | undefined {
+  return recorded?.time ?? (time !== undefined && time > EPOCH ? time : timeInName(name));
+}
+
 function inSeconds(time: number): number {
   return time > 1e11 ? inSeconds(time / 1000) : time;
 }
@@ -111,7 +116,7 @@ function applyStamps(
   const pathOf = (item: Item) => withoutExtension(tidyPath(item.ref.path));
   const isNear = (item: Item) => pathOf(item).startsWith(folder);
   const byPath = new Map(stamps.map(({ file = "", time }) => [withoutExtension(tidyPath(folder + file)), time]));
-  const near = column.items.filter(isNear);
+  const near = column.items.filter((item) => !item.recorded && isNear(item));
   for (const item of near) item.time = byPath.get(pathOf(item)) ?? item.time;
 
   // Without folders in its rows, a list is about the files that its own name or place says.
