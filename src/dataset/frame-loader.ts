@@ -5,13 +5,14 @@ import type { Signature } from "../geometry/signature.ts";
 import { FileCache, type FindSource } from "./file-cache.ts";
 import type { FileRef, Frame, Role } from "./frame.ts";
 import { loadMap } from "./load-map.ts";
+import { loadMask } from "./load-mask.ts";
 import type { Failure, LoadedFrame, LoadedMap, LoadedPhoto } from "./loaded-frame.ts";
 import { type FrameOptions, type MapOptions, optionsFor, type Slot } from "./options.ts";
 import { messageFor } from "./pairing/found-files.ts";
 import { sameShape, type Target } from "./placement/place.ts";
 import { seenFromPhoto } from "./placement/reproject.ts";
 
-const ALL_ROLES: readonly Role[] = ["photo", "prediction", "truth", "sensor", "confidence"];
+const ALL_ROLES: readonly Role[] = ["photo", "prediction", "truth", "sensor", "confidence", "mask"];
 
 /** The cache's size where each file is read once: more would only keep maps alive past the quick collections. */
 export const READ_ONCE = 1024;
@@ -71,7 +72,8 @@ export class FrameLoader {
       const map = await load({ role: "prediction", model }, file, target);
       if (map) predictions.push({ ...map, model });
     }
-    return { name: frame.name, photo, predictions, truth, sensor, confidence, camera, failures };
+    const mask = frame.mask && roles.includes("mask") ? await loadMask(this.#files, frame.mask, target) : undefined;
+    return { name: frame.name, photo, predictions, truth, sensor, confidence, mask, camera, failures };
   }
 
   /** The frame's photo and camera alone, shrunk if the photo is large. */

@@ -4,7 +4,12 @@ import type { Question } from "./loaded-frame.ts";
 import type { SourceName } from "./meaning/sources.ts";
 
 export type MapRole = "prediction" | "truth" | "sensor" | "confidence";
-export type Role = "photo" | MapRole;
+export type Role = "photo" | MapRole | "mask";
+
+/** Whether the files of this role take options that say how they are read. */
+export function isMapRole(role: Role): role is MapRole {
+  return role !== "photo" && role !== "mask";
+}
 
 export interface FileRef {
   /** A source's path or, inside a ZIP, the ZIP's path, a slash and the entry's name. */
@@ -47,6 +52,8 @@ export interface Frame {
   readonly truth?: FileRef;
   readonly sensor?: FileRef;
   readonly confidence?: FileRef;
+  /** The part of the frame that scores may be kept to. */
+  readonly mask?: FileRef;
   readonly camera?: Camera;
   readonly depthCamera?: DepthCamera;
   /** The named second view. It is not among the set's frames, and may have no prediction. */
@@ -108,7 +115,14 @@ export function fileOf(frame: Frame, { role, model }: { role: Role; model?: stri
 
 /** The paths of the opened files that a frame draws on. */
 export function pathsOf(frame: Frame): string[] {
-  const refs = [frame.photo, frame.truth, frame.sensor, frame.confidence, ...frame.predictions.map(({ file }) => file)];
+  const refs = [
+    frame.photo,
+    frame.truth,
+    frame.sensor,
+    frame.confidence,
+    frame.mask,
+    ...frame.predictions.map(({ file }) => file),
+  ];
   const paths = refs.filter((ref) => ref !== undefined).map(({ archive, path }) => archive ?? path);
   return frame.partner ? [...paths, ...pathsOf(frame.partner)] : paths;
 }

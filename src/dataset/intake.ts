@@ -39,7 +39,17 @@ export interface RoleQuestion {
 
 /** "swap" makes the waiting files the prediction and the open prediction the truth, "add" takes them as they come, and "guess" lets them change the open files' roles too. */
 export type RoleAnswer =
-  "truth" | "sensor" | "prediction" | "swap" | "second view" | "replace" | "add" | "guess" | "open" | "discard";
+  | "truth"
+  | "sensor"
+  | "mask"
+  | "prediction"
+  | "swap"
+  | "second view"
+  | "replace"
+  | "add"
+  | "guess"
+  | "open"
+  | "discard";
 
 export interface IntakeSettings {
   readonly assignments: Assignments;
@@ -251,6 +261,7 @@ function askAbout({ sources, set: own }: DroppedFiles, open: DroppedFiles, cause
     ["truth", `The truth${inPlace("truth")}`],
     models.length === 1 && !inPlace("truth") && ["swap", `The prediction, and ${prediction?.path} is the truth`],
     ["sensor", `A sensor's depth${inPlace("sensor")}`],
+    inPlace("truth") !== "" && ["mask", `A mask to score within${inPlace("mask")}`],
   );
 }
 
@@ -267,6 +278,7 @@ async function answered(open: DroppedFiles, answer: RoleAnswer, settings: Intake
   const given: Partial<Record<RoleAnswer, Assignment>> = {
     truth: { role: "truth", frame },
     sensor: { role: "sensor", frame },
+    mask: { role: "mask", frame },
     prediction: { role: "prediction", model, frame },
     swap: { role: "prediction", model, frame },
     "second view": { role: "photo", second: true, frame },

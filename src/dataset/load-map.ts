@@ -60,7 +60,7 @@ export async function loadMap(
     }
 
     const made: Assumption[] = keys && options.key === undefined ? [{ option: "key", text: `the array ${key}` }] : [];
-    const steps: string[] = [];
+    const steps = stored.lens ? ["the z of a point map"] : [];
     const beside =
       masked && file.mask
         ? await files.map({ path: file.mask, archive: file.archive, index: file.index }, {})

@@ -84,6 +84,8 @@ export interface LoadedFrame {
   readonly truth?: LoadedMap;
   readonly sensor?: LoadedMap;
   readonly confidence?: LoadedMap;
+  /** 1 inside and 0 outside, at its own size. Only scores read it, so one that does not load fails nothing else. */
+  readonly mask?: Plane | Failure;
   /** At the photo's size, where there is a photo. */
   readonly camera?: Camera;
   readonly failures: readonly Failure[];
@@ -92,6 +94,11 @@ export interface LoadedFrame {
 /** Whether a map's values grow with distance or shrink with it. */
 export function mapHolds({ reading: { kind } }: Pick<LoadedMap, "reading">): Space {
   return kind === "metric" || kind === "relative" ? "depth" : "inverse";
+}
+
+/** The camera that a point map implies. */
+export function lensOf(map: LoadedMap | undefined): Camera | undefined {
+  return map?.stored.lens && { width: map.stored.width, height: map.stored.height, ...map.stored.lens };
 }
 
 /** Whether it is a picture in colours. Which end of those is near is worked out whatever kind is named. */

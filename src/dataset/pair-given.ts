@@ -18,7 +18,7 @@ import {
   unpack,
 } from "./pairing/found-files.ts";
 import type { Column, NamedFile, Pairing } from "./pairing/items.ts";
-import { commonFolder, fileName, stemOf, tidyPath, withoutExtension } from "./pairing/paths.ts";
+import { commonFolder, stemOf, tidyPath, withoutExtension } from "./pairing/paths.ts";
 
 /** A file, a ZIP or a folder that the user named. */
 export interface GivenPath {
@@ -33,9 +33,14 @@ export interface GivenPath {
 export interface GivenInputs {
   readonly rgb?: GivenPath;
   readonly pred: readonly GivenPath[];
+  /** One for each model, in place of those that their paths give. */
+  readonly names?: readonly string[];
+  /** One for each model. They tell apart those that have the same path. */
+  readonly tags?: readonly (string | undefined)[];
   readonly truth?: GivenPath;
   readonly sensor?: GivenPath;
   readonly confidence?: GivenPath;
+  readonly mask?: GivenPath;
   readonly secondRgb?: GivenPath;
   /** The first model's. */
   readonly secondPred?: GivenPath;
@@ -49,13 +54,14 @@ export interface GivenInputs {
 
 /** Pairs files whose roles the user gave. */
 export async function pairGiven(given: GivenInputs): Promise<FrameSet> {
-  const models = modelNames(given.pred);
+  const models = given.names ?? modelNames(given.pred, given.tags);
   const roles = [
     { role: "photo", input: given.rgb },
     ...given.pred.map((input, i) => ({ role: "prediction", model: models[i], input }) as const),
     { role: "truth", input: given.truth },
     { role: "sensor", input: given.sensor },
     { role: "confidence", input: given.confidence },
+    { role: "mask", input: given.mask },
     { role: "photo", second: true, input: given.secondRgb },
     { role: "prediction", second: true, model: models[0], input: given.secondPred },
   ] as const;
@@ -65,7 +71,9 @@ export async function pairGiven(given: GivenInputs): Promise<FrameSet> {
   const found: Column<NamedFile>[] = [];
   for (const { input, ...role } of roles) {
     if (!input) continue;
-    const { items, single, others } = await filesOf(input, problems);
+    // The mask that was named is not also a map's own.
+    const beside = input.beside?.filter(({ path }) => tidyPath(path) !== tidyPath(given.mask?.root ?? ""));
+    const { items, single, others } = await filesOf({ ...input, beside }, problems);
     for (const text of others.filter(isText)) texts.set(text.source.path, text);
     found.push({ ...role, items, single });
   }
@@ -118,12 +126,18 @@ async function filesOf({ root, files, beside = [] }: GivenPath, problems: FilePr
   return { items, single: false, others: [...found, ...besides] };
 }
 
-/** The fewest last parts of each path that tell them all apart. */
-function modelNames(inputs: readonly GivenPath[]): string[] {
+/** The fewest last parts of each path that tell them all apart. A path that is given again takes its tag, or a number. */
+function modelNames(inputs: readonly GivenPath[], tags: GivenInputs["tags"] = []): string[] {
   const paths = inputs.map(({ root, files }) => tidyPath(files[0]?.path === root ? withoutExtension(root) : root));
-  for (let parts = 1; paths.some((path) => path.split("/").length >= parts); parts++) {
-    const names = paths.map((path) => path.split("/").slice(-parts).join("/") || "prediction");
-    if (new Set(names).size === names.length) return names;
+  let names: string[] = [];
+  for (let parts = 1; new Set(names).size < new Set(paths).size; parts++) {
+    names = paths.map((path) => path.split("/").slice(-parts).join("/") || "prediction");
+    if (paths.every((path) => path.split("/").length <= parts)) break;
   }
-  return inputs.map(({ root }, i) => `${fileName(root)} (${i + 1})`);
+  const marked = (all: string[], markOf: (i: number) => string | number | undefined) =>
+    all.map((name, i) => (all.indexOf(name) !== all.lastIndexOf(name) && markOf(i) ? `${name} (${markOf(i)})` : name));
+  return marked(
+    marked(names, (i) => tags[i]),
+    (i) => i + 1,
+  );
 }

@@ -6,6 +6,7 @@ import { cutOut, type DepthPicture, findDepthPicture, isGrey, mayHaveGap, readLe
 import { fileError } from "./file-error.ts";
 import { type ImageArray, imagesIn, isColourImage, readImage, readRgb } from "./layout.ts";
 import { openFile } from "./open-file.ts";
+import { readPoints } from "./point-map.ts";
 import type { Source } from "./source.ts";
 import type { StoredArray } from "./stored-array.ts";
 import type { StoredMap, Values } from "./stored-map.ts";
@@ -104,8 +105,12 @@ export async function readMap(
     const samples = await readImage(source, array, layout, index ?? 0);
     const values = channels === 1 ? samples : soleChannel(samples, channels, !isBytes);
     if (values) return { width, height, type: array.type, values, transparent: array.transparent };
-    if (!isBytes)
-      throw new ColoursFound(source, "its channels differ, so it holds colours, normals or points, not depth.");
+    const points = isBytes ? undefined : readPoints(samples, layout, channels);
+    if (points) return { width, height, type: array.type, ...points };
+    if (!isBytes) {
+      const what = "colours, normals, or points that are not in the camera's frame";
+      throw new ColoursFound(source, `its channels differ, so it holds ${what}, and not depth.`);
+    }
   }
 
   const lossy = array.lossy ?? false;

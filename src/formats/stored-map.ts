@@ -8,6 +8,9 @@ export type Values =
 /** What the file held. Half floats are widened to 32 bits in memory, and 64-bit integers to doubles. */
 export type ValueType = `${"uint" | "int"}${8 | 16 | 32 | 64}` | `float${16 | 32 | 64}`;
 
+/** In pixels of the map, where the centre of the top-left one is (0, 0). */
+export type Lens = Readonly<Record<"fx" | "fy" | "cx" | "cy", number>>;
+
 /** A file's own numbers, top row first, before anything is said about what they mean. */
 export interface StoredMap extends Size {
   readonly type: ValueType;
@@ -16,4 +19,6 @@ export interface StoredMap extends Size {
   readonly transparent?: number;
   /** The values are the levels of an 8-bit picture. A lossy one has blurred them. */
   readonly picture?: { readonly colourMap: ColourMapName; readonly lossy: boolean; readonly isVideo?: boolean };
+  /** The values are the z of a point map, whose x and y show this lens. */
+  readonly lens?: Lens;
 }

@@ -19,7 +19,7 @@ import { diskInput, diskSource, identityOf, textFilesBeside } from "./disk.ts";
 import type { DetectorOptions } from "./open-detector.ts";
 import { nodePool, threadsFor } from "./threads.ts";
 
-const FOLDERS = ["rgb", "truth", "sensor", "confidence", "secondRgb", "secondPred"] as const;
+const FOLDERS = ["rgb", "truth", "sensor", "confidence", "mask", "secondRgb", "secondPred"] as const;
 /** The first of this many frames that loads stands for the size of all. */
 const SIZED_BY = 3;
 const WITHOUT_TRUTH: readonly Role[] = ["photo", "prediction", "sensor", "confidence"];
@@ -29,11 +29,13 @@ const SENSOR_DOUBTED = "The sensor's depth was set aside, because it may be in a
 export interface SetPaths extends Readonly<Partial<Record<(typeof FOLDERS)[number], string>>> {
   /** One for each model. */
   readonly pred: string | readonly string[];
+  /** One for each model, in place of those that their paths give. */
+  readonly names?: readonly string[];
   readonly cameras?: string;
   readonly list?: string;
 }
 
-export interface PairingOptions {
+export interface PairingOptions extends Pick<GivenInputs, "tags"> {
   /** A frame that lacks one of these is left out, and listed. */
   readonly needs?: readonly Role[];
   /** The folder of outputs, which is never read as an input. */
@@ -50,8 +52,16 @@ export interface PairedSet extends FrameSet {
 }
 
 export async function pairPaths(paths: SetPaths, first: Plan, options: PairingOptions = {}): Promise<PairedSet> {
-  const { needs, out, forModels } = options;
-  const { sources, beside, given } = await readPaths(paths, out);
+  const { needs, out, forModels, tags } = options;
+  const { names } = paths;
+  const count = [paths.pred].flat().length;
+  if (names && (names.length !== count || new Set(names.filter(Boolean)).size !== count)) {
+    throw new InputError(
+      `Each of the ${count} models needs one name of its own, and the names are: ${names.join(", ")}.`,
+    );
+  }
+  const { sources, beside, given: inputs } = await readPaths(paths, out);
+  const given = { ...inputs, names, tags };
   let set = await pairGiven({ ...given, needs, options: first.options });
   const plan = forModels?.(first, set.models) ?? first;
   if (pairingKey(plan.options) !== pairingKey(first.options)) {

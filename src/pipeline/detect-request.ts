@@ -5,7 +5,7 @@ import type { Calibration } from "../core/fit/calibration.ts";
 import { InputError } from "../core/input-error.ts";
 import type { Frame, PredictionRef } from "../dataset/frame.ts";
 import type { FrameLoader } from "../dataset/frame-loader.ts";
-import { type LoadedFrame, type LoadedMap, mapHolds } from "../dataset/loaded-frame.ts";
+import { type LoadedFrame, type LoadedMap, lensOf, mapHolds } from "../dataset/loaded-frame.ts";
 import { type FrameOptions, type MapOptions, optionsFor } from "../dataset/options.ts";
 import { type Input, NEEDED_INPUTS } from "../evidence/sources.ts";
 import type { OtherPrediction } from "../evidence/view.ts";
@@ -166,7 +166,10 @@ export function detectRequest(
 function viewOf({ name, photo, camera, predictions }: LoadedFrame, fit: Calibration | undefined): View {
   if (!photo) throw new InputError(`${name}: There is no photo, and the detector needs one.`);
   const prediction = predictions[0] && calibrated(predictions[0], fit).depth;
-  return { name, photoKey: photo.key, photo: photo.photo, focalLength: photo.focalLength, camera, prediction };
+  // A point map's lens is only its model's estimate, so it is trusted as EXIF's is, and not as a camera.
+  const lens = lensOf(predictions[0]);
+  const focalLength = photo.focalLength ?? (lens && resizeCamera(lens, photo.photo).fx);
+  return { name, photoKey: photo.key, photo: photo.photo, focalLength, camera, prediction };
 }
 
 function shapeOf(map: LoadedMap, { shapeOnly, fit }: RequestOptions): DetectRequest["shapeOnly"] {

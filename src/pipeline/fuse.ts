@@ -43,22 +43,29 @@ export interface RefusedFrame {
   readonly refusal: Extract<Fit, { message: string }>;
 }
 
-export const FUSE_TASKS = {
-  async fuse(
-    { loader }: FrameContext,
-    job: Omit<FusionJob, "frames"> & { frame: Frame },
-  ): Promise<FusedFrame | RefusedFrame> {
-    const { method = DEFAULT_METHOD, blend = DEFAULT_FITTING.blend } = job.fitting;
-    const { protocol } = job.request.rule;
-    const { loaded, prediction, reference } = await loadMaps(loader, job.frame, job.request, blend);
-    const fit: Fit = job.calibration
-      ? { calibration: job.calibration }
-      : tryFit([pairPixels(prediction, scoredTruth(reference, protocol))], { ...job.request, method });
-    if (fit.problem) return { refusal: fit };
+type FrameFusionJob = Omit<FusionJob, "frames"> & { readonly frame: Frame };
+
+/** One frame's α and β, and the way on to its fusion. */
+export async function fitToSensor({ loader }: Pick<FrameContext, "loader">, job: FrameFusionJob) {
+  const { method = DEFAULT_METHOD, blend = DEFAULT_FITTING.blend } = job.fitting;
+  const { protocol } = job.request.rule;
+  const { loaded, prediction, reference } = await loadMaps(loader, job.frame, job.request, blend);
+  const fit: Fit = job.calibration
+    ? { calibration: job.calibration }
+    : tryFit([pairPixels(prediction, scoredTruth(reference, protocol))], { ...job.request, method });
+  async function fuse(calibration: Calibration): Promise<Fusion> {
     // On demand, since it brings the regression and its library with it.
     const { fuseSensor } = await import("../calibration/fusion.ts");
-    const photo = loaded.photo?.photo;
-    const fusion = fuseSensor(prediction, reference, fit.calibration, { limits: protocol, blend, photo });
+    return fuseSensor(prediction, reference, calibration, { limits: protocol, blend, photo: loaded.photo?.photo });
+  }
+  return { fit, fuse };
+}
+
+export const FUSE_TASKS = {
+  async fuse(context: FrameContext, job: FrameFusionJob): Promise<FusedFrame | RefusedFrame> {
+    const { fit, fuse } = await fitToSensor(context, job);
+    if (fit.problem) return { refusal: fit };
+    const fusion = await fuse(fit.calibration);
     const { kept, filled, outOfRange, depth } = fusion;
     const counts = { kept, filled, outOfRange, missing: depth.data.length - kept - filled };
     const fused = { calibration: fit.calibration, counts };

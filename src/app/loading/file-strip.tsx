@@ -13,7 +13,7 @@ import { UnusedFiles } from "./unused-files.tsx";
 import { filesOf, reassign, USE_OPTIONS, USES, type Use, type UsedFile } from "./uses.ts";
 
 /** These lie behind a button, so that the strip stays on one line. */
-const LESSER_USES: readonly Use[] = ["confidence", "secondPhoto", "secondPrediction"];
+const LESSER_USES: readonly Use[] = ["confidence", "mask", "secondPhoto", "secondPrediction"];
 
 function changeUse(from: UsedFile, to: Use): void {
   assignFiles(reassign(useWanted.getState().files.set.frames, from, to));
@@ -47,7 +47,7 @@ export function FileStrip() {
             <Popover
               trigger={
                 <>
-                  {frame?.partner ? "Second view" : "Confidence"} <ChevronDown />
+                  {frame?.partner ? "Second view" : frame?.confidence ? "Confidence" : "Mask"} <ChevronDown />
                 </>
               }
             >
@@ -83,7 +83,7 @@ function FileChip(used: UsedFile) {
       <span className="truncate" title={file.path}>
         <bdi>{name}</bdi>
       </span>
-      {role !== "photo" && role !== "ignored" && use !== "secondPrediction" && (
+      {role !== "photo" && role !== "mask" && role !== "ignored" && use !== "secondPrediction" && (
         <ReadingMenu role={role} model={model} path={file.path} />
       )}
     </div>

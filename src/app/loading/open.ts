@@ -138,7 +138,7 @@ function keepBoth(displaced: Wanted): void {
 function optionsByFile({ files, plan }: Wanted): Record<string, MapOptions> {
   const pinned = files.set.frames.flatMap(filesOf).flatMap(({ use, model, file: { path } }) => {
     const { role } = USES[use];
-    if (role === "photo" || role === "ignored") return [];
+    if (role === "photo" || role === "mask" || role === "ignored") return [];
     const { fitted: _, shapeOnly: __, ...options } = optionsFor(plan.options, { role, model, path });
     return Object.keys(options).length > 0 ? [[path, options] as const] : [];
   });

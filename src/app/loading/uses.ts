@@ -7,6 +7,7 @@ export const USES = {
   truth: { label: "Truth", role: "truth" },
   sensor: { label: "Sensor", role: "sensor" },
   confidence: { label: "Confidence", role: "confidence" },
+  mask: { label: "Mask for scores", role: "mask" },
   secondPhoto: { label: "Second photo", role: "photo", second: true },
   secondPrediction: { label: "Second view's prediction", role: "prediction", second: true },
   ignored: { label: "Ignored", role: "ignored" },
@@ -22,7 +23,7 @@ export interface UsedFile {
   readonly file: FileRef;
 }
 
-export function filesOf({ photo, predictions, truth, sensor, confidence, partner }: Frame): UsedFile[] {
+export function filesOf({ photo, predictions, truth, sensor, confidence, mask, partner }: Frame): UsedFile[] {
   const one = (use: Use, file?: FileRef) => (file ? [{ use, file }] : []);
   return [
     ...one("photo", photo),
@@ -30,6 +31,7 @@ export function filesOf({ photo, predictions, truth, sensor, confidence, partner
     ...one("truth", truth),
     ...one("sensor", sensor),
     ...one("confidence", confidence),
+    ...one("mask", mask),
     ...one("secondPhoto", partner?.photo),
     ...(partner?.predictions ?? []).map((prediction) => ({ use: "secondPrediction" as const, ...prediction })),
   ];

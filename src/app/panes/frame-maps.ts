@@ -7,7 +7,7 @@ import type { Threshold } from "../../core/error-field.ts";
 import { type Calibration, IDENTITY } from "../../core/fit/calibration.ts";
 import { isInputError } from "../../core/input-error.ts";
 import { DEFAULT_PROTOCOL, type Protocol } from "../../core/protocol.ts";
-import type { LoadedFrame, LoadedMap } from "../../dataset/loaded-frame.ts";
+import { type LoadedFrame, type LoadedMap, lensOf } from "../../dataset/loaded-frame.ts";
 import type { Findings } from "../../evidence/evidence.ts";
 import type { Camera } from "../../geometry/camera.ts";
 import type { FrameConsensus } from "../../pipeline/consensus.ts";
@@ -104,7 +104,7 @@ export function frameMaps(
     frame,
     size,
     photo,
-    camera: frame.camera ?? verdict?.found.views?.camera,
+    camera: frame.camera ?? verdict?.found.views?.camera ?? lensOf(frame.truth) ?? lensOf(model?.map),
     threshold,
     truth: frame.truth && truthOf(frame.truth.depth, plan.protocol),
     models,

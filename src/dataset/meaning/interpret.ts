@@ -47,6 +47,11 @@ export function interpret(
     return value;
   };
 
+  if (stored.lens) {
+    const degrees = (360 / Math.PI) * Math.atan(stored.width / 2 / stored.lens.fx);
+    assume("ray", undefined, `a point map, whose view is ${degrees.toFixed(1)}° wide`);
+  }
+
   const assumeKind = (): Kind => {
     const implied = givenKind(options);
     if (implied) return assume("kind", implied, KIND_WORDS[implied]);

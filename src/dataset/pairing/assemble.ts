@@ -2,7 +2,7 @@
 import type { Source } from "../../formats/source.ts";
 import { type CameraBook, cameraFinder } from "../cameras/camera-finder.ts";
 import { markTumDepth } from "../cameras/tum.ts";
-import type { FileProblem, Frame, FrameSet, Role } from "../frame.ts";
+import { type FileProblem, type Frame, type FrameSet, isMapRole, type Role } from "../frame.ts";
 import { sortNaturally } from "../natural-order.ts";
 import { optionsFor } from "../options.ts";
 import { messageFor } from "./found-files.ts";
@@ -38,7 +38,7 @@ export async function assemble(assembly: Assembly, pairing: Pairing): Promise<Fr
   const listed = assembly.list && (await pairByList(assembly.list, columns, pairing));
   const { anchors, matches } = listed ?? pairByName(columns, pairing);
   for (const [{ role, model }, { pairs }] of matches) {
-    const offset = role === "photo" ? undefined : optionsFor(pairing.options, { role, model }).offset;
+    const offset = isMapRole(role) ? optionsFor(pairing.options, { role, model }).offset : undefined;
     if (offset) shiftPairs(pairs, anchors, offset);
   }
   const findCameras = await cameraFinder(assembly.cameras, columns, pairing);
@@ -103,7 +103,7 @@ function orderStacks(columns: Column[], { options }: Pairing): void {
     const files = columns.find(
       (other) => other.items.length === items.length && other.items[0]?.ref.index === undefined,
     );
-    if (role === "photo" || !files || !isOneStack(items) || items[0]?.recorded) continue;
+    if (!isMapRole(role) || !files || !isOneStack(items) || items[0]?.recorded) continue;
     const paths = files.items.map(({ ref }) => ref.path);
     const ranks = new Map(paths.toSorted().map((path, rank) => [path, rank]));
     const inTextOrder = paths.map((path) => items[ranks.get(path) ?? 0]);
@@ -147,6 +147,7 @@ function toFrame(row: FrameItems, second: boolean, findCameras: FindCameras, fir
     truth: refOf("truth"),
     sensor: refOf("sensor"),
     confidence: refOf("confidence"),
+    mask: refOf("mask"),
     ...findCameras(items, firstName),
     partner: second ? undefined : toFrame(row, true, findCameras, name),
   };

@@ -49,7 +49,8 @@ async function suitability(
   const showsDepth = isPicture && !["photo", "rough grey"].includes(await probe.lookOf(file));
   // Numbers suit a map best, and then a picture of them.
   const suitsMap = isPicture ? Number(showsDepth) : 2;
-  const byContent = kind === "refused" || role === "confidence" ? 2 : role === "photo" ? 2 - suitsMap : suitsMap;
+  const byContent =
+    kind === "refused" || role === "confidence" || role === "mask" ? 2 : role === "photo" ? 2 - suitsMap : suitsMap;
   const isOthers = !isFrame && hint !== undefined && hint !== role && (hint !== "depth" || role === "photo");
   // MiDaS writes a stretched PNG beside each PFM.
   return 4 * byContent - (isOthers ? 2 : 0) + (extensionOf(file.source.path) === "pfm" ? 1 : 0);

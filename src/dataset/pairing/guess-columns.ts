@@ -13,7 +13,7 @@ interface GuessedFile extends Guess {
   readonly stem: string;
 }
 
-const ORDER: readonly Role[] = ["photo", "prediction", "truth", "sensor", "confidence"];
+const ORDER: readonly Role[] = ["photo", "prediction", "truth", "sensor", "confidence", "mask"];
 const SIDE = new RegExp(`[-_ .]?(?<![a-z])(${SIDE_WORDS.join("|")})(?![a-z])`, "gi");
 
 /** Sorts files with roles into views and models, and names each one as its frame would be named. */

@@ -4,7 +4,7 @@ import type { Appearance, Contents, FileProbe } from "./contents.ts";
 import { type FoundFile, refusal } from "./found-files.ts";
 import { groupBy } from "./group-by.ts";
 import { extensionOf, folderOf, withoutExtension } from "./paths.ts";
-import { frameWords, imageHint, mapHint } from "./words.ts";
+import { frameWords, imageHint, mapHint, wordsOf } from "./words.ts";
 
 export interface Guess extends Assignment {
   readonly file: FoundFile;
@@ -84,6 +84,9 @@ function settle(verdicts: Map<Seen, RoleGuess>, given: readonly Guess[]): Map<Se
     change(["map"], "photo", ({ look }) => look === "rough grey");
   if (!hasPhoto() && !all.every(isBytes))
     change(["map"], "photo", (one) => isBytes(one) && imageHint(one.name) === "photo");
+
+  const isCalledMask = ({ name }: Seen) => wordsOf(name).some((word) => /^masks?$/.test(word));
+  if (has("truth")) change(["by-product"], "mask", (one) => one.look !== "photo" && isCalledMask(one));
 
   // A picture is the prediction, unless its own numbers lie beside it.
   const numbers = all.filter((one) => ["prediction", "depth", "map"].includes(verdicts.get(one) ?? ""));

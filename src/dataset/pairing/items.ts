@@ -1,7 +1,7 @@
 // What pairing works on: each photo or map, also of a stack, in its column.
 import type { Camera } from "../../geometry/camera.ts";
 import { readStackCameras } from "../cameras/stack-cameras.ts";
-import type { FileProblem, FileRef, Role } from "../frame.ts";
+import { type FileProblem, type FileRef, isMapRole, type Role } from "../frame.ts";
 import { type FrameOptions, optionsFor } from "../options.ts";
 import type { Contents, FileProbe } from "./contents.ts";
 import { checkFrameCount, type FoundFile } from "./found-files.ts";
@@ -61,7 +61,7 @@ const NEVER_STACKED = ["png", "jpg", "jpeg", "webp", "heic", "pfm", "pgm", "exr"
 /** The column with each stack opened into its frames. */
 export async function itemise(column: Column<NamedFile>, { probe, options, problems }: Pairing): Promise<Column> {
   const { role, model } = column;
-  const key = role === "photo" ? undefined : optionsFor(options, { role, model }).key;
+  const key = isMapRole(role) ? optionsFor(options, { role, model }).key : undefined;
   const items: Item[] = [];
   for (const named of column.items) {
     const { source, archive, mask } = named.file;

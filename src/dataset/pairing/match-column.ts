@@ -63,6 +63,10 @@ function matchFree(
   }
 
   const matches = matchNames(anchors, items, column.second);
+  // A lone mask that is named for no frame holds for all, as one of a vehicle's bonnet does.
+  if (role === "mask" && column.single && matches.pairs.size === 0) {
+    return plain(anchors.map((anchor) => [anchor, items[0]]));
+  }
   const isCounted = !items.some(({ name }) => timeInName(name));
   if (isStamped(items) && isCounted && role !== "photo" && role !== "prediction") {
     const advice = "Give the photos and their timestamps too, to pair by time.";

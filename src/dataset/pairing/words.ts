@@ -2,7 +2,7 @@
 import type { Role } from "../frame.ts";
 
 /** What a word in a path says of the file. "depth" could be any map, and a by-product is no input at all. */
-export type Hint = Role | "depth" | "by-product";
+export type Hint = Exclude<Role, "mask"> | "depth" | "by-product";
 
 const VOCABULARY: Readonly<Record<Hint | "filler", string>> = {
   photo: "rgb rgbs color colors colour colours image images img imgs im photo photos input inputs",

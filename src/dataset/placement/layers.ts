@@ -13,7 +13,7 @@ export function turnLayers({ depth, stored }: MapLayers, orientation: number): M
   const size = orientedSize(depth, orientation);
   return {
     depth: { ...size, data: orient(depth.data, depth, orientation) },
-    stored: { ...stored, ...size, values: orient(stored.values, stored, orientation) },
+    stored: { ...stored, ...size, values: orient(stored.values, stored, orientation), lens: undefined },
   };
 }
 
