@@ -8,7 +8,7 @@ import { forEachModel, oneOf, positiveNumber, repeatable } from "./options.ts";
 
 type FlagRole = "pred" | "truth" | "sensor" | "confidence";
 
-function numbersIn(text: string, usage: string, fits: (numbers: number[]) => boolean = () => true): number[] {
+export function numbersIn(text: string, usage: string, fits: (numbers: number[]) => boolean = () => true): number[] {
   const numbers = text.split(",").map((part) => (part.trim() ? Number(part) : Number.NaN));
   if (numbers.some(Number.isNaN) || !fits(numbers)) throw new InvalidArgumentError(`It must be ${usage}.`);
   return numbers;

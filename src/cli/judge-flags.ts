@@ -10,6 +10,7 @@ import { alignmentOption, repeatable, shardOption, wholeNumberBetween, withProto
 import { type OutputFlags, outputFrom } from "./output-options.ts";
 import { type ConfidenceFlags, withConfidenceGate, withConfidenceOptions } from "./reference-options.ts";
 import { type ResultFlags, withResultOptions } from "./result-options.ts";
+import { withScoringOptions } from "./scoring-flags.ts";
 
 export interface JudgeFlags extends SetFlags, ResultFlags, ConfidenceFlags, OutputFlags {
   readonly out: string;
@@ -38,7 +39,9 @@ export function judgingCommand(name: string, withOwnOptions: (command: Command) 
     .option("--second-pred <path>", "the partners' predictions, for the paper's configuration")
     .optionsGroup("Measured depth:")
     .option("--sensor <path>", "a sensor's depth, dense or sparse, as evidence; correct then writes metres");
-  withProtocolOptions(withModelOptions(withConfidenceOptions(command))).addOption(alignmentOption());
+  withScoringOptions(
+    withProtocolOptions(withModelOptions(withConfidenceOptions(command))).addOption(alignmentOption()),
+  );
   return withFrameOptions(withResultOptions(command), ["pred", "truth", "sensor"]);
 }
 
@@ -46,6 +49,9 @@ export function judgingCommand(name: string, withOwnOptions: (command: Command) 
 export function judgingNeeds(flags: JudgeFlags, own: Partial<Plan> = {}): SetNeeds {
   if (flags.adapt !== undefined && Array.isArray(flags.pred)) {
     throw new InputError("A fit belongs to one model, so --adapt takes one --pred.");
+  }
+  if (flags.truth === undefined && (flags.mask ?? flags.between ?? flags.metrics) !== undefined) {
+    throw new InputError("--mask, --between and --metrics change only the scores, so they need --truth.");
   }
   if (flags.secondPred !== undefined && flags.secondRgb === undefined) {
     throw new InputError("--second-pred needs --second-rgb.");

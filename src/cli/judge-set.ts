@@ -84,7 +84,11 @@ export async function judgeIntoFolder<Figures extends { evidence: Basis }, Setti
     const job = detectionJob(set, frame, model, plan, detector.abilities);
     const loaded = await set.tasks.request(undefined, job);
     checkMode(settings, frame, loaded.request.shapeOnly !== undefined);
-    const { truth, failures } = await set.loader.load(frame, plan.options, frame.truth ? ["photo", "truth"] : []);
+    const { truth, mask, failures } = await set.loader.load(
+      frame,
+      plan.options,
+      frame.truth ? ["photo", "truth", "mask"] : [],
+    );
     // Made from the decoded values, so it follows a changed file or partner, and ignores a mere new date.
     const key = hashData([
       packageJson.version,
@@ -95,6 +99,7 @@ export async function judgeIntoFolder<Figures extends { evidence: Basis }, Setti
       keyOf(loaded),
       truth?.depth,
       failures,
+      ...(mask ? [mask] : []),
     ]);
     const kept = schema.safeParse(await out.kept(frame, key)).data;
     if (kept && (!joint || !kept.evidence.models || (await joint.kept(frame, key)))) {

@@ -15,11 +15,12 @@ import {
   type SetPaths,
 } from "../node/open-set.ts";
 import { keepYoungGenerationsSmall } from "../node/threads.ts";
-import { DEFAULT_PLAN, type Plan, withModel } from "../pipeline/plan.ts";
+import { DEFAULT_PLAN, type ModelPlan, type Plan, withModel } from "../pipeline/plan.ts";
 import { type RunOptions, unpairedFiles } from "../pipeline/run.ts";
 import { mapOptionsFrom, truthOptionsFrom } from "./frame-options.ts";
 import { detectorOptionsFrom, type ModelFlags } from "./model-options.ts";
 import { type AlignmentFlags, forEachModel, type ProtocolFlags, protocolFrom, type Repeated } from "./options.ts";
+import { type ScoringFlags, scoringFrom } from "./scoring-flags.ts";
 import { ExitStatus, showProgress, tell } from "./terminal.ts";
 
 const MAX_LISTED = 20;
@@ -27,54 +28,64 @@ const MAX_LISTED = 20;
 export interface SetFlags
   extends SetPaths,
     ProtocolFlags,
+    ScoringFlags,
     AlignmentFlags,
     ModelFlags,
     Pick<OpeningOptions, "threads" | "shard"> {
   readonly pred: Repeated<string>;
   readonly out?: string;
-  readonly adapt?: string;
+  /** Of several, "none" leaves that model without one. */
+  readonly adapt?: Repeated<string>;
 }
 
-export interface SetNeeds extends Pick<PairingOptions, "needs">, Omit<OpeningOptions, "shard" | "detector"> {
+export interface SetNeeds extends Pick<PairingOptions, "needs" | "tags">, Omit<OpeningOptions, "shard" | "detector"> {
   /** Whether the command takes `--align`, and a preset's alignment with it. */
   readonly aligns?: boolean;
+  /** The command's own part of each model's plan, in the order of `--pred`. */
+  readonly models?: readonly ModelPlan[];
   /** Adds the command's own flags to the plan. */
   plan?(plan: Plan): Plan;
 }
 
 /** Pairs the files, says what was assumed, and stops where the evidence speaks against it. */
 export async function openSet(flags: SetFlags, wanted: SetNeeds): Promise<DiskSet> {
-  const { needs, aligns, plan: complete = (plan) => plan, ...opening } = wanted;
+  const { needs, tags, aligns, models = [], plan: complete = (plan) => plan, ...opening } = wanted;
   const count = [flags.pred].flat().length;
   const options = mapOptionsFrom(flags, "pred", count);
   const ofPreset = flags.preset && PRESETS[flags.preset].align;
   // A preset that aligns nothing says nothing about the prediction's unit, so that question stays open.
   const asked = aligns ? (flags.align ?? (ofPreset === "none" ? undefined : ofPreset)) : undefined;
   const alignments = forEachModel("--align", asked, count);
+  const fitPaths = forEachModel("--adapt", flags.adapt, count).map((path) => (path === "none" ? undefined : path));
+  const fits = await Promise.all(fitPaths.map(savedFitAt));
   function withFlagsOf(plan: Plan, model: string | undefined, i: number): Plan {
-    const [align, given] = [alignments[i], options[i]];
-    // To be scored as it is, a map must be in metres, unless a saved fit takes it there.
-    const isMetric = align === "none" && !given.source && flags.adapt === undefined;
+    const [change, given] = [{ align: alignments[i], ...models[i] }, options[i]];
+    // To be scored as it is, a map must be in metres, unless a saved fit or a sensor takes it there.
+    const isMetric = change.align === "none" && !given.source && fitPaths[i] === undefined && !change.sensor;
     const own: MapOptions = isMetric ? { kind: "metric", ...given } : given;
-    return withModel({ ...plan, options: withOptions(plan.options, { role: "prediction", model }, own) }, model, {
-      align,
-    });
+    return withModel(
+      { ...plan, options: withOptions(plan.options, { role: "prediction", model }, own) },
+      model,
+      change,
+    );
   }
 
   const shared: Plan = {
     ...DEFAULT_PLAN,
-    protocol: protocolFrom(flags),
+    protocol: { ...protocolFrom(flags), ...scoringFrom(flags) },
     options: {
       truth: truthOptionsFrom(flags),
       sensor: mapOptionsFrom(flags, "sensor")[0],
       confidence: mapOptionsFrom(flags, "confidence")[0],
     },
   };
-  const plan = await underSavedFit(complete(count === 1 ? withFlagsOf(shared, undefined, 0) : shared), flags.adapt);
+  const plan = count === 1 ? fits[0](complete(withFlagsOf(shared, undefined, 0)), undefined) : complete(shared);
+  const forModel = (own: Plan, model: string, i: number) => fits[i](withFlagsOf(own, model, i), model);
   const paired = await pairPaths(flags, plan, {
     needs,
+    tags,
     out: flags.out,
-    forModels: count > 1 ? (plan, models) => models.reduce(withFlagsOf, plan) : undefined,
+    forModels: count > 1 ? (plan, names) => names.reduce(forModel, plan) : undefined,
   });
   if (needs?.includes("photo") && flags.rgb === undefined && paired.frames.length === 0) {
     throw new InputError("Name the photos with --rgb. The detector compares each prediction with its photo.");
@@ -87,15 +98,17 @@ export async function openSet(flags: SetFlags, wanted: SetNeeds): Promise<DiskSe
     tell(`Assumed for ${subject}: ${made.map(({ text }) => text).join("; ")}.`);
   }
   for (const remark of [...set.remarks, ...set.sensorDoubts]) tell(remark);
-  return flags.adapt === undefined ? set : { ...set, inputs: [...set.inputs, flags.adapt] };
+  return { ...set, inputs: [...set.inputs, ...fitPaths.filter((path) => path !== undefined)] };
 }
 
-async function underSavedFit(plan: Plan, path: string | undefined): Promise<Plan> {
-  if (path === undefined) return plan;
+/** Gives the way to put the file's fit into a plan. */
+async function savedFitAt(path: string | undefined): Promise<(plan: Plan, model: string | undefined) => Plan> {
+  if (path === undefined) return (plan) => plan;
   // Both load zod, which `evaluate` does without.
   const { readSavedFit } = await import("../calibration/saved-fit.ts");
   const { withSavedFit } = await import("../pipeline/saved-fits.ts");
-  return withSavedFit(plan, undefined, await readSavedFit(await diskSource(path)));
+  const saved = await readSavedFit(await diskSource(path));
+  return (plan, model) => withSavedFit(plan, model, saved);
 }
 
 /** Runs a command on its set, whose threads and detector end with it. */
@@ -103,7 +116,8 @@ export async function withSet(flags: SetFlags, wanted: SetNeeds, action: (set: D
   if (wanted.threads !== 1) keepYoungGenerationsSmall();
   const set = await openSet(flags, wanted);
   try {
-    await checkSavedFit(flags, set);
+    // Scores show such a fit for what it is.
+    if (flags.out !== undefined) await checkSavedFit(flags, set);
     await action(set);
   } finally {
     await set.close();

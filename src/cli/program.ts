@@ -14,6 +14,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ["fuse", async () => (await import("./commands/fuse.ts")).fuseCommand()],
   ["convert", async () => (await import("./commands/convert.ts")).convertCommand()],
   ["merge", async () => (await import("./commands/merge.ts")).mergeCommand()],
+  ["table", async () => (await import("./commands/table.ts")).tableCommand()],
   ["site", async () => (await import("./commands/site.ts")).siteCommand()],
 ]);
 

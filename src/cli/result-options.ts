@@ -3,22 +3,22 @@ import { dirname, resolve, sep } from "node:path";
 import type { Command } from "commander";
 import { InputError } from "../core/input-error.ts";
 import { resultsJson } from "../export/json.ts";
-import { evaluationLatex } from "../export/latex.ts";
+import { meansLatex } from "../export/latex.ts";
+import { meansTable, setMeans } from "../export/means-table.ts";
 import { Outputs } from "../node/outputs.ts";
 import { gateFailures, type Limit, parseLimits } from "../scoring/gate.ts";
-import type { Evaluation, Results } from "../scoring/results.ts";
+import type { Results } from "../scoring/results.ts";
 import { asArgument, overwriteOption } from "./options.ts";
-import { resultsText } from "./results-text.ts";
+import { evaluationText, resultsText } from "./results-text.ts";
+import { columnsFrom, limitsFrom, type ScoringFlags } from "./scoring-flags.ts";
 import { ExitStatus, print, tell } from "./terminal.ts";
 
-export interface ResultFlags {
+export interface ResultFlags extends Pick<ScoringFlags, "metrics" | "failAbove" | "failBelow"> {
   readonly json?: boolean;
   readonly csv?: string;
   readonly overwrite?: boolean;
   readonly latex?: string;
   readonly report?: string;
-  readonly failAbove?: readonly Limit[];
-  readonly failBelow?: readonly Limit[];
 }
 
 export function withResultOptions(command: Command): Command {
@@ -30,14 +30,23 @@ export function withResultOptions(command: Command): Command {
 }
 
 export function withEvaluationOptions(command: Command): Command {
+  return withReportAndLimits(withResultOptions(command)).option("--latex <file>", "write the means as a LaTeX table");
+}
+
+export function withReportAndLimits(command: Command): Command {
   const limits =
     (side: "above" | "below") =>
     (text: string, earlier: Limit[] = []) => [...earlier, ...asArgument((part) => parseLimits(part, side))(text)];
-  return withResultOptions(command)
-    .option("--latex <file>", "write the means as a LaTeX table")
+  const above = "exit with 3 if this mean is higher, or a frame is skipped; also p95.metric=N and worst.metric=N";
+  return command
+    .optionsGroup("Results:")
     .option("--report <file>", "write a self-contained HTML report")
-    .option("--fail-above <metric=N>", "exit with 3 if this mean is higher, or a frame is skipped", limits("above"))
-    .option("--fail-below <metric=N>", "the same for delta1, delta2, delta3 and coverage", limits("below"));
+    .option("--fail-above <metric=N>", above, limits("above"))
+    .option(
+      "--fail-below <metric=N>",
+      "the same for figures that are the better the higher, such as delta1",
+      limits("below"),
+    );
 }
 
 /** Refuses before the work what could not be written after it. */
@@ -60,20 +69,26 @@ export async function deliver(
   runs: readonly Results[],
   flags: ResultFlags,
   outputs: Outputs,
-  report?: (evaluation: Evaluation) => Promise<string>,
+  report?: () => Promise<string>,
 ) {
-  print(flags.json ? resultsJson(...runs) : resultsText(...runs));
+  const [results] = runs;
+  const columns = columnsFrom(flags);
+  const text = () => (results.command === "evaluate" ? evaluationText(results, columns) : resultsText(...runs));
+  print(flags.json ? resultsJson(...runs) : text());
   // The library behind a CSV takes as long to load as a hundred frames take to score.
   if (flags.csv !== undefined) {
     const { resultsCsv } = await import("../export/csv.ts");
     await outputs.write(flags.csv, resultsCsv(...runs));
   }
-  const [results] = runs;
-  if (results.command !== "evaluate") return;
-  if (flags.latex !== undefined) await outputs.write(flags.latex, evaluationLatex(results));
-  if (flags.report !== undefined && report) await outputs.write(flags.report, await report(results));
-  const limits = [...(flags.failAbove ?? []), ...(flags.failBelow ?? [])];
-  for (const failure of limits.length > 0 ? gateFailures(results, limits) : []) {
+  if (flags.latex !== undefined && results.command === "evaluate") {
+    await outputs.write(flags.latex, meansLatex(meansTable([setMeans(results)], columns)));
+  }
+  if (flags.report !== undefined && report) await outputs.write(flags.report, await report());
+  const limits = limitsFrom(flags);
+  const failures = runs.flatMap((run) =>
+    limits.length > 0 && run.command !== "correct" ? gateFailures(run, limits) : [],
+  );
+  for (const failure of new Set(failures)) {
     tell(`Failed. ${failure}`);
     process.exitCode = ExitStatus.limitPassed;
   }

@@ -4,23 +4,33 @@ import { describeCalibration } from "../core/fit/calibration.ts";
 import { formatCount } from "../core/format-count.ts";
 import { describeProtocol } from "../core/protocol.ts";
 import { groupBy } from "../dataset/pairing/group-by.ts";
-import { describeClamping, describeComparison, meansCaption, meansTable } from "../export/means-table.ts";
+import {
+  describeClamping,
+  describeComparison,
+  describeMissingCameras,
+  type MeansTable,
+  meansTable,
+  setMeans,
+} from "../export/means-table.ts";
 import { compareModels } from "../scoring/compare-models.ts";
 import type { ClassScores } from "../scoring/confusion.ts";
-import { formatMetric, METRIC_INFO, METRIC_KEYS, type Metrics } from "../scoring/metrics.ts";
+import { formatMetric, keysIn, METRIC_INFO, type MetricKey, type Metrics, statisticOf } from "../scoring/metrics.ts";
 import { describeRanking, rankModels } from "../scoring/rank-models.ts";
 import type { Corrections, Detections, Evaluation, Results } from "../scoring/results.ts";
-import { summariseCorrections, summariseDetections } from "../scoring/summaries.ts";
+import { summariseCorrections, summariseDetections, usualEvidence } from "../scoring/summaries.ts";
+import { describeTooFar } from "../scoring/too-far.ts";
 import { describeThreshold } from "../verdict/classes.ts";
 import { describeVerdict } from "../verdict/sentences.ts";
 import { formatTable } from "./terminal.ts";
 
-const HEADINGS = ["", ...METRIC_KEYS.map((key) => METRIC_INFO[key].label)];
+function metricsText(rows: Readonly<Record<string, Metrics>>): string {
+  const keys = keysIn(Object.values(rows));
+  return formatTable([
+    ["", ...keys.map((key) => METRIC_INFO[key].label)],
+    ...Object.entries(rows).map(([label, metrics]) => [label, ...keys.map((key) => formatMetric(key, metrics[key]))]),
+  ]);
+}
 
-const metricRow = (label: string, metrics: Metrics) => [
-  label,
-  ...METRIC_KEYS.map((key) => formatMetric(key, metrics[key])),
-];
 const percent = (share: number) => `${(100 * share).toFixed(1)} %`;
 const figure = (value: number | null) => value?.toFixed(3) ?? "–";
 
@@ -49,7 +59,7 @@ function rankingLines(runs: readonly (Detections | Corrections)[]): string[] {
 function runText(results: Results): string {
   switch (results.command) {
     case "evaluate":
-      return evaluationLines(results).join("\n");
+      return evaluationText(results);
     case "detect":
       return [...basisLines(results), ...detectionLines(results)].join("\n");
     case "correct":
@@ -62,15 +72,27 @@ function runText(results: Results): string {
   }
 }
 
-function evaluationLines(evaluation: Evaluation): string[] {
-  const rows = meansTable(evaluation).map(({ model, cells }) => [model, ...cells.map(({ text }) => text)]);
+export function meansText({ sets, groups, caption }: MeansTable): string {
+  const names = sets.flatMap(({ name, keys }) => keys.map((_, i) => (i === 0 ? name : "")));
+  const headings = sets.flatMap(({ keys }) => keys.map((key) => METRIC_INFO[key].label));
+  const head = [...(sets.length > 1 ? [["", ...names]] : []), ["", ...headings]];
+  const body = groups.flatMap(({ rows }) => rows.map(({ model, cells }) => [model, ...cells.map(({ text }) => text)]));
+  const lines = formatTable([...head, ...body]).split("\n");
+  const top = lines.splice(0, head.length);
+  const grouped = groups.flatMap(({ label, rows }) => [
+    ...(label ? [`${label}:`] : []),
+    ...lines.splice(0, rows.length),
+  ]);
+  return [...top, ...grouped, ...lines, "", caption].join("\n");
+}
+
+export function evaluationText(evaluation: Evaluation, columns?: readonly MetricKey[]): string {
   return [
-    formatTable([HEADINGS, ...rows]),
-    "",
-    meansCaption(evaluation).join(" "),
+    meansText(meansTable([setMeans(evaluation)], columns)),
+    ...describeMissingCameras(evaluation),
     ...evaluation.models.flatMap(describeClamping),
     ...compareModels(evaluation).map(describeComparison),
-  ];
+  ].join("\n");
 }
 
 function basisLines({ frames, skipped, mode, calibration }: Detections | Corrections): string[] {
@@ -98,6 +120,7 @@ function detectionLines(detections: Detections): string[] {
       `Besides, ${percent(shares.doubtful)} is doubtful: probably wrong, in an unknown direction. ` +
         `${percent(shares.right)} is likely right, and for ${percent(shares.cannotTell)} the detector cannot tell.`,
       ...scaleLines(frames),
+      ...tooFarLines(detections),
       stronger ? `${restsOn} ${stronger}` : restsOn,
     );
   }
@@ -118,19 +141,19 @@ function detectionLines(detections: Detections): string[] {
     ]),
     `Flagged: ${percent(scores.flagged)} of the scored pixels. Share of the oracle's gain: ${oracle}.`,
     "",
-    formatTable([HEADINGS, metricRow("prediction", mean)]),
+    metricsText({ prediction: mean }),
     "",
     scoredOn(scores.frames, detections),
   ];
 }
 
-/** That of the most frames. */
-function usualEvidence(frames: Detections["frames"]) {
-  const kinds = groupBy(
-    frames,
-    ({ evidence: { views, map, familiar, points } }) => `${views} ${map} ${familiar} ${!points}`,
+function tooFarLines({ frames, protocol: { tooFar } }: Detections): string[] {
+  const expected = frames.flatMap(({ predictedTooFar }) => predictedTooFar ?? []);
+  if (!tooFar || expected.length === 0) return [];
+  const [mean, worst] = (["mean", "worst"] as const).map((statistic) =>
+    percent(statisticOf(expected, statistic, "lower")),
   );
-  return [...kinds.values()].reduce((most, alike) => (alike.length > most.length ? alike : most))[0].evidence;
+  return [`${describeTooFar(tooFar)} The detector expects ${mean}, and ${worst} in the worst frame.`];
 }
 
 /** Each frame has a scale of its own, so a set quotes its middle one. */
@@ -168,7 +191,7 @@ function correctionLines(corrections: Corrections): string[] {
   const verdict = after.absRel > before.absRel ? "The correction made the depth worse. " : "";
   return [
     "",
-    formatTable([HEADINGS, metricRow("before", before), metricRow("after", after)]),
+    metricsText({ before, after }),
     "",
     `${verdict}AbsRel rose in ${formatCount(worse, "frame")}.`,
     scoredOn(frames, corrections),

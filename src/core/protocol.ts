@@ -14,11 +14,19 @@ export const ALIGNMENTS = {
 
 export type Alignment = keyof typeof ALIGNMENTS;
 
-/** Which of the truth's pixels count. Depths are in metres. */
+/** Which of the truth's pixels count, and what is measured on them. Depths are in metres. */
 export interface Protocol {
   readonly minDepth: number;
   readonly maxDepth: number;
   readonly crop: Crop;
+  /** Like the mask, it narrows the scores alone: the alignment and the clamp stay the whole frame's. */
+  readonly between?: readonly [near: number, far: number];
+  /** The side of each frame's mask that is scored. */
+  readonly mask?: "inside" | "outside";
+  /** "all" adds the metrics of sharpness and of 3D shape. */
+  readonly metrics?: "all";
+  /** Adds the share of the truth up to `within` that is predicted too far by more than `by`. */
+  readonly tooFar?: { readonly within: number; readonly by: number };
 }
 
 export const DEFAULT_PROTOCOL: Protocol = { minDepth: 0.001, maxDepth: 1000, crop: "none" };
@@ -56,9 +64,20 @@ export const PRESETS = {
 
 export type PresetName = keyof typeof PRESETS;
 
+/** The range and the crop, which are all that a preset sets. */
+export function plainProtocol({ minDepth, maxDepth, crop }: Protocol): Protocol {
+  return { minDepth, maxDepth, crop };
+}
+
 /** The sentence that goes with every score. */
-export function describeProtocol({ minDepth, maxDepth, crop }: Protocol, align: Alignment): string {
-  return `Truth from ${minDepth} to ${maxDepth} m, ${CROPS[crop]}, ${ALIGNMENTS[align]}`;
+export function describeProtocol({ minDepth, maxDepth, crop, between, mask }: Protocol, align?: Alignment): string {
+  const part = [mask && `${mask} the mask`, between && `from ${between[0]} to ${between[1]} m`].filter(Boolean);
+  return [
+    `Truth from ${minDepth} to ${maxDepth} m`,
+    CROPS[crop],
+    ...(align ? [ALIGNMENTS[align]] : []),
+    ...(part.length > 0 ? [`scored only ${part.join(" and ")}`] : []),
+  ].join(", ");
 }
 
 /** The truth with NaN outside the crop, the depth range (strict at both ends) and any further region. */

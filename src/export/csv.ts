@@ -2,7 +2,7 @@
 import Papa from "papaparse";
 import { type Alignment, describeProtocol } from "../core/protocol.ts";
 import { detectorScores } from "../scoring/confusion.ts";
-import { METRIC_KEYS, type Metrics } from "../scoring/metrics.ts";
+import { keysIn, type Metrics } from "../scoring/metrics.ts";
 import type { DetectedFrame, Results, Row } from "../scoring/results.ts";
 
 type Cells = Record<string, string | number | null | undefined>;
@@ -51,6 +51,7 @@ function frameRows(results: Results): { index: number; cells: Cells }[] {
           likelyRight,
           scaleLow: frame.scale?.low,
           scaleHigh: frame.scale?.high,
+          ...(results.protocol.tooFar && { predictedTooFar: frame.predictedTooFar }),
         };
         return row(frame, { threshold: value, unit, ...detectionCells(frame) }, results.align, last);
       });
@@ -64,7 +65,7 @@ function frameRows(results: Results): { index: number; cells: Cells }[] {
 }
 
 function metricCells(metrics: Metrics | undefined, suffix = ""): Cells {
-  return Object.fromEntries(METRIC_KEYS.map((key) => [key + suffix, metrics?.[key]]));
+  return Object.fromEntries(keysIn([metrics]).map((key) => [key + suffix, metrics?.[key]]));
 }
 
 function detectionCells({ flagged, predictedAbsRel, evidence, scores }: DetectedFrame): Cells {

@@ -2,7 +2,7 @@
 
 import { describeProtocol } from "../core/protocol.ts";
 import { compareModels } from "../scoring/compare-models.ts";
-import { meanMetrics } from "../scoring/metrics.ts";
+import { STATISTICS, summariseMetrics } from "../scoring/metrics.ts";
 import { rankModels } from "../scoring/rank-models.ts";
 import type { Evaluation, RESULTS_VERSION, Results } from "../scoring/results.ts";
 import { meanPredictedAbsRel, summariseCorrections, summariseDetections } from "../scoring/summaries.ts";
@@ -39,13 +39,20 @@ function body(results: Results): object {
 }
 
 function evaluationBody(evaluation: Evaluation): object {
-  const models = evaluation.models.map(({ model, align, frames }) => ({
+  const { reference, outside, protocol, skipped } = evaluation;
+  const models = evaluation.models.map(({ model, align, calibration, sensor, frames }) => ({
     model,
     align,
-    description: describeProtocol(evaluation.protocol, align),
-    mean: meanMetrics(frames) ?? null,
+    calibration,
+    sensor,
+    description: describeProtocol(protocol, align),
+    ...Object.fromEntries(STATISTICS.map((statistic) => [statistic, summariseMetrics(frames, statistic) ?? null])),
     frames,
-    skipped: evaluation.skipped,
+    skipped,
   }));
-  return models.length === 1 ? models[0] : { comparisons: compareModels(evaluation), models };
+  return {
+    reference,
+    ...(models.length === 1 ? models[0] : { comparisons: compareModels(evaluation), models }),
+    outside,
+  };
 }

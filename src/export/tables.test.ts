@@ -3,8 +3,9 @@ import { expect, test } from "vitest";
 import { breakDown } from "../scoring/breakdown.ts";
 import { evaluationOf, row, scoreOne } from "../scoring/testing/maps.ts";
 import { resultsCsv } from "./csv.ts";
-import { evaluationLatex } from "./latex.ts";
-import { evaluationReport } from "./report/report.ts";
+import { meansLatex } from "./latex.ts";
+import { meansTable, setMeans } from "./means-table.ts";
+import { htmlReport } from "./report/report.ts";
 import { framePictures } from "./report/worst-frames.ts";
 
 const parseCsv = (text: string) =>
@@ -30,7 +31,7 @@ test("a name stays text in a spreadsheet", () => {
 });
 
 test("LaTeX has the best in bold, the protocol in its caption, and names as text", () => {
-  const latex = evaluationLatex(evaluationOf({ "[a]_1 & \\x{%}": [0.5], b: [0.125] }));
+  const latex = meansLatex(meansTable([setMeans(evaluationOf({ "[a]_1 & \\x{%}": [0.5], b: [0.125] }))]));
   expect(latex).toContain(String.raw`{[}a]\_1 \& \textbackslash{}x\{\%\} & 0.500 & `);
   expect(latex).toMatch(/ b & \\textbf\{0\.125\} .* & 1\.000 \\\\/);
   expect(latex).toContain("\\caption{Means of 1 frame, on the pixels that all models cover. Truth from 0.001");
@@ -41,7 +42,7 @@ test("a report shows names as text, and holds its own pictures", () => {
   const scored = scoreOne(row(1, 3), row(1, 2));
   const evaluation = { ...evaluationOf({ [name]: [0.5] }, [name]), skipped: [{ name, index: 1, reason: name }] };
   const extras = { breakdowns: [breakDown(scored.prediction, scored.truth)], worst: [framePictures(name, [scored])] };
-  const report = evaluationReport(evaluation, extras);
+  const report = htmlReport({ evaluation, ...extras });
   expect(report).toContain("&#60;img src=&#34;x&#34;&#62;");
   expect(report.match(/(src|href)="[^;"]*/g)).toEqual(new Array(3).fill('src="data:image/png'));
   expect(report).toContain("1.00 m too far");

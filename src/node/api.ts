@@ -4,12 +4,15 @@ import type { Frame } from "../dataset/frame.ts";
 import type { LoadedFrame } from "../dataset/loaded-frame.ts";
 import type { FrameOptions } from "../dataset/options.ts";
 import { calibrationJob, fitModel } from "../pipeline/calibrate.ts";
-import { correct, detect } from "../pipeline/detect.ts";
+import { checkMode, correct, detect, judgeModels, verdictSettings } from "../pipeline/detect.ts";
 import { detectionJob } from "../pipeline/detect-request.ts";
 import { fuseFrames } from "../pipeline/fuse.ts";
 import { DEFAULT_PLAN, modelPlan, type Plan, predictionIn, thresholdFor, withModel } from "../pipeline/plan.ts";
+import { reportSet } from "../pipeline/report.ts";
+import type { FrameJob } from "../pipeline/run.ts";
 import { evaluateSet } from "../pipeline/score.ts";
 import { type ExpectedErrors, rankModels } from "../scoring/rank-models.ts";
+import type { Detections } from "../scoring/results.ts";
 import { correctedDepth } from "../verdict/corrected-depth.ts";
 import type { DetectorOptions } from "./open-detector.ts";
 import { type DiskSet, openPaired, type PairedSet, pairPaths, type SetPaths } from "./open-set.ts";
@@ -37,7 +40,9 @@ const PURPOSES = { scoring: {}, judging: { judged: true }, fitting: { fitsScale:
 /** Opens the paths as the commands do. What the plan leaves out has its default. Call `close` when done. */
 export async function inspect(paths: SetPaths, wanted: Partial<Plan> = {}, options: InspectOptions = {}) {
   const { threads, signal, ...detector } = options;
-  const paired = await pairWhole(paths, await checkedPlan(wanted));
+  const checked = await checkedPlan(wanted);
+  const protocol = paths.mask === undefined ? checked.protocol : { mask: "inside" as const, ...checked.protocol };
+  const paired = await pairWhole(paths, { ...checked, protocol });
   const { models, frames } = paired;
   const byName = new Map(frames.map((frame) => [frame.name, frame]));
   const opened = new Map<keyof typeof PURPOSES, Promise<DiskSet>>();
@@ -73,6 +78,30 @@ export async function inspect(paths: SetPaths, wanted: Partial<Plan> = {}, optio
     return { ...row, classes, threshold, detection, unscored };
   }
 
+  async function scoreSet(withBreakdown = false) {
+    if ((paths.truth ?? paths.sensor) === undefined) throw new InputError("There is no truth to score against.");
+    const set = await openFor(models.some((model) => modelPlan(paired.plan, model).sensor) ? "fitting" : "scoring");
+    return { set, scored: await evaluateSet(signal, set.tasks, set, set.plan, { withBreakdown }) };
+  }
+
+  /** Every frame's row of `detect`, as one run for each model. */
+  async function detections(): Promise<Detections[]> {
+    const set = await openFor("judging");
+    const { id, abilities } = await set.detector();
+    const settings = models.map((model) => verdictSettings(set, model, set.plan));
+    const runs = await judgeModels(set, { models, plan: set.plan, detector: id }, async (frame, k) => {
+      const { classes: _, threshold: __, detection, unscored, ...row } = await detectFrame(frame.name, models[k]);
+      checkMode(settings[k], frame, detection.alignment !== undefined);
+      if (unscored !== undefined) throw new InputError(unscored);
+      return row;
+    });
+    return runs.map((run) => ({
+      command: "detect",
+      ...run,
+      threshold: thresholdFor(set.plan, run.mode !== "metric", abilities),
+    }));
+  }
+
   async function toFit(model: string) {
     const set = await openFor("fitting");
     const sample = set.sample ?? (await set.loader.loadWhole(frames[0], set.plan.options));
@@ -91,10 +120,23 @@ export async function inspect(paths: SetPaths, wanted: Partial<Plan> = {}, optio
       return loader.loadWhole(frameNamed(name), plan.options);
     },
 
-    async evaluate() {
-      if (paths.truth === undefined) throw new InputError("There is no truth to score against.");
-      const set = await openFor("scoring");
-      return (await evaluateSet(signal, set.tasks, set, set.plan)).evaluation;
+    evaluate: async () => (await scoreSet()).scored.evaluation,
+
+    detections,
+
+    /** The HTML report, with the scores if there is truth, and with the verdicts that `detections` gave, if any. */
+    async report(runs: readonly Detections[] = []) {
+      if (runs.length === 0) {
+        const { set, scored } = await scoreSet(true);
+        return reportSet(signal, set.tasks, { frames, plan: set.plan, scored });
+      }
+      const { tasks, plan } = await openFor("judging");
+      const scored =
+        paths.truth === undefined
+          ? undefined
+          : await evaluateSet(signal, tasks, await openFor("judging"), plan, { withBreakdown: true });
+      const detectAgain = async ({ frame, model }: FrameJob) => (await detectFrame(frame.name, model)).detection;
+      return reportSet(signal, tasks, { frames, plan, scored }, { runs, plan, detect: detectAgain });
     },
 
     detect: detectFrame,

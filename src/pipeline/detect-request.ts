@@ -26,7 +26,7 @@ interface OtherModel extends PredictionRef {
 }
 
 /** All that a detection is made from. The tasks are given nothing else, so the job itself is the detection's key. */
-export interface DetectionJob extends Omit<ModelPlan, "align"> {
+export interface DetectionJob extends Omit<ModelPlan, "align" | "sensor"> {
   /** With only the judged model's prediction, and only the maps that a source of evidence needs. */
   readonly frame: Frame;
   readonly options: FrameOptions;
@@ -46,7 +46,7 @@ export function detectionJob(
   plan: Plan,
   abilities: Abilities = FULL_ABILITIES,
 ): DetectionJob {
-  const { align: _, ...fit } = modelPlan(plan, model);
+  const { align: _, sensor: __, ...fit } = modelPlan(plan, model);
   const { views, points, models } = plan.evidence;
   const gathers = gathersEvidence(abilities, fit.adaptation);
   const needed = gathers ? NEEDED_INPUTS : PLAIN_INPUTS;

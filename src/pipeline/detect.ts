@@ -5,11 +5,12 @@ import { alignedDepth } from "../core/fit/shape-alignment.ts";
 import { InputError } from "../core/input-error.ts";
 import { median } from "../core/median.ts";
 import type { Frame } from "../dataset/frame.ts";
-import { type LoadedFrame, type LoadedMap, mapHolds } from "../dataset/loaded-frame.ts";
+import { type LoadedFrame, type LoadedMap, lensOf, mapHolds } from "../dataset/loaded-frame.ts";
 import { type DetectorCurves, detectorCurves } from "../scoring/detector-curves.ts";
 import type { CorrectedFrame, DetectedFrame, Row, Run, SkippedRow, VerdictSettings } from "../scoring/results.ts";
 import { assessDetection, expectedFigures } from "../scoring/score-detection.ts";
-import { type ScoredFrame, scoreFrame } from "../scoring/score-frame.ts";
+import { NothingToScore, type ScoredFrame, scoreFrame } from "../scoring/score-frame.ts";
+import { expectedTooFar } from "../scoring/too-far.ts";
 import type { ClassMap } from "../verdict/classes.ts";
 import { correctedDepth, correctsToMetres } from "../verdict/corrected-depth.ts";
 import { describeScale, movedScale } from "../verdict/scale.ts";
@@ -21,7 +22,7 @@ import { isTurnedBack, mapSuffix, outputFile } from "./map-output.ts";
 import type { NETWORK_TASKS, OnStep } from "./network-tasks.ts";
 import { alignmentFor, calibrated, judgesShapeOnly, modelPlan, type Plan, predictionIn } from "./plan.ts";
 import { type FrameContext, type FrameJob, type OpenSet, type RunOptions, rowsOf, runRecord } from "./run.ts";
-import { attempt } from "./score.ts";
+import { attempt, settingOf } from "./score.ts";
 import type { Client, Signal } from "./workers/pool.ts";
 import { handOver, outcomeOf } from "./workers/serve.ts";
 
@@ -84,7 +85,19 @@ export function judgedMap(frame: LoadedFrame, model: string, plan: Plan): Judged
       const failure = failures.find(({ role }) => role === "truth");
       if (failure) throw new InputError(failure.message);
       const candidate = { name: map.path, prediction, align, holds: inMetres ? ("depth" as const) : mapHolds(map) };
-      return truth && scoreFrame([candidate], truth.depth, plan.protocol, truth.path)[0];
+      if (!truth) return undefined;
+      try {
+        return scoreFrame(
+          [{ ...candidate, lens: lensOf(map) }],
+          truth.depth,
+          plan.protocol,
+          truth.path,
+          settingOf(frame, plan),
+        )[0];
+      } catch (error) {
+        if (error instanceof NothingToScore) return undefined;
+        throw error;
+      }
     },
   };
 }
@@ -106,7 +119,7 @@ export interface AssessJob extends FrameJob {
 
 async function loadJudged({ loader }: FrameContext, { frame, model, plan }: FrameJob) {
   const predictions = frame.predictions.filter((prediction) => prediction.model === model);
-  const loaded = await loader.load({ ...frame, predictions }, plan.options, ["photo", "prediction", "truth"]);
+  const loaded = await loader.load({ ...frame, predictions }, plan.options, ["photo", "prediction", "truth", "mask"]);
   const judged = judgedMap(loaded, model, plan);
   const { kind, unit, key } = predictionIn(loaded, model).reading;
   const record: Record<string, string | number> = {
@@ -143,6 +156,8 @@ export const DETECT_TASKS = {
     const row = {
       ...figures,
       ...expectedFigures(detection, depth),
+      predictedTooFar:
+        job.plan.protocol.tooFar && !alignment ? expectedTooFar(field, depth, job.plan.protocol.tooFar) : undefined,
       scale: scale && { ...scale, statement: describeScale(scale) },
       evidence,
     };

@@ -58,12 +58,12 @@ export async function fitToSensor({ loader }: Pick<FrameContext, "loader">, job:
     const { fuseSensor } = await import("../calibration/fusion.ts");
     return fuseSensor(prediction, reference, calibration, { limits: protocol, blend, photo: loaded.photo?.photo });
   }
-  return { fit, fuse };
+  return { loaded, fit, fuse };
 }
 
 export const FUSE_TASKS = {
   async fuse(context: FrameContext, job: FrameFusionJob): Promise<FusedFrame | RefusedFrame> {
-    const { fit, fuse } = await fitToSensor(context, job);
+    const { loaded, fit, fuse } = await fitToSensor(context, job);
     if (fit.problem) return { refusal: fit };
     const fusion = await fuse(fit.calibration);
     const { kept, filled, outOfRange, depth } = fusion;
@@ -72,6 +72,7 @@ export const FUSE_TASKS = {
     if (job.withMaps) return { ...fused, fusion };
     const { mapFile } = await import("../export/map-file.ts");
     const { sourcesPng } = await import("../export/frame-files.ts");
+    const photo = loaded.photo?.photo;
     const map = await outputMap({ depth, inMetres: true, prediction: loaded.predictions[0], photo }, job.output);
     const { bytes } = mapFile(map, { ...job.output, inMetres: true });
     return { ...fused, files: { [mapSuffix(job.output)]: bytes, ".source.png": sourcesPng(fusion, map) } };

@@ -6,7 +6,7 @@ import { SPACES } from "../core/fit/calibration.ts";
 import { FIT_METHODS } from "../core/fit/fit.ts";
 import type { FrameOptions } from "../dataset/options.ts";
 import { MAP_FORMATS } from "../export/map-formats.ts";
-import { alignmentSchema, calibrationSchema, protocolSchema } from "../scoring/results.ts";
+import { alignmentSchema, calibrationSchema, protocolSchema, sensorUseSchema } from "../scoring/results.ts";
 
 const positive = z.number().positive();
 const share = z.number().min(0).max(1);
@@ -17,6 +17,8 @@ const modelPlanSchema = z.strictObject({
   /** Takes the model's values to metres, before anything else. */
   calibration: calibrationSchema.optional(),
   adaptation: adaptationSchema.optional(),
+  /** For a set's scores: each frame is first fitted to its sensor, or fused with it, as `fuse` would do. */
+  sensor: sensorUseSchema.optional(),
 });
 
 /** One entry for each source of evidence that has options. All of it is part of a detection's key. */

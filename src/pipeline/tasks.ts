@@ -2,8 +2,9 @@
 import { CALIBRATE_TASKS } from "./calibrate.ts";
 import { DETECT_TASKS } from "./detect.ts";
 import { FUSE_TASKS } from "./fuse.ts";
+import { REPORT_TASKS } from "./report.ts";
 import { SCORE_TASKS } from "./score.ts";
 
-export const FRAME_TASKS = { ...SCORE_TASKS, ...DETECT_TASKS, ...CALIBRATE_TASKS, ...FUSE_TASKS };
+export const FRAME_TASKS = { ...SCORE_TASKS, ...REPORT_TASKS, ...DETECT_TASKS, ...CALIBRATE_TASKS, ...FUSE_TASKS };
 
 export type FrameTasks = typeof FRAME_TASKS;

@@ -1,14 +1,17 @@
 // Where the errors lie: against distance, and at edges.
 import type { DepthMap } from "../core/depth-map.ts";
+import type { DepthLimits } from "../core/fit/calibration.ts";
+import { BLOCK, DISTANCE_BINS, OTHER_ROWS, OWN_ROW, PLACE_SUMS } from "../core/simd/layout.ts";
+import { floatsAt, inBlocks, simd } from "../core/simd/simd.ts";
 
 /** In metres, half an octave apart. Truth beyond either end counts in the end's bin. */
-const DISTANCE_EDGES = Array.from({ length: 23 }, (_, i) => 2 ** (i / 2 - 3));
+const DISTANCE_EDGES = Array.from({ length: DISTANCE_BINS + 1 }, (_, i) => 2 ** (i / 2 - 3));
 
-/** A pixel is at an edge when the truth within this many pixels of it differs from its own by this ratio. */
-const EDGE_RADIUS = 2;
+/** A pixel is at an edge when the truth within two pixels of it differs from its own by this ratio. */
 const EDGE_RATIO = 1.1;
 
-export const EDGE_RULE = `An edge pixel has truth ${EDGE_RADIUS} pixels away or nearer, in its row or column, that differs by over 10 %`;
+export const EDGE_RULE =
+  "An edge pixel has truth 2 pixels away or nearer, in its row or column, that differs by over 10 %";
 
 /** Sums over a group of pixels. They add up, so a set needs only a running total. */
 export interface ErrorSums {
@@ -30,52 +33,42 @@ export interface GroupErrors {
   readonly meanError: number;
 }
 
-const noSums = (): ErrorSums => ({ pixels: 0, absRel: 0, signed: 0 });
+const NEIGHBOURS = [-2, -1, 1, 2].map((rows, k) => ({ rows, block: floatsAt(OTHER_ROWS + 4 * k * BLOCK, BLOCK) }));
+const WITH_MARGINS = floatsAt(OWN_ROW, BLOCK + 4);
 
-function emptyBreakdown(): Breakdown {
-  return { byDistance: DISTANCE_EDGES.slice(1).map(noSums), edges: noSums(), flat: noSums() };
-}
+const add = (a: ErrorSums, b: ErrorSums): ErrorSums => ({
+  pixels: a.pixels + b.pixels,
+  absRel: a.absRel + b.absRel,
+  signed: a.signed + b.signed,
+});
 
-/** Both maps are in metres and of one size. */
-export function breakDown(prediction: DepthMap, truth: DepthMap): Breakdown {
-  const breakdown = emptyBreakdown();
-  const lastBin = breakdown.byDistance.length - 1;
-  for (let i = 0; i < truth.data.length; i++) {
-    const depth = truth.data[i];
-    const error = prediction.data[i] - depth;
-    if (Number.isNaN(error)) continue;
-    const bin = Math.min(Math.max(Math.floor(2 * Math.log2(depth / DISTANCE_EDGES[0])), 0), lastBin);
-    addPixel(breakdown.byDistance[bin], error, depth);
-    addPixel(isEdge(truth, i) ? breakdown.edges : breakdown.flat, error, depth);
+/** Both maps are in metres and of one size. The prediction is clamped to the limits. */
+export function breakDown(prediction: DepthMap, { data, width }: DepthMap, limits?: DepthLimits): Breakdown {
+  const { minDepth = 0, maxDepth = Number.POSITIVE_INFINITY } = limits ?? {};
+  const sums = new Float64Array(simd.memory.buffer, PLACE_SUMS, 8 * DISTANCE_BINS).fill(0);
+  function copyFrom(first: number, block: Float32Array): void {
+    const part = data.subarray(Math.max(first, 0), Math.max(first + block.length, 0));
+    if (part.length < block.length) block.fill(Number.NaN);
+    if (part.length > 0) block.set(part, Math.max(-first, 0));
   }
-  return breakdown;
-}
-
-function addPixel(sums: ErrorSums, error: number, depth: number): void {
-  sums.pixels++;
-  sums.absRel += Math.abs(error) / depth;
-  sums.signed += error;
-}
-
-function isEdge({ data, width }: DepthMap, i: number): boolean {
-  const x = i % width;
-  const differs = (other: number) => other > data[i] * EDGE_RATIO || other * EDGE_RATIO < data[i];
-  for (let step = 1; step <= EDGE_RADIUS; step++) {
-    if (x >= step && differs(data[i - step])) return true;
-    if (x + step < width && differs(data[i + step])) return true;
-    if (i >= step * width && differs(data[i - step * width])) return true;
-    if (i + step * width < data.length && differs(data[i + step * width])) return true;
-  }
-  return false;
+  let start = 0;
+  inBlocks([prediction.data, data], (count) => {
+    for (const { rows, block } of NEIGHBOURS) copyFrom(start + rows * width, block);
+    copyFrom(start - 2, WITH_MARGINS);
+    simd.sumByPlace(count, start, width, EDGE_RATIO, minDepth, maxDepth);
+    start += BLOCK;
+  });
+  const groupsFrom = (first: number) =>
+    DISTANCE_EDGES.slice(1).map((_, bin) => {
+      const at = first + 8 * bin;
+      return { pixels: sums[at], absRel: sums[at + 1], signed: sums[at + 2] };
+    });
+  const [flat, edges] = [groupsFrom(0), groupsFrom(4)];
+  return { byDistance: flat.map((own, bin) => add(own, edges[bin])), edges: edges.reduce(add), flat: flat.reduce(add) };
 }
 
 export function addBreakdowns(total: Breakdown | undefined, part: Breakdown): Breakdown {
   if (!total) return part;
-  const add = (a: ErrorSums, b: ErrorSums) => ({
-    pixels: a.pixels + b.pixels,
-    absRel: a.absRel + b.absRel,
-    signed: a.signed + b.signed,
-  });
   return {
     byDistance: total.byDistance.map((sums, bin) => add(sums, part.byDistance[bin])),
     edges: add(total.edges, part.edges),

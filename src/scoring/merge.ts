@@ -28,7 +28,8 @@ export function mergeShards(files: readonly ShardFile[]): Results {
   // The check above has shown that every part is of the first one's command.
   if (first.command === "evaluate") {
     const framesOf = (i: number) => inOrder((parts as Evaluation[]).map(({ models }) => models[i].frames));
-    return { ...first, ...run, models: first.models.map((model, i) => ({ ...model, frames: framesOf(i) })) };
+    const outside = first.outside && inOrder((parts as Evaluation[]).map((part) => part.outside ?? []));
+    return { ...first, ...run, outside, models: first.models.map((model, i) => ({ ...model, frames: framesOf(i) })) };
   }
   return Object.assign({}, first, run, { frames: inOrder(parts.map(doneRows)) });
 }
@@ -38,13 +39,15 @@ function inOrder<Item extends Row>(parts: readonly (readonly Item[])[]): Item[] 
 }
 
 function doneRows(results: Results): readonly Row[] {
-  return results.command === "evaluate" ? results.models[0].frames : results.frames;
+  return results.command === "evaluate" ? [...results.models[0].frames, ...(results.outside ?? [])] : results.frames;
 }
 
 function settings(results: Results): Record<string, unknown> {
   const { command, frameCount, protocol, shard } = results;
   const run = { command, "number of frames": frameCount, "number of shards": shard?.count ?? 1, protocol };
-  if (command === "evaluate") return { ...run, models: results.models.map(({ model, align }) => [model, align]) };
+  if (command === "evaluate") {
+    return { ...run, reference: results.reference, models: results.models.map(({ frames: _, ...model }) => model) };
+  }
   const { model, detector, mode, calibration, align } = results;
   const own = command === "detect" ? { threshold: results.threshold } : { iterations: results.iterations };
   return { ...run, model, weights: detector, mode, calibration, alignment: align, ...own };

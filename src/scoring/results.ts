@@ -8,7 +8,7 @@ import { ALIGNMENTS, type Protocol } from "../core/protocol.ts";
 import type { Source } from "../formats/source.ts";
 import { readJson } from "../formats/text.ts";
 import { basisSchema } from "../verdict/types.ts";
-import { METRIC_KEYS, type MetricKey } from "./metrics.ts";
+import { EXTRA_KEYS, METRIC_KEYS } from "./metrics.ts";
 
 export const RESULTS_VERSION = 1;
 
@@ -29,12 +29,24 @@ export const protocolSchema = z.object({
   minDepth: number,
   maxDepth: number,
   crop: oneKeyOf(CROPS),
+  between: z
+    .tuple([number.nonnegative(), number])
+    .refine(([near, far]) => near < far, "must go from near to far")
+    .readonly()
+    .optional(),
+  mask: z.enum(["inside", "outside"]).optional(),
+  metrics: z.literal("all").optional(),
+  tooFar: z.object({ within: number.positive(), by: number.nonnegative() }).optional(),
 }) satisfies z.ZodType<Protocol>;
 const threshold = z.object({ value: number, unit: z.enum(["metres", "percent"]) }) satisfies z.ZodType<Threshold>;
 
-const metrics = Object.fromEntries(METRIC_KEYS.map((key) => [key, number])) as Record<MetricKey, z.ZodNumber>;
+export const sensorUseSchema = z.enum(["fit", "fuse"]);
+
+const shapeOf = <Key extends string, Value>(keys: readonly Key[], value: Value) =>
+  Object.fromEntries(keys.map((key) => [key, value])) as Record<Key, Value>;
 const score = z.object({
-  ...metrics,
+  ...shapeOf(METRIC_KEYS, number),
+  ...shapeOf(EXTRA_KEYS, number.optional()),
   /** How many were scored. */
   pixels: count,
   /** How many of them lay outside the depth range, after alignment, and were clamped to it. */
@@ -65,8 +77,23 @@ const run = z.object({
 });
 
 /** Every model has the same frames. */
-const modelScores = z.object({ model: z.string(), align: alignmentSchema, frames: list(row.extend(score.shape)) });
-const evaluation = run.extend({ command: z.literal("evaluate"), models: z.array(modelScores).min(1).readonly() });
+const modelScores = z.object({
+  model: z.string(),
+  align: alignmentSchema,
+  /** The saved fit that took the values to metres. */
+  calibration: calibrationSchema.optional(),
+  /** What each frame's sensor did to the prediction before it was scored. */
+  sensor: sensorUseSchema.optional(),
+  frames: list(row.extend(score.shape)),
+});
+const evaluation = run.extend({
+  command: z.literal("evaluate"),
+  /** Present where a sensor's confident pixels stand in for the truth. */
+  reference: z.literal("sensor").optional(),
+  /** The frames whose truth lies wholly outside the mask or the band of distances. That is no failure. */
+  outside: list(row).optional(),
+  models: z.array(modelScores).min(1).readonly(),
+});
 
 const verdictSettings = z.object({
   /** The depth model that was judged. Files from version 0.1.0 do not name it. */
@@ -99,6 +126,8 @@ export const detectedFrameSchema = row.extend({
     .object({ low: number, likeliest: number, high: number, restsOn: z.string(), statement: z.string() })
     .optional(),
   ...expected,
+  /** What the detector expects of the metric `tooFar`, where the protocol asks for it. */
+  predictedTooFar: number.optional(),
   evidence: basisSchema,
   scores: z.object({ metrics: score, confusion, ause: number, aurg: number }).optional(),
 });

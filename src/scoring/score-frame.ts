@@ -1,14 +1,20 @@
 // Scores one frame: crop, resize, align, clamp and measure.
 import type { Rectangle } from "../core/crops.ts";
 import { countValid, type DepthMap, type Plane } from "../core/depth-map.ts";
-import { applyCalibration, type Calibration, IDENTITY, type Space } from "../core/fit/calibration.ts";
+import { applyCalibration, type Calibration, type DepthLimits, IDENTITY, type Space } from "../core/fit/calibration.ts";
 import { type FitSpec, fitCalibration } from "../core/fit/fit.ts";
 import { pairPixels } from "../core/fit/pairs.ts";
 import { InputError } from "../core/input-error.ts";
+import { centreOf, valueAt } from "../core/places.ts";
 import { type Alignment, type Protocol, scoredTruth } from "../core/protocol.ts";
 import { resizeBilinear } from "../core/resample.ts";
+import type { Camera } from "../geometry/camera.ts";
+import { boundaryF1 } from "./boundary-f1.ts";
 import { clampedMetrics, computeMetrics, type Metrics } from "./metrics.ts";
+import { normalDegrees } from "./normal-error.ts";
+import { pointRel, type Surface } from "./point-error.ts";
 import type { FrameScore } from "./results.ts";
+import { tooFarShare } from "./too-far.ts";
 
 export type { FrameScore };
 
@@ -20,7 +26,19 @@ export interface Candidate {
   readonly align: Alignment;
   /** Whether its values grow with distance, as by default, or shrink with it. */
   readonly holds?: Space;
+  /** A point map's own lens. Any other map is seen through the truth's. */
+  readonly lens?: Camera;
 }
+
+/** What only some protocols need to know of a frame. */
+export interface FrameSetting {
+  readonly camera?: Camera;
+  /** Not 0 inside, at any size. */
+  readonly mask?: Plane;
+}
+
+/** The mask or the band of distances holds none of the frame's truth, which is no fault of its files. */
+export class NothingToScore extends InputError {}
 
 /** Both maps are in metres at the truth's size, with NaN at every pixel that is not scored. */
 export interface ScoredFrame {
@@ -35,40 +53,76 @@ export function scoreFrame(
   wholeTruth: DepthMap,
   protocol: Protocol,
   truthName = "The truth",
+  setting: FrameSetting = {},
 ): ScoredFrame[] {
-  const { truth, aligned } = alignAndScore(candidates, wholeTruth, protocol, truthName);
-  for (const { prediction } of aligned) copyHoles(prediction, truth);
-  return aligned.map(({ prediction, score }) => {
-    const { depth } = applyCalibration(prediction, IDENTITY, protocol);
-    copyHoles(truth, depth);
-    return { prediction: depth, truth, score };
-  });
-}
-
-/** The same scores, without the cost of the maps. */
-export function frameScores(...scoring: Parameters<typeof alignAndScore>): FrameScore[] {
-  return alignAndScore(...scoring).aligned.map(({ score }) => score);
+  const { truth, aligned } = alignAndScore(candidates, scoredTruth(wholeTruth, protocol), protocol, truthName, setting);
+  return aligned.map(({ prediction, score }) => ({ prediction: asScored(prediction, truth, protocol), truth, score }));
 }
 
 const NO_LIMITS = { minDepth: Number.NEGATIVE_INFINITY, maxDepth: Number.POSITIVE_INFINITY };
 
-function alignAndScore(candidates: readonly Candidate[], wholeTruth: DepthMap, protocol: Protocol, truthName: string) {
-  const { minDepth, maxDepth } = protocol;
-  const truth = scoredTruth(wholeTruth, protocol);
-  const valid = countValid(truth);
-  if (valid === 0) throw new InputError(`${truthName}: No valid pixels from ${minDepth} to ${maxDepth} m.`);
+/** The same scores, with predictions that are not yet clamped or masked. `known` is a `scoredTruth`, and is written over. */
+export function alignAndScore(
+  candidates: readonly Candidate[],
+  known: DepthMap,
+  protocol: Protocol,
+  truthName: string,
+  { camera, mask }: FrameSetting,
+) {
+  const { minDepth, maxDepth, tooFar } = protocol;
+  const inRange = countValid(known);
+  if (inRange === 0) throw new InputError(`${truthName}: No valid pixels from ${minDepth} to ${maxDepth} m.`);
+  if (protocol.mask && !mask) throw new InputError(`${truthName}: There is no mask to score it within.`);
+  const truth = narrowed(known, protocol, mask);
+  const valid = truth === known ? inRange : countValid(truth);
+  if (valid === 0) throw new NothingToScore(`${truthName}: None of it lies in the part that is scored.`);
+  const obstacles = tooFar && { ...truth, data: truth.data.slice() };
   const resized = candidates.map(({ prediction }) => resizeBilinear(prediction, truth));
-  // A fit and a score pass over a prediction's own holes anyway.
-  if (resized.length > 1) for (const prediction of resized) copyHoles(prediction, truth);
+  for (const prediction of resized.filter((map) => countValid(map) < map.data.length)) {
+    for (const map of new Set([known, truth])) copyHoles(prediction, map);
+  }
   const aligned = candidates.map((candidate, i) => {
-    const fit = fitToTruth({ ...candidate, prediction: resized[i] }, truth);
+    const fit = fitToTruth({ ...candidate, prediction: resized[i] }, known);
     const prediction = fit ? applyCalibration(resized[i], fit, NO_LIMITS).depth : resized[i];
     const scored = clampedMetrics(prediction.data, truth.data, minDepth, maxDepth);
     if (!scored) throw new InputError(`${candidate.name}: No valid pixels where there is truth.`);
     const { metrics, pixels, clamped } = scored;
-    return { prediction, score: { ...metrics, coverage: pixels / valid, pixels, clamped, fit } };
+    const { lens } = candidate;
+    const pointMap = protocol.metrics && lens && { depth: asScored(resized[i], truth, POSITIVE), camera: lens };
+    const extras = {
+      ...(protocol.metrics && shapeMetrics(asScored(prediction, truth, protocol), truth, camera, pointMap)),
+      ...(obstacles && { tooFar: tooFarShare(prediction, obstacles, tooFar) }),
+    };
+    const score: FrameScore = { ...metrics, coverage: pixels / valid, ...extras, pixels, clamped, fit };
+    return { prediction, score };
   });
   return { truth, aligned };
+}
+
+const POSITIVE = { minDepth: 1e-6, maxDepth: Number.POSITIVE_INFINITY };
+
+/** A point map keeps its own depth in 3D, since a shift along each ray would bend it. */
+function shapeMetrics(prediction: DepthMap, truth: DepthMap, camera?: Camera, pointMap?: Surface) {
+  const sharpness = { boundaryF1: boundaryF1(prediction, truth) };
+  if (!camera) return sharpness;
+  const [own, real] = [pointMap ?? { depth: prediction, camera }, { depth: truth, camera }];
+  return { ...sharpness, pointRel: pointRel(own, real), normalDegrees: normalDegrees(own, real) };
+}
+
+/** Clamped, and missing where the truth is. */
+function asScored(prediction: Plane, truth: DepthMap, limits: DepthLimits): DepthMap {
+  const { depth } = applyCalibration(prediction, IDENTITY, limits);
+  copyHoles(truth, depth);
+  return depth;
+}
+
+/** The truth on the protocol's side of the mask, and in its band of distances. The same object where it has neither. */
+function narrowed(truth: DepthMap, { between, mask: side }: Protocol, mask: Plane | undefined): DepthMap {
+  if (!between && !side) return truth;
+  const [near, far] = (between ?? [0, Number.POSITIVE_INFINITY]).map(Math.fround);
+  const isLeftOut = (i: number) => side && mask && (valueAt(mask, centreOf(truth, i)) !== 0) !== (side === "inside");
+  const data = truth.data.map((depth, i) => (depth >= near && depth < far && !isLeftOut(i) ? depth : Number.NaN));
+  return { ...truth, data };
 }
 
 /** The metrics of part of a scored frame, in the truth's pixels. The alignment stays the whole frame's. */

@@ -1,5 +1,7 @@
 // The figures of a whole run of `detect` or `correct`, from its frames' rows.
+import { groupBy } from "../dataset/pairing/group-by.ts";
 import type { Shares } from "../verdict/classes.ts";
+import type { Basis } from "../verdict/types.ts";
 import { type DetectorScores, detectorScores, poolConfusion } from "./confusion.ts";
 import { type Metrics, meanMetrics } from "./metrics.ts";
 import type { Corrections, Detections } from "./results.ts";
@@ -62,4 +64,13 @@ export function summariseCorrections({ frames }: Corrections): CorrectionSummary
   const after = meanMetrics(scored.map((row) => row.after));
   const worse = scored.filter((row) => row.after.absRel > row.before.absRel).length;
   return before && after && { frames: scored.length, before, after, worse };
+}
+
+/** The evidence that most of the frames have. */
+export function usualEvidence(frames: Detections["frames"]): Basis {
+  const kinds = groupBy(
+    frames,
+    ({ evidence: { views, map, familiar, points } }) => `${views} ${map} ${familiar} ${!points}`,
+  );
+  return [...kinds.values()].reduce((most, alike) => (alike.length > most.length ? alike : most))[0].evidence;
 }

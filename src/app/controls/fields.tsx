@@ -184,3 +184,18 @@ export function Checkbox({ label, value, onChange, disabled }: Omit<FieldProps<b
     </label>
   );
 }
+
+export function TextField({ value, onChange, placeholder, ...field }: FieldProps<string> & { placeholder?: string }) {
+  return (
+    <Field {...field}>
+      {(id) => (
+        <input
+          {...{ id, value, placeholder }}
+          className="input"
+          spellCheck={false}
+          onChange={(event) => onChange(event.currentTarget.value)}
+        />
+      )}
+    </Field>
+  );
+}

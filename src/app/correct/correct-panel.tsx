@@ -2,7 +2,7 @@
 import { Play, Square } from "lucide-react";
 import { useState } from "react";
 import { formatCount } from "../../core/format-count.ts";
-import { formatMetric, METRIC_INFO, METRIC_KEYS, type MetricKey, type Metrics } from "../../scoring/metrics.ts";
+import { type BasicKey, formatMetric, METRIC_INFO, METRIC_KEYS, type Metrics } from "../../scoring/metrics.ts";
 import { correctsToMetres } from "../../verdict/corrected-depth.ts";
 import { describeUnmoved } from "../../verdict/sentences.ts";
 import type { CorrectionStep } from "../../verdict/types.ts";
@@ -144,7 +144,7 @@ function Outcome({ step: { shift, iteration }, metrics }: { step: CorrectionStep
 }
 
 function Curve({ steps, step, metrics }: Correction & { metrics: StepMetrics }) {
-  const [key, setKey] = useState<MetricKey>("absRel");
+  const [key, setKey] = useState<BasicKey>("absRel");
   const { label } = METRIC_INFO[key];
   const choice = <Select label="Metric" hideLabel value={key} options={METRIC_OPTIONS} onChange={setKey} />;
   return (

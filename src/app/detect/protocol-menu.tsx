@@ -10,9 +10,10 @@ import {
   PRESETS,
   type PresetName,
   type Protocol,
+  plainProtocol,
 } from "../../core/protocol.ts";
-import { alignmentFor, modelPlan } from "../../pipeline/plan.ts";
-import { NumberField, optionsFrom, Select } from "../controls/fields.tsx";
+import { alignmentFor, DEFAULT_THRESHOLDS, modelPlan } from "../../pipeline/plan.ts";
+import { Checkbox, NumberField, optionsFrom, Select } from "../controls/fields.tsx";
 import { Popover } from "../controls/overlays.tsx";
 import { useInspection } from "../state/inspection.ts";
 import { changePlan, setAlignment, setOptions, useWanted } from "../state/wanted.ts";
@@ -35,9 +36,9 @@ export function ProtocolMenu() {
   const { protocol } = plan;
   const { align = "none" } = modelPlan(plan, model);
   const preset = PRESET_NAMES.find(
-    (name) => PRESETS[name].align === align && shallow(PRESETS[name].protocol, protocol),
+    (name) => PRESETS[name].align === align && shallow(PRESETS[name].protocol, plainProtocol(protocol)),
   );
-  const isDefault = align === "none" && shallow(protocol, DEFAULT_PROTOCOL);
+  const isDefault = align === "none" && shallow(plainProtocol(protocol), DEFAULT_PROTOCOL);
   const presets = [
     ...(preset || isDefault ? [] : [{ value: "custom" as const, label: "custom" }]),
     { value: undefined, label: "default" },
@@ -88,8 +89,92 @@ export function ProtocolMenu() {
           An alignment fits each frame to its own truth before it is scored, and is this model's own. The detector never
           sees the truth.
         </p>
+        <BandFields />
+        <TooFarFields />
+        <ShapeMetricsChoice />
       </div>
     </Popover>
+  );
+}
+
+export function ShapeMetricsChoice() {
+  const metrics = useWanted(({ plan }) => plan.protocol.metrics);
+  return (
+    <Checkbox
+      label="Sharpness and 3D shape"
+      value={metrics === "all"}
+      onChange={(on) => changeProtocol({ metrics: on ? "all" : undefined })}
+    />
+  );
+}
+
+export function MaskChoice() {
+  const side = useWanted(({ plan }) => plan.protocol.mask);
+  const hasMasks = useWanted(({ files }) => files.set.frames.some(({ mask }) => mask));
+  if (!side && !hasMasks) return null;
+  return (
+    <Select<Protocol["mask"]>
+      label="Score"
+      value={side}
+      options={[
+        { value: undefined, label: "the whole frame" },
+        ...optionsFrom({ inside: "inside the mask", outside: "outside the mask" }),
+      ]}
+      onChange={(mask) => changeProtocol({ mask })}
+    />
+  );
+}
+
+function BandFields() {
+  const { between, maxDepth } = useWanted(({ plan }) => plan.protocol);
+  const [near, far] = between ?? [0, maxDepth];
+  const change = (from: number, to: number) =>
+    changeProtocol({ between: from < to && (from > 0 || to < maxDepth) ? [from, to] : undefined });
+  return (
+    <>
+      <NumberField
+        label="Score only from"
+        unit="m"
+        value={near > 0 ? near : undefined}
+        min={0}
+        max={far}
+        onChange={(from) => change(from, far)}
+        onClear={() => change(0, far)}
+      />
+      <NumberField
+        label="Score only up to"
+        unit="m"
+        value={far < maxDepth ? far : undefined}
+        min={near}
+        onChange={(to) => change(near, to)}
+        onClear={() => change(near, maxDepth)}
+      />
+    </>
+  );
+}
+
+function TooFarFields() {
+  const tooFar = useWanted(({ plan }) => plan.protocol.tooFar);
+  return (
+    <>
+      <NumberField
+        label="Share too far within"
+        unit="m"
+        value={tooFar?.within}
+        min={1e-6}
+        onChange={(within) => changeProtocol({ tooFar: { within, by: tooFar?.by ?? DEFAULT_THRESHOLDS.metres } })}
+        onClear={() => changeProtocol({ tooFar: undefined })}
+      />
+      {tooFar && (
+        <NumberField
+          label="By more than"
+          unit="m"
+          value={tooFar.by}
+          min={0}
+          onChange={(by) => changeProtocol({ tooFar: { ...tooFar, by } })}
+        />
+      )}
+    </>
   );
 }
 

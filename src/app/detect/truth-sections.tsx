@@ -2,12 +2,12 @@
 import { describeCalibration } from "../../core/fit/calibration.ts";
 import { formatCount } from "../../core/format-count.ts";
 import { modelPlan } from "../../pipeline/plan.ts";
-import { formatMetric, METRIC_INFO, METRIC_KEYS } from "../../scoring/metrics.ts";
+import { formatMetric, keysIn, METRIC_INFO } from "../../scoring/metrics.ts";
 import { describeThreshold } from "../../verdict/classes.ts";
 import { Note, Section, TableHead } from "../controls/blocks.tsx";
 import { formatNumber } from "../controls/format.ts";
 import { isInDoubt, trustsTruth, useInspection } from "../state/inspection.ts";
-import { ProtocolLine, ProtocolMenu } from "./protocol-menu.tsx";
+import { MaskChoice, ProtocolLine, ProtocolMenu } from "./protocol-menu.tsx";
 import type { FiguresProps } from "./verdict-section.tsx";
 
 export function ScoresSection() {
@@ -33,11 +33,12 @@ export function ScoresSection() {
           {remark}
         </Note>
       ))}
+      <MaskChoice />
       {problem && <Note tone="warning">{problem}</Note>}
       {score && (
         <>
           <dl className="metric-grid">
-            {METRIC_KEYS.map((key) => (
+            {keysIn([score]).map((key) => (
               <div key={key} title={`${METRIC_INFO[key].better} is better`}>
                 <dt>{METRIC_INFO[key].label}</dt> <dd>{formatMetric(key, score[key])}</dd>
               </div>

@@ -1,5 +1,8 @@
 // The entries of the Export menu. An entry is there only where the open files allow it.
+import { meansTable, setMeans } from "../../export/means-table.ts";
 import type { ZipEntry } from "../../export/zip.ts";
+import { reportSet } from "../../pipeline/report.ts";
+import type { FrameJob } from "../../pipeline/run.ts";
 import type { Detections, Results } from "../../scoring/results.ts";
 import { consensusExport } from "../models/consensus.ts";
 import type { Shown } from "../panes/shown.ts";
@@ -83,14 +86,32 @@ export function setExports(inspection: Inspection): { scored: Export[]; detected
     {
       label: "LaTeX table",
       file: "table.tex",
-      write: (signal, { evaluation }) => setWorkers.latex(signal, evaluation),
-    },
-    {
-      label: "Report",
-      file: "report.html",
-      write: (signal, scored) => setWorkers.report(signal, { ...scored, frames: files.set.frames, plan }),
+      write: (signal, { evaluation }) => setWorkers.latex(signal, meansTable([setMeans(evaluation)])),
     },
   ];
+  const report = (signal: AbortSignal, scored?: SetScores, detected?: Detections) => {
+    const judged = detected && {
+      runs: [detected],
+      plan: inspection.judging,
+      detect: async (job: FrameJob) => (await within({ signal }, detectionWork(inspection, job))).detection,
+    };
+    return reportSet(signal, setWorkers, { frames: files.set.frames, plan, scored }, judged);
+  };
+  const reportEntry = (label: string, file: string, detecting: boolean): Export => ({
+    label,
+    file,
+    async make({ signal }) {
+      const found = await results(detecting);
+      return found && report(signal, found.scored, found.detected);
+    },
+  });
+  /** Undefined if the work was cancelled. */
+  async function results(detecting: boolean) {
+    const scored = scorable ? await scores() : undefined;
+    if (scorable && !scored) return undefined;
+    const detected = detecting ? await detections() : undefined;
+    return detecting && !detected ? undefined : { scored, detected };
+  }
   const detectionTables = tablesOf<Detections>("Detections", withModelName(inspection, "detections"), (found) => found);
   const alone = <Data>(tables: Table<Data>[], source: () => Promise<Data | undefined>) =>
     tables.map(
@@ -106,10 +127,9 @@ export function setExports(inspection: Inspection): { scored: Export[]; detected
     label,
     file,
     async make(job) {
-      const scored = scorable ? await scores() : undefined;
-      if (scorable && !scored) return undefined;
-      const detected = detecting ? await detections() : undefined;
-      if (detecting && !detected) return undefined;
+      const found = await results(detecting);
+      if (!found) return undefined;
+      const { scored, detected } = found;
       async function* entries(): AsyncGenerator<ZipEntry, undefined> {
         const text = async (path: string, content: Promise<string>) => ({
           path,
@@ -117,6 +137,7 @@ export function setExports(inspection: Inspection): { scored: Export[]; detected
         });
         if (scored) for (const { file, write } of scoreTables) yield text(file, write(job.signal, scored));
         if (detected) for (const { file, write } of detectionTables) yield text(file, write(job.signal, detected));
+        yield text("report.html", report(job.signal, scored, detected));
         yield* mapEntries(inspection, job, scored, detected);
       }
       const all = entries();
@@ -126,9 +147,19 @@ export function setExports(inspection: Inspection): { scored: Export[]; detected
   });
   const everything = hasTruth(inspection) ? "Everything, with detections" : "Detections with their maps";
   return {
-    scored: scorable ? [...alone(scoreTables, scores), zip("All of these, with true masks", "scores.zip", false)] : [],
+    scored: scorable
+      ? [
+          ...alone(scoreTables, scores),
+          reportEntry("Report", "report.html", false),
+          zip("All of these, with true masks", "scores.zip", false),
+        ]
+      : [],
     detected: canDetectSet(inspection)
-      ? [...alone(detectionTables, detections), zip(everything, "results.zip", true)]
+      ? [
+          ...alone(detectionTables, detections),
+          reportEntry("Report with verdicts", `${withModelName(inspection, "verdicts")}.html`, true),
+          zip(everything, "results.zip", true),
+        ]
       : [],
   };
 }
@@ -145,7 +176,8 @@ async function* mapEntries(
   const [names, folders] = [distinctNames(), distinctNames()];
   const pathAt = frames.map(({ name }) => names(safePath(name)));
   const folderOf = new Map(models.map((name) => [name, folders(safeName(name))]));
-  const [scoredRows, detectedRows] = [scored?.evaluation.models[0].frames ?? [], detected?.frames ?? []];
+  const scoredRows = scored?.evaluation.models[0].frames.filter(({ index }) => frames[index].truth) ?? [];
+  const detectedRows = detected?.frames ?? [];
   let done = 0;
   const count = () => report(++done, scoredRows.length + detectedRows.length);
   for (const { index } of scoredRows) {

@@ -93,7 +93,10 @@ function RegionMetrics({ look: { maps }, span: { from, to } }: { look: Look; spa
     METRIC_KEYS.map((key) => ({ text: metrics ? formatMetric(key, metrics[key]) : "–", best: false }));
   return (
     <div className="stack">
-      <MetricsTable rows={result.map(({ model, metrics }) => ({ model, cells: cellsOf(metrics) }))} />
+      <MetricsTable
+        sets={[{ name: "", keys: METRIC_KEYS }]}
+        groups={[{ label: "", rows: result.map(({ model, metrics }) => ({ model, cells: cellsOf(metrics) })) }]}
+      />
       <p className="hint">
         {side("x")}, {side("y")}
         {maps.verdict?.correction && ", before correction"}.{" "}

@@ -1,6 +1,7 @@
 // The table's rows as they now stand, with the orders that this set can be put in.
 import { useMemo } from "react";
 import { useShallow } from "zustand/react/shallow";
+import { SHAPE_KEYS } from "../../scoring/metrics.ts";
 import { useInspection } from "../state/inspection.ts";
 import { useLast } from "../state/results.ts";
 import { useView } from "../state/view.ts";
@@ -19,8 +20,9 @@ export function useListing() {
   const inspection = useInspection();
   const { files, model } = inspection;
   const { set } = files;
-  const [truth, photos] = [hasTruth(inspection), hasPhotos(inspection)];
   const { rows: scored = NO_ROWS } = useSetScores();
+  const [truth, photos] = [hasTruth(inspection) || scored.length > 0, hasPhotos(inspection)];
+  const { metrics, tooFar } = inspection.plan.protocol;
   const { rows: detected = NO_ROWS } = useSetDetections();
   const [wantedRival, wantedSort, reversed, filter, sortedFor] = useView(
     useShallow((view) => [view.rival, view.sort, view.reversed, view.filter, view.sortedFor] as const),
@@ -31,8 +33,13 @@ export function useListing() {
   return useMemo(() => {
     const others = set.models.filter((name) => name !== model);
     const rival = others.find((name) => name === wantedRival) ?? others[0];
+    const lacking: readonly SortKey[] = [
+      ...(rival === undefined ? (["gap"] as const) : []),
+      ...(metrics ? [] : SHAPE_KEYS),
+      ...(tooFar ? [] : (["tooFar"] as const)),
+    ];
     const offered = (key: SortKey) =>
-      key === "name" || (key === "predicted" ? photos : truth && (key !== "gap" || rival !== undefined));
+      key === "name" || (key === "predicted" ? photos : truth && !lacking.includes(key));
     const sort = offered(wantedSort) ? wantedSort : "name";
     const key = sort !== "name" ? sort : truth ? "absRel" : "predicted";
     const placeOf = (name: string | undefined, usual: number) =>
@@ -61,6 +68,8 @@ export function useListing() {
     model,
     truth,
     photos,
+    metrics,
+    tooFar,
     wantedRival,
     scored,
     detected,

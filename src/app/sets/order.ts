@@ -1,5 +1,5 @@
 // Which frames the table lists, and in what order.
-import { formatMetric, METRIC_INFO, METRIC_KEYS, type MetricKey } from "../../scoring/metrics.ts";
+import { ALL_METRIC_KEYS, formatMetric, METRIC_INFO, type MetricKey } from "../../scoring/metrics.ts";
 import type { DetectedFrame, Row } from "../../scoring/results.ts";
 import type { FrameScore } from "../../scoring/score-frame.ts";
 import { formatNumber } from "../controls/format.ts";
@@ -8,7 +8,7 @@ export type ScoreRow = { readonly scores: readonly FrameScore[] } | { readonly r
 export type DetectedRow = Omit<DetectedFrame, keyof Row> | { readonly reason: string };
 
 /** "gap" is the model's AbsRel less its rival's. */
-export const SORT_KEYS = ["name", ...METRIC_KEYS, "gap", "predicted"] as const;
+export const SORT_KEYS = ["name", ...ALL_METRIC_KEYS, "gap", "predicted"] as const;
 export type SortKey = (typeof SORT_KEYS)[number];
 
 export interface TableColumn {
@@ -30,7 +30,7 @@ export interface Figures {
 export function columnOf(key: Exclude<SortKey, "name">, { scored, detected, model, rival }: Figures): TableColumn {
   const metric = (index: number, name: MetricKey, of: number) => {
     const row = scored[index];
-    return row && "scores" in row ? row.scores[of][name] : Number.NaN;
+    return row && "scores" in row ? (row.scores[of]?.[name] ?? Number.NaN) : Number.NaN;
   };
   if (key === "predicted") {
     const valueAt = (index: number) => {

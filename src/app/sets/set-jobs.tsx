@@ -2,7 +2,7 @@
 import { Button } from "../controls/buttons.tsx";
 import { useInspection } from "../state/inspection.ts";
 import { obtain } from "../state/results.ts";
-import { detectionsWork, hasPhotos, scoresWork, useSetDetections, useSetScores } from "./set-results.ts";
+import { detectionsWork, hasPhotos, hasTruth, scoresWork, useSetDetections, useSetScores } from "./set-results.ts";
 
 export function ScoreAll() {
   const inspection = useInspection();
@@ -10,7 +10,7 @@ export function ScoreAll() {
   if (!isPossible || whole) return null;
   return (
     <Button disabled={isRunning} onClick={() => obtain(scoresWork(inspection))}>
-      {isRunning ? "Scoring…" : "Score all frames"}
+      {isRunning ? "Scoring…" : hasTruth(inspection) ? "Score all frames" : "Score against the sensor"}
     </Button>
   );
 }

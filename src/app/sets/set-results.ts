@@ -1,8 +1,8 @@
 // The work on the whole set: its scores, which start by themselves where there is truth, and its detections.
 import type { Threshold } from "../../core/error-field.ts";
-import type { Role } from "../../dataset/frame.ts";
-import { readsByPhoto } from "../../dataset/options.ts";
+import type { FrameSet } from "../../dataset/frame.ts";
 import { checkMode, judgeSet } from "../../pipeline/detect.ts";
+import { modelPlan, type Plan } from "../../pipeline/plan.ts";
 import { type EvaluatedSet, evaluateSet } from "../../pipeline/score.ts";
 import type { Comparison } from "../../scoring/compare-models.ts";
 import { addDetectorCurves, type DetectorCurves } from "../../scoring/detector-curves.ts";
@@ -36,26 +36,33 @@ interface ScoredRows {
 }
 
 export const hasTruth = ({ files }: Inspection) => files.set.frames.some(({ truth }) => truth);
+export const hasSensor = ({ files }: Inspection) => files.set.frames.some(({ sensor }) => sensor);
+/** Where there is no truth, a sensor stands in for it. */
+export const hasReference = (inspection: Inspection) => hasTruth(inspection) || hasSensor(inspection);
 export const hasPhotos = ({ files }: Inspection) => files.set.frames.some(({ photo }) => photo);
 
 /** No score is sure while a question about the files is open. */
 export function canScore(inspection: Inspection): boolean {
-  return trustsTruth(inspection, inspection.files.set.models) && hasTruth(inspection);
+  return trustsTruth(inspection, inspection.files.set.models) && hasReference(inspection);
+}
+
+/** The part of a plan that counts where the sensor is the reference, or helps a model. */
+function sensorKey({ frames, models }: FrameSet, plan: Plan): unknown {
+  const uses = models.map((model) => modelPlan(plan, model).sensor);
+  return (uses.some(Boolean) || !frames.some(({ truth }) => truth)) && [uses, plan.fitting];
 }
 
 export function scoresWork({ files: { id, set }, plan, loaded }: Inspection): Work<ScoredRows> {
   return {
-    key: ["set scores", id, scoringKey(plan)],
+    key: ["set scores", id, scoringKey(plan), sensorKey(set, plan)],
     title: "Scoring the set",
     isWhole: ({ whole }) => whole !== undefined,
     async run({ signal, report }, { publish }) {
       await rest(signal, REST_MS);
-      const roles: Role[] = readsByPhoto(plan.options) ? ["photo", "prediction", "truth"] : ["prediction", "truth"];
       const rows = new Array<ScoreRow | undefined>(set.frames.length);
       let updated = performance.now();
       const scored = await evaluateSet(signal, setWorkers, { ...set, sample: loaded }, plan, {
         withBreakdown: true,
-        roles,
         onFrame({ index }, { result, problem }, { done, total }) {
           rows[index] = result ? { scores: result.map(({ score }) => score) } : { reason: problem };
           report(done, total);
@@ -73,7 +80,7 @@ export function useSetScores({ start = false } = {}) {
   const inspection = useInspection();
   const isPossible = canScore(inspection);
   const result = useResult(scoresWork(inspection), {
-    start: start && isPossible && inspection.files.set.frames.length > 1,
+    start: start && isPossible && hasTruth(inspection) && inspection.files.set.frames.length > 1,
   });
   return { ...(isPossible ? result.data : undefined), isPossible, isRunning: result.isRunning };
 }

@@ -3,6 +3,7 @@ import * as z from "zod/mini";
 import { shallow } from "zustand/shallow";
 import { CROPS, type Crop } from "../../core/crops.ts";
 import { DEFAULT_PLAN, type ModelPlan, type Plan } from "../../pipeline/plan.ts";
+import type { Metrics } from "../../scoring/metrics.ts";
 import { CLOUD_COLOURS, type CloudColour, FIELD_OF_VIEW, LAYER_IDS, RANGE_IDS } from "../panes/layer-names.ts";
 import { SORT_KEYS } from "../sets/order.ts";
 import { useView, type ViewState } from "./view.ts";
@@ -16,13 +17,25 @@ const LARGEST_SET = 400_000;
 const positive = z.number().check(z.positive());
 const unit = z.enum(["metres", "percent"]);
 const range = z.object({ min: z.number(), max: z.number() }).check(z.refine(({ min, max }) => min < max));
+const metrics = z.custom<Metrics>((value) => z.record(z.string(), z.number()).safeParse(value).success);
+const setMeans = z.object({
+  name: z.string(),
+  caption: z.readonly(z.array(z.string())),
+  rows: z.readonly(z.array(z.object({ model: z.string(), group: z.string(), mean: z.optional(metrics) }))),
+});
 const firstView = useView.getState();
 
 /** By the name of the entry in `localStorage`. A field that is missing or bad takes its default. */
 const ENTRIES = {
   preferences: z.object({
     protocol: z.catch(
-      z.object({ minDepth: positive, maxDepth: positive, crop: z.enum(Object.keys(CROPS) as Crop[]) }),
+      z.object({
+        minDepth: positive,
+        maxDepth: positive,
+        crop: z.enum(Object.keys(CROPS) as Crop[]),
+        metrics: z.optional(z.literal("all")),
+        tooFar: z.optional(z.object({ within: positive, by: z.number() })),
+      }),
       DEFAULT_PLAN.protocol,
     ),
     thresholds: z.catch(z.partialRecord(unit, positive), {}),
@@ -42,6 +55,8 @@ const ENTRIES = {
     sort: z.catch(z.enum(SORT_KEYS), firstView.sort),
     reversed: z.catch(z.boolean(), firstView.reversed),
     tab: z.catch(z.enum(["frame", "set"]), firstView.tab),
+    limits: z.catch(z.object({ above: z.string(), below: z.string() }), firstView.limits),
+    keptMeans: z.catch(z.readonly(z.array(setMeans)), []),
     /** The last that was changed comes first. */
     sets: z.catch(
       z.array(z.object({ formatVersion: z.literal([1, 2]), fingerprint: z.string(), json: z.string() })),
@@ -82,7 +97,9 @@ export function savedSettings(fingerprint: string | undefined, plan: Plan): Save
     const saved = entry.formatVersion === 1 ? fromVersion1(JSON.parse(entry.json)) : JSON.parse(entry.json);
     const fresh = freshSettings(plan);
     const { options, models, evidence, fitting = {} } = saved.plan;
-    return { ...fresh, ...saved, plan: { ...fresh.plan, options, models, evidence, fitting } };
+    const { mask, between } = saved.plan.protocol ?? {};
+    const protocol = { ...fresh.plan.protocol, mask, between };
+    return { ...fresh, ...saved, plan: { ...fresh.plan, protocol, options, models, evidence, fitting } };
   });
 }
 

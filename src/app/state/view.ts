@@ -2,6 +2,7 @@
 import { create } from "zustand";
 import type { Place } from "../../core/places.ts";
 import { MASK_OPACITY } from "../../export/colour-maps.ts";
+import type { SetMeans } from "../../export/means-table.ts";
 import type { InferenceStatus } from "../../pipeline/inference/session.ts";
 import { FIRST_ORBIT, type Orbit } from "../../viewer/orbit.ts";
 import type { ErrorUnit } from "../../viewer/paint.ts";
@@ -77,6 +78,10 @@ export interface ViewState {
   /** The models whose figures set the table's order, so that flipping between models moves no row. */
   readonly sortedFor?: { readonly model: string; readonly rival: string };
   readonly filter: RowFilter;
+  /** As --fail-above and --fail-below take them. */
+  readonly limits: Readonly<Record<"above" | "below", string>>;
+  /** The data sets that stand side by side in one table. */
+  readonly keptMeans: readonly SetMeans[];
 
   readonly network: InferenceStatus;
   /** What the user has not dismissed yet, oldest first. */
@@ -107,6 +112,8 @@ export const useView = create<ViewState>(() => ({
   sort: "name",
   reversed: false,
   filter: NO_FILTER,
+  limits: { above: "", below: "" },
+  keptMeans: [],
   network: { state: "loading", loaded: 0, total: 0 },
   messages: [],
   jobs: new Map(),

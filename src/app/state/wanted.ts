@@ -66,7 +66,9 @@ export interface Wanted extends FileSettings {
 }
 
 /** The thresholds, the protocol and the number of iterations are the user's habits, and hold for any files. */
-export function freshSettings({ thresholds, protocol, iterations }: Plan): FileSettings {
+export function freshSettings({ thresholds, protocol: whole, iterations }: Plan): FileSettings {
+  // But the part of each frame that is scored was chosen for those files.
+  const { mask: _, between: __, ...protocol } = whole;
   return {
     assignments: {},
     plan: { ...DEFAULT_PLAN, thresholds, protocol, iterations },

@@ -3,8 +3,10 @@ import type { Fusion } from "../../calibration/fusion.ts";
 import type { Photo, Plane } from "../../core/depth-map.ts";
 import { predictedErrors, type Threshold } from "../../core/error-field.ts";
 import { alignedDepth, type ShapeAlignment } from "../../core/fit/shape-alignment.ts";
+import { plainProtocol } from "../../core/protocol.ts";
 import type { LoadedMap } from "../../dataset/loaded-frame.ts";
 import { CORRECT } from "../../export/colour-maps.ts";
+import type { MeansTable } from "../../export/means-table.ts";
 import { masksPng } from "../../export/pictures.ts";
 import type { ZipEntry } from "../../export/zip.ts";
 import { encodeNpy } from "../../formats/npy.ts";
@@ -12,7 +14,7 @@ import { encodeDepthPng } from "../../formats/png-writer.ts";
 import { judgedMap } from "../../pipeline/detect.ts";
 import type { FrameContext, FrameJob } from "../../pipeline/run.ts";
 import { scoreModels } from "../../pipeline/score.ts";
-import type { Evaluation, Results } from "../../scoring/results.ts";
+import type { Results } from "../../scoring/results.ts";
 import { flaggedClasses, trueClasses, trueError } from "../../verdict/classes.ts";
 import { correctedDepth } from "../../verdict/corrected-depth.ts";
 import type { CorrectionStep, Detection } from "../../verdict/types.ts";
@@ -49,7 +51,7 @@ function usualUnit({ depth, stored, reading }: LoadedMap, inMetres: boolean): nu
 export const EXPORT_TASKS = {
   csv: async (_: unknown, results: Results) => (await import("../../export/csv.ts")).resultsCsv(results),
   json: async (_: unknown, results: Results) => (await import("../../export/json.ts")).resultsJson(results),
-  latex: async (_: unknown, scores: Evaluation) => (await import("../../export/latex.ts")).evaluationLatex(scores),
+  latex: async (_: unknown, table: MeansTable) => (await import("../../export/latex.ts")).meansLatex(table),
 
   /** The points that the 3D pane keeps, one for each pixel of the map. */
   async ply(_: unknown, { cloud, photo }: { cloud: Omit<Cloud, "orbit">; photo?: Photo }) {
@@ -72,7 +74,7 @@ export const EXPORT_TASKS = {
     const loaded = await load(context, job);
     const calibration = fitToTruth(loaded, job, threshold.unit === "percent");
     const own = calibration ? { ...plan, models: { [model]: { calibration } } } : plan;
-    const [{ prediction, truth }] = scoreModels(loaded, [model], own);
+    const [{ prediction, truth }] = scoreModels(loaded, [model], { ...own, protocol: plainProtocol(plan.protocol) });
     return masksPng(trueClasses(trueError(prediction, truth, threshold.unit), threshold.value), CORRECT);
   },
 

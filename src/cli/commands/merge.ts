@@ -21,16 +21,19 @@ async function merge(paths: string[], flags: ResultFlags): Promise<void> {
   for (const path of paths) files.push({ path, runs: await readResults(await diskSource(path)) });
   const runs = mergeRuns(files);
   const [results] = runs;
-  if (results.command !== "evaluate" && (flags.latex ?? flags.report ?? flags.failAbove ?? flags.failBelow)) {
-    throw new InputError(
-      `--latex, --report and the limits need shards of evaluate, and these are of ${results.command}.`,
-    );
+  if (results.command !== "evaluate" && flags.latex !== undefined) {
+    throw new InputError(`--latex needs shards of evaluate, and these are of ${results.command}.`);
+  }
+  if (results.command === "correct" && (flags.report ?? flags.failAbove ?? flags.failBelow)) {
+    throw new InputError("--report and the limits need shards of evaluate or detect, and these are of correct.");
   }
   const skipped = new Set(runs.flatMap((run) => run.skipped.map(({ name, reason }) => `Skipped ${name}. ${reason}`)));
   for (const line of skipped) tell(line);
   if (skipped.size > 0) process.exitCode = ExitStatus.someFramesFailed;
   tell(resultsText(...runs));
-  await deliver(runs, { ...flags, json: true }, outputs, async (evaluation) =>
-    (await import("../../export/report/report.ts")).evaluationReport(evaluation),
-  );
+  await deliver(runs, { ...flags, json: true }, outputs, async () => {
+    const verdicts = runs.flatMap((run) => (run.command === "detect" ? { detections: run } : []));
+    const evaluation = results.command === "evaluate" ? results : undefined;
+    return (await import("../../export/report/report.ts")).htmlReport({ evaluation, verdicts });
+  });
 }

@@ -85,3 +85,12 @@ export enum PixelRow {
 
 /** A third block of float32. */
 export const THIRD = STRIPE_DATA;
+
+/** Four blocks of the truth, one and two rows up and down. Then the block itself, with two more pixels at each end. */
+export const OTHER_ROWS = STRIPE_DATA;
+export const OWN_ROW = OTHER_ROWS + 16 * BLOCK;
+/** Half an octave each, from 2⁻³ m on. */
+export const DISTANCE_BINS = 22;
+/** For each bin, flat and then at an edge: the pixels, their AbsRel, their error and a spare, as float64. */
+export const PLACE_SUMS = OWN_ROW + 4 * BLOCK + 16;
+export const PLACE_LANES = PLACE_SUMS + 2 * DISTANCE_BINS * 32;

@@ -21,6 +21,8 @@ interface Loops {
   packRange(count: number, low: number, high: number): number;
   /** For predictions, which it clamps, and truth: adds to the sums in the order that `clampedMetrics` names. */
   sumErrors(count: number, low: number, high: number): void;
+  /** For the same from pixel `start` on, with the truth round them at `OTHER_ROWS` and `OWN_ROW`: adds to `PLACE_SUMS`. */
+  sumByPlace(count: number, start: number, width: number, edgeRatio: number, low: number, high: number): void;
   /** For x and references: adds the relative and the squared errors of α · x + β, clamped and perhaps inverted. */
   scoreClamped(count: number, alpha: number, beta: number, low: number, high: number, inverse: boolean): void;
   /** For x and references: leaves the summed relative errors of each α · (x − centre) + β. Filling adds 1 a pixel. */

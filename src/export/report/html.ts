@@ -20,12 +20,23 @@ export function html(parts: TemplateStringsArray, ...values: Insertion[]): Marku
   return new Markup(parts.reduce((text, part, i) => text + render(values[i - 1]) + part));
 }
 
-export function table(headings: readonly Insertion[], rows: readonly (readonly Insertion[])[]): Markup {
-  const cells = (row: readonly Insertion[]) =>
-    row.map((cell, column) => (column === 0 ? html`<th scope="row">${cell}</th>` : html`<td>${cell}</td>`));
-  return html`<table>
-<thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>
-<tbody>${rows.map((row) => html`<tr>${cells(row)}</tr>\n`)}</tbody></table>`;
+type Cells = readonly Insertion[];
+
+export function tableRow(row: Cells): Markup {
+  const cells = row.map((cell, column) => (column === 0 ? html`<th scope="row">${cell}</th>` : html`<td>${cell}</td>`));
+  return html`<tr>${cells}</tr>\n`;
+}
+
+export function tableHead(headings: Cells): Markup {
+  return html`<thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>`;
+}
+
+export function table(headings: Cells, rows: readonly Cells[]): Markup {
+  return html`<table>\n${tableHead(headings)}\n<tbody>${rows.map(tableRow)}</tbody></table>`;
+}
+
+export function list(items: readonly string[]): Markup | undefined {
+  return items.length > 0 ? html`<ul>${items.map((item) => html`<li>${item}</li>`)}</ul>` : undefined;
 }
 
 export const STYLE = html`<style>
@@ -40,6 +51,8 @@ td { white-space: nowrap; }
 th { font-weight: normal; }
 thead th { color: var(--muted); }
 tr > :first-child { padding-left: 0; text-align: left; }
+th[scope="rowgroup"] { padding-top: 12px; color: var(--muted); font-style: italic; }
+.key { display: inline-block; width: 10px; height: 10px; margin: 0 4px 0 10px; outline: 1px solid var(--line); }
 summary { cursor: pointer; padding: 4px 0; }
 .note { color: var(--muted); font-size: 13px; }
 .bar { display: inline-block; width: 120px; height: 8px; margin-right: 8px; }

@@ -2,23 +2,27 @@
 import { formatCount } from "../../core/format-count.ts";
 import { type Breakdown, EDGE_RULE, errorByDistance, type GroupErrors, groupErrors } from "../../scoring/breakdown.ts";
 import { compareModels } from "../../scoring/compare-models.ts";
-import { formatMetric, METRIC_INFO, METRIC_KEYS } from "../../scoring/metrics.ts";
-import type { Evaluation } from "../../scoring/results.ts";
-import { describeClamping, describeComparison, meansCaption, meansTable } from "../means-table.ts";
-import { html, type Markup, STYLE, table } from "./html.ts";
+import { formatMetric, keysIn, METRIC_INFO, summariseMetrics } from "../../scoring/metrics.ts";
+import type { Evaluation, Run } from "../../scoring/results.ts";
+import { describeClamping, describeComparison, describeMissingCameras, meansTable, setMeans } from "../means-table.ts";
+import { html, list, type Markup, STYLE, table, tableHead, tableRow } from "./html.ts";
+import { type ReportedVerdicts, verdictSections } from "./verdicts.ts";
 import { type FramePictures, worstFrames } from "./worst-frames.ts";
 
-/** What needs the pixels, which merged shards no longer have. */
-export interface ReportExtras {
+/** It needs scores, verdicts or both. Merged shards no longer have the pixels for breakdowns and pictures. */
+export interface ReportContent {
+  readonly evaluation?: Evaluation;
   /** One for each model. */
   readonly breakdowns?: readonly Breakdown[];
   readonly worst?: readonly FramePictures[];
+  readonly verdicts?: readonly ReportedVerdicts[];
 }
 
-const METRIC_LABELS = METRIC_KEYS.map((key) => METRIC_INFO[key].label);
-
-export function evaluationReport(evaluation: Evaluation, { breakdowns, worst = [] }: ReportExtras = {}): string {
-  const models = evaluation.models.map(({ model }) => model);
+export function htmlReport({ evaluation, breakdowns = [], worst = [], verdicts = [] }: ReportContent): string {
+  const judged = verdicts.map(({ detections }) => detections);
+  const runs: Run[] = evaluation ? [evaluation, ...judged] : judged;
+  const models = (evaluation?.models ?? judged).map(({ model = "" }) => model);
+  const noVerdicts = "For the detector's verdicts, write the report after a detection, as detect --report does.";
   return html`<!doctype html>
 <html lang="en">
 <head>
@@ -30,39 +34,53 @@ ${STYLE}
 </head>
 <body><main>
 <h1>Depth report</h1>
-${means(evaluation)}
-${problems(evaluation)}
-${breakdowns && whereErrorsLie(models, breakdowns)}
+${evaluation ? means(evaluation) : html`<p>There is no truth, so nothing in this report is a measurement.</p>`}
+${problems(runs)}
+${breakdowns.length > 0 ? whereErrorsLie(models, breakdowns) : undefined}
 ${worst.length > 0 ? worstFrames(models, worst) : undefined}
-<h2>Every frame</h2>
-${everyFrame(evaluation)}
+${evaluation && html`<h2>Every frame</h2>${everyFrame(evaluation)}`}
+${verdictSections(verdicts)}
 <h2>How the files were read</h2>
-${list(evaluation.readings)}
-<p class="note">Written by Depth Inspector. The metrics are defined as in BTS, SILog included.</p>
+${list(runs[0].readings)}
+<p class="note">Written by Depth Inspector. ${evaluation && "The metrics are defined as in BTS, SILog included."} ${judged.length === 0 ? noVerdicts : ""}</p>
 </main></body>
 </html>
 `.text;
 }
 
-function list(items: readonly string[]): Markup | undefined {
-  return items.length > 0 ? html`<ul>${items.map((item) => html`<li>${item}</li>`)}</ul>` : undefined;
-}
-
 function means(evaluation: Evaluation): Markup {
-  const rows = meansTable(evaluation).map(({ model, cells }) => [
-    model,
-    ...cells.map(({ text, best }) => (best ? html`<b>${text}</b>` : text)),
-  ]);
+  const { sets, groups, caption } = meansTable([setMeans(evaluation)]);
+  const [{ keys }] = sets;
+  const labels = keys.map((key) => METRIC_INFO[key].label);
+  const bodies = groups.map(({ label, rows }) => {
+    const heading = label && html`<tr><th scope="rowgroup" colspan="${keys.length + 1}">${label}</th></tr>`;
+    const lines = rows.map(({ model, cells }) =>
+      tableRow([model, ...cells.map(({ text, best }) => (best ? html`<b>${text}</b>` : text))]),
+    );
+    return html`<tbody>${heading}${lines}</tbody>`;
+  });
+  const tails = evaluation.models.flatMap(({ model, frames }) =>
+    (["p95", "worst"] as const).map((statistic) => {
+      const figures = summariseMetrics(frames, statistic);
+      const label = statistic === "p95" ? "95th percentile" : "worst frame";
+      return [`${model}, ${label}`, ...keys.map((key) => formatMetric(key, figures?.[key]))];
+    }),
+  );
   const comparisons = compareModels(evaluation).map(describeComparison);
-  return html`<p>${meansCaption(evaluation).join(" ")}</p>
-${table(["Model", ...METRIC_LABELS], rows)}
-${list([...comparisons, ...evaluation.models.flatMap(describeClamping)])}
-${comparisons.length > 0 ? html`<p class="note">Intervals come from a paired bootstrap over frames.</p>` : undefined}`;
+  const bootstrap = "Intervals come from a paired bootstrap over scenes, or over frames where there are none.";
+  return html`<p>${caption}</p>
+<table>${tableHead(["Model", ...labels])}${bodies}</table>
+${list([...comparisons, ...evaluation.models.flatMap(describeClamping), ...describeMissingCameras(evaluation)])}
+${comparisons.length > 0 ? html`<p class="note">${bootstrap}</p>` : undefined}
+<details><summary>The 95th percentile and the worst frame</summary>${table(["Model", ...labels], tails)}</details>`;
 }
 
-function problems({ skipped, unpaired }: Evaluation): Markup | undefined {
-  const items = [...skipped.map(({ name, reason }) => `${name}: ${reason}`), ...unpaired.map(({ reason }) => reason)];
-  return items.length > 0 ? html`<h2>Left out</h2>${list(items)}` : undefined;
+function problems(runs: readonly Run[]): Markup | undefined {
+  const items = runs.flatMap(({ skipped, unpaired }) => [
+    ...skipped.map(({ name, reason }) => `${name}: ${reason}`),
+    ...unpaired.map(({ reason }) => reason),
+  ]);
+  return items.length > 0 ? html`<h2>Left out</h2>${list([...new Set(items)])}` : undefined;
 }
 
 function whereErrorsLie(models: readonly string[], breakdowns: readonly Breakdown[]): Markup {
@@ -106,10 +124,11 @@ ${table(headings("Region"), regions)}
 
 function everyFrame({ models }: Evaluation): Markup[] {
   return models.map(({ model, frames }) => {
+    const keys = keysIn(frames);
     const rows = frames
       .toSorted((a, b) => b.absRel - a.absRel)
-      .map((frame) => [frame.name, ...METRIC_KEYS.map((key) => formatMetric(key, frame[key]))]);
+      .map((frame) => [frame.name, ...keys.map((key) => formatMetric(key, frame[key]))]);
     return html`<details><summary>${model}: ${formatCount(frames.length, "frame")}, worst first</summary>
-${table(["Frame", ...METRIC_LABELS], rows)}</details>`;
+${table(["Frame", ...keys.map((key) => METRIC_INFO[key].label)], rows)}</details>`;
   });
 }

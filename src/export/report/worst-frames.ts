@@ -1,16 +1,22 @@
 // The report's pictures of the worst frames.
-import type { Photo, Plane, Size } from "../../core/depth-map.ts";
-import { quantiles } from "../../core/quantiles.ts";
+import type { Photo } from "../../core/depth-map.ts";
 import { fitWithin } from "../../core/resample.ts";
 import type { Evaluation, Row } from "../../scoring/results.ts";
 import type { ScoredFrame } from "../../scoring/score-frame.ts";
 import { trueError } from "../../verdict/classes.ts";
-import { type ColourScale, cssGradient } from "../colour-maps.ts";
-import { paintPlane, photoAt, picturePng } from "../pictures.ts";
+import type { ColourScale } from "../colour-maps.ts";
+import { photoAt, picturePng } from "../pictures.ts";
+import {
+  colourBar,
+  errorScaleFor,
+  figure,
+  LONGEST_SIDE,
+  PICTURED_FRAMES,
+  planePng,
+  shrink,
+  usualRange,
+} from "./figures.ts";
 import { html, type Markup } from "./html.ts";
-
-const LONGEST_SIDE = 320;
-const WORST_FRAMES = 8;
 
 /** One frame as small PNGs. All of its models share both scales. */
 export interface FramePictures {
@@ -24,7 +30,7 @@ export interface FramePictures {
 
 /** The frames that a report pictures: the first model's worst. */
 export function worstRows({ models }: Evaluation): Row[] {
-  return models[0].frames.toSorted((a, b) => b.absRel - a.absRel).slice(0, WORST_FRAMES);
+  return models[0].frames.toSorted((a, b) => b.absRel - a.absRel).slice(0, PICTURED_FRAMES);
 }
 
 export function framePictures(name: string, scored: readonly ScoredFrame[], photo?: Photo): FramePictures {
@@ -32,38 +38,21 @@ export function framePictures(name: string, scored: readonly ScoredFrame[], phot
   const truth = shrink(scored[0].truth, size);
   const predictions = scored.map(({ prediction }) => shrink(prediction, size));
   const errors = predictions.map((prediction) => trueError(prediction, truth, "metres"));
-  const [[min, max], [low, high]] = [[truth, ...predictions], errors].map(usualRange);
+  const [min, max] = usualRange([truth, ...predictions]);
   const depthScale: ColourScale = { map: "depth", min, max };
-  const reach = Math.max(-low, high, 0.001);
-  const errorScale: ColourScale = { map: "error", min: -reach, max: reach };
+  const errorScale = errorScaleFor(errors);
   return {
     name,
     depthScale,
     errorScale,
     photo: photo && picturePng(photoAt(photo, size)),
-    truth: picturePng(paintPlane(truth, depthScale)),
+    truth: planePng(truth, depthScale),
     models: scored.map(({ score }, i) => ({
       absRel: score.absRel,
-      prediction: picturePng(paintPlane(predictions[i], depthScale)),
-      error: picturePng(paintPlane(errors[i], errorScale)),
+      prediction: planePng(predictions[i], depthScale),
+      error: planePng(errors[i], errorScale),
     })),
   };
-}
-
-/** Each cell takes one of its valid pixels, so sparse truth stays visible and no depth is made up. */
-function shrink({ width, height, data }: Plane, size: Size): Plane {
-  const cells = new Float32Array(size.width * size.height).fill(Number.NaN);
-  for (let i = 0; i < data.length; i++) {
-    if (Number.isNaN(data[i])) continue;
-    const row = Math.floor((Math.floor(i / width) * size.height) / height);
-    cells[row * size.width + Math.floor(((i % width) * size.width) / width)] = data[i];
-  }
-  return { ...size, data: cells };
-}
-
-function usualRange(planes: readonly Plane[]): number[] {
-  const values = planes.flatMap(({ data }) => [...data]);
-  return quantiles(values, 0.02, 0.98);
 }
 
 export function worstFrames(models: readonly string[], frames: readonly FramePictures[]): Markup {
@@ -83,13 +72,4 @@ function frameSection(models: readonly string[], frame: FramePictures): Markup {
   ]);
   return html`<h3>${name}</h3>
 <div class="pictures">${photo && figure(photo, "Photo")}${figure(truth, "Truth", depthBar)}${perModel}</div>\n`;
-}
-
-function figure(png: Uint8Array, caption: string, bar?: Markup): Markup {
-  const base64 = btoa(Array.from(png, (byte) => String.fromCharCode(byte)).join(""));
-  return html`<figure><img src="data:image/png;base64,${base64}" alt="${caption}">${bar}<figcaption>${caption}</figcaption></figure>`;
-}
-
-function colourBar({ map }: ColourScale, low: string, high: string): Markup {
-  return html`<div class="scale" style="--colours: ${cssGradient(map)}"><span>${low}</span><span>${high}</span></div>`;
 }

@@ -1,13 +1,17 @@
 // What the detector found over a whole set and, with truth, how it fared.
+
+import type { Threshold } from "../../../core/error-field.ts";
 import { formatCount } from "../../../core/format-count.ts";
-import { detectorScores } from "../../../scoring/confusion.ts";
+import { type Confusion, detectorScores, poolConfusion } from "../../../scoring/confusion.ts";
 import type { DetectorCurves } from "../../../scoring/detector-curves.ts";
+import { statisticOf } from "../../../scoring/metrics.ts";
 import { SWEEP } from "../../../scoring/score-detection.ts";
 import { REMOVED_SHARES, rankingScores } from "../../../scoring/sparsification.ts";
-import type { Shares } from "../../../verdict/classes.ts";
+import { describeTooFar } from "../../../scoring/too-far.ts";
+import { describeThreshold, type Shares } from "../../../verdict/classes.ts";
 import { describeShares } from "../../../verdict/sentences.ts";
 import { type ChartLine, LineChart } from "../../charts/line-chart.tsx";
-import { Note } from "../../controls/blocks.tsx";
+import { Note, TableHead } from "../../controls/blocks.tsx";
 import { formatNumber, formatShare } from "../../controls/format.ts";
 import { UNIT_SIGNS } from "../../panes/content.ts";
 import { useInspection } from "../../state/inspection.ts";
@@ -16,12 +20,15 @@ import { useSetDetections } from "../set-results.ts";
 import { Card, Spread } from "./card.tsx";
 
 export function DetectorViews() {
-  const { files, model, hasNetwork } = useInspection();
+  const { files, model, hasNetwork, plan } = useInspection();
+  const { tooFar } = plan.protocol;
   const { frames, models } = files.set;
   const { rows = [], curves, threshold } = useSetDetections();
   if (!frames.some(({ photo }) => photo)) return null;
   const found = rows.flatMap((row) => (row && "flagged" in row ? [row] : []));
   const predicted = found.flatMap(({ predictedAbsRel }) => predictedAbsRel ?? []);
+  const confusions = found.flatMap(({ scores }) => scores?.confusion ?? []);
+  const expectedTooFar = found.flatMap(({ predictedTooFar }) => predictedTooFar ?? []);
   const share = (name: keyof Shares) => found.reduce((sum, row) => sum + (row.shares?.[name] ?? 0), 0) / found.length;
   const shares = {
     under: share("under"),
@@ -42,6 +49,12 @@ export function DetectorViews() {
             {describeShares(shares, threshold)}
           </p>
         )}
+        {threshold && expectedTooFar.length > 0 && tooFar && (
+          <p>
+            {describeTooFar(tooFar)} It expects {formatShare(statisticOf(expectedTooFar, "mean", "lower"))}.
+          </p>
+        )}
+        {threshold && confusions.length > 0 && <PooledScores {...{ confusions, threshold }} />}
         <DetectAll />
       </Card>
       {curves ? (
@@ -53,6 +66,36 @@ export function DetectorViews() {
           </Card>
         )
       )}
+    </>
+  );
+}
+
+function PooledScores({ confusions, threshold }: { confusions: readonly Confusion[]; threshold: Threshold }) {
+  const scores = detectorScores(poolConfusion(confusions));
+  const rows = [
+    ["Too near", scores.under.precision, scores.under.recall, scores.under.f1, scores.under.random],
+    ["Too far", scores.over.precision, scores.over.recall, scores.over.f1, scores.over.random],
+    ["Pooled F1", undefined, undefined, scores.f1, scores.randomF1],
+  ] as const;
+  const headings = ["Against the truth", "Precision", "Recall", "F1", "Random"];
+  return (
+    <>
+      <table className="table">
+        <TableHead headings={headings} />
+        <tbody>
+          {rows.map(([label, ...figures]) => (
+            <tr key={label}>
+              <th scope="row">{label}</th>
+              {figures.map((figure, i) => (
+                <td key={headings[i + 1]}>{figure === undefined ? "" : formatNumber(figure)}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <p className="hint">
+        At t = {describeThreshold(threshold)}, over the pixels of {formatCount(confusions.length, "frame")}.
+      </p>
     </>
   );
 }

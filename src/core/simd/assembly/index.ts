@@ -1,6 +1,7 @@
 // AssemblyScript, which scripts/build-kernels.js compiles. simd.ts says what each loop does.
 
 export { enlargeRow } from "./along-edges";
+export { sumByPlace } from "./breakdown";
 export { scoreClamped } from "./clamped-score";
 export { covariances } from "./covariances";
 export { predictErrors } from "./errors";

@@ -1,0 +1,99 @@
+// MoGe's affine-invariant error of a point map, which says how wrong the scene's 3D shape is.
+import type { DepthMap } from "../core/depth-map.ts";
+import { type Camera, resizeCamera } from "../geometry/camera.ts";
+
+/** A depth map with the lens that turns it into points. */
+export interface Surface {
+  readonly depth: DepthMap;
+  readonly camera: Camera;
+}
+
+/** The alignment rests on one pixel from each of this many cells a side, as MoGe's does. */
+const CELLS = 64;
+const ROUNDS = 40;
+/** Relative misses below this weigh alike, which keeps the weights finite. */
+const SMOOTHING = 1e-5;
+
+/** x / z for each column, and y / z for each row. */
+export function raysOf({ depth, camera }: Surface): [across: Float64Array, down: Float64Array] {
+  const { fx, fy, cx, cy, width, height } = resizeCamera(camera, depth);
+  return [new Float64Array(width).map((_, x) => (x - cx) / fx), new Float64Array(height).map((_, y) => (y - cy) / fy)];
+}
+
+/** The mean of ‖s · p + t − g‖ / ‖g‖ over the truth's pixels, all of which the prediction covers. */
+export function pointRel(predicted: Surface, actual: Surface): number {
+  const { width, height, data: truth } = actual.depth;
+  const prediction = predicted.depth.data;
+  const [[ownX, ownY], [realX, realY]] = [raysOf(predicted), raysOf(actual)];
+  const sample = samplePixels(actual.depth);
+  const pointsOf = (depth: Float32Array, across: Float64Array, down: Float64Array) => [
+    Float64Array.from(sample, (i) => depth[i] * across[i % width]),
+    Float64Array.from(sample, (i) => depth[i] * down[Math.floor(i / width)]),
+    Float64Array.from(sample, (i) => depth[i]),
+  ];
+  const { scale, shift } = alignPoints(pointsOf(prediction, ownX, ownY), pointsOf(truth, realX, realY));
+  const [shiftX, shiftY, shiftZ] = shift;
+  let [sum, count] = [0, 0];
+  for (let y = 0, i = 0; y < height; y++) {
+    for (let x = 0; x < width; x++, i++) {
+      const g = truth[i];
+      if (Number.isNaN(g)) continue;
+      const p = scale * prediction[i];
+      const dx = p * ownX[x] + shiftX - g * realX[x];
+      const dy = p * ownY[y] + shiftY - g * realY[y];
+      const dz = p + shiftZ - g;
+      sum += Math.sqrt((dx * dx + dy * dy + dz * dz) / (realX[x] * realX[x] + realY[y] * realY[y] + 1)) / g;
+      count++;
+    }
+  }
+  return sum / count;
+}
+
+/** In each cell, the valid pixel that is nearest to its centre. */
+function samplePixels({ width, height, data }: DepthMap): number[] {
+  const [chosen, distances] = [new Int32Array(CELLS * CELLS).fill(-1), new Float64Array(CELLS * CELLS).fill(1)];
+  for (let y = 0, i = 0; y < height; y++) {
+    const v = ((y + 0.5) * CELLS) / height;
+    for (let x = 0; x < width; x++, i++) {
+      const u = ((x + 0.5) * CELLS) / width;
+      const cell = (v | 0) * CELLS + (u | 0);
+      const [du, dv] = [u - (u | 0) - 0.5, v - (v | 0) - 0.5];
+      if (Number.isNaN(data[i]) || du * du + dv * dv >= distances[cell]) continue;
+      chosen[cell] = i;
+      distances[cell] = du * du + dv * dv;
+    }
+  }
+  return [...chosen].filter((i) => i >= 0);
+}
+
+/** The s and t with the least Σ ‖s · p + t − g‖₁ / ‖g‖, by reweighted least squares. Points come as three axes. */
+function alignPoints(own: readonly Float64Array[], real: readonly Float64Array[]) {
+  const weights = real[2].map((z, i) => 1 / Math.hypot(real[0][i], real[1][i], z));
+  let [scale, shift] = [1, [0, 0, 0]];
+  for (let round = 0; round < ROUNDS; round++) {
+    // The first round takes every miss to be the same, so that the result does not depend on the prediction's unit.
+    const sums = own.map((p, axis) =>
+      weightedSums(p, real[axis], weights, round > 0 ? [scale, shift[axis]] : undefined),
+    );
+    const [spread, shared] = (["pp", "pg"] as const).map((key) => sums.reduce((total, axis) => total + axis[key], 0));
+    // A negative scale would turn the scene inside out.
+    const next = spread > 0 ? Math.max(shared / spread, 0) : 0;
+    [scale, shift] = [next, sums.map(({ meanP, meanG }) => meanG - next * meanP)];
+  }
+  return { scale, shift };
+}
+
+function weightedSums(p: Float64Array, g: Float64Array, weights: Float64Array, line?: readonly [number, number]) {
+  const [scale, shift] = line ?? [0, 0];
+  let [total, sumP, sumG, pp, pg] = [0, 0, 0, 0, 0];
+  for (let i = 0; i < p.length; i++) {
+    const miss = line ? Math.max(weights[i] * Math.abs(scale * p[i] + shift - g[i]), SMOOTHING) : 1;
+    const weight = (weights[i] * weights[i]) / miss;
+    total += weight;
+    sumP += weight * p[i];
+    sumG += weight * g[i];
+    pp += weight * p[i] * p[i];
+    pg += weight * p[i] * g[i];
+  }
+  return { meanP: sumP / total, meanG: sumG / total, pp: pp - (sumP * sumP) / total, pg: pg - (sumP * sumG) / total };
+}
