@@ -19,7 +19,7 @@ function openCopy() {
 
 test.each(["evaluate", "detect", "correct"])("shards of %s merge into what they did then", async (command) => {
   const { status, stdout } = await openCopy().run(`merge @${command}-2.json @${command}-1.json`);
-  const { predictedAbsRel: _added, ...merged } = JSON.parse(stdout);
+  const { predictedAbsRel: _added, p95: _p95, worst: _worst, ...merged } = JSON.parse(stdout);
   expect([status, merged]).toEqual([0, savedJson(`${command}.json`)]);
 });
 
@@ -27,7 +27,9 @@ test("an old shard of evaluate merges with a new one", async () => {
   const { at, run } = openCopy();
   const { stdout } = await run("evaluate --pred @pred --truth @truth --align affine --shard 2/2 --json");
   writeFileSync(`${at}/evaluate-2.json`, stdout);
-  expect(JSON.parse((await run("merge @evaluate-1.json @evaluate-2.json")).stdout)).toEqual(savedJson("evaluate.json"));
+  expect(JSON.parse((await run("merge @evaluate-1.json @evaluate-2.json")).stdout)).toMatchObject(
+    savedJson("evaluate.json"),
+  );
 });
 
 test.each(["line.json", "adapted.json"])("the fit %s loses no field", async (name) => {

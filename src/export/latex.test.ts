@@ -40,8 +40,8 @@ test("data sets stand side by side, and a row is bold only against its own group
   ]);
 });
 
-// CI installs it.
-const hasLatex = process.env.CI !== undefined || spawnSync("pdflatex", ["--version"]).status === 0;
+// .ci/run installs it.
+const hasLatex = spawnSync("pdflatex", ["--version"]).status === 0;
 
 test.skipIf(!hasLatex)("pdfLaTeX compiles the tables, whatever their names", () => {
   const between = (first: number, end: number) =>

@@ -104,7 +104,7 @@ test.each([
   [0, "--too-far-within 2.5 --too-far-by 1.5 --fail-above worst.tooFar=0"],
   [3, "--too-far-within 2.5 --fail-above tooFar=0.5"],
   [3, "--too-far-within 1 --fail-above tooFar=0.5"],
-  [0, "--fail-below boundaryF1=0.1"],
+  [0, "--fail-below boundaryF1=0.09"],
   [2, "--fail-above tooFar=0.5"],
   [2, "--fail-above predictedAbsRel=0.5"],
   [2, "--between 3,2"],

@@ -1,5 +1,7 @@
 // Matches a recording's frames in order with those of another, with a stack or with numbered files.
+
 import { formatCount } from "../../core/format-count.ts";
+import { isMapRole } from "../frame.ts";
 import type { Choice, Question } from "../loaded-frame.ts";
 import { choose } from "../loaded-frame.ts";
 import { optionsFor, type Sync } from "../options.ts";
@@ -27,9 +29,9 @@ export function matchClips(anchors: readonly Anchor[], column: Column, pairing: 
   const runs = own.length === 1 && others.length === 1 ? [[own[0], others[0]] as const] : matchNames(own, others).pairs;
   const pairs = new Map<Anchor, Item>();
   for (const [frames, maps] of runs) {
-    const given = role === "photo" ? "start" : optionsFor(pairing.options, { role, model }).sync;
+    const given = isMapRole(role) ? optionsFor(pairing.options, { role, model }).sync : "start";
     const sync = plainSync(frames, maps, given);
-    const question = sync || role === "photo" ? undefined : askAboutCounts({ role, model }, frames, maps);
+    const question = sync || !isMapRole(role) ? undefined : askAboutCounts({ role, model }, frames, maps);
     for (const [frame, item] of pairUp(frames, maps, sync ?? "start")) {
       if (question) item.ref = { ...item.ref, question };
       pairs.set(frame, item);
