@@ -239,7 +239,7 @@ test.describe("in the panel", () => {
     await expect.poll(kept).toBeLessThan(lenient);
     await expectAccessible(page);
 
-    const saved = await downloaded(page, "Save the filled depth");
+    const saved = await downloaded(page, "Save the filled depth as NPY");
     const depth = new Float32Array(new Uint8Array(saved.subarray(-4 * 160 * 120)).buffer);
     expect(depth.every((metres) => metres > 0.5 && metres < 15)).toBe(true);
   });

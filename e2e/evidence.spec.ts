@@ -45,7 +45,7 @@ test("typed distances put a relative map in metres, through to its download", as
   await detected(page);
   await page.getByRole("button", { name: "Export" }).click();
   await expect(button(page, "Predicted masks PNG")).toBeVisible();
-  await expect(button(page, "Save the depth NPY")).toHaveCount(0);
+  await expect(section(page, "The map, in its own values")).toBeVisible();
   await page.keyboard.press("Escape");
 
   await button(page, "Measure distances").click();
@@ -67,7 +67,7 @@ test("typed distances put a relative map in metres, through to its download", as
   await expect(page.getByLabel("Distance to point 2")).toHaveValue("4");
   await button(page, "Fit α and β").click();
   await expect(page.getByText("on 2 points")).toBeVisible();
-  const millimetres = await valuesOf("a.png", await downloaded(page, "16-bit PNG"));
+  const millimetres = await valuesOf("a.png", await downloaded(page, "Save the depth as 16-bit PNG"));
   expect(absRelOf(Array.from(millimetres, (value) => value / 1000))).toBeLessThan(0.002);
 });
 
@@ -77,7 +77,7 @@ test("calibrated depth is saved with no photo", async ({ page }) => {
   await page.getByRole("tab", { name: "Calibrate" }).click();
   await button(page, "Fit α and β").click();
   await expect(page.getByText("Least squares, on")).toBeVisible();
-  expect(absRelOf(await valuesOf("a.npy", await downloaded(page, "Save the depth")))).toBeLessThan(0.001);
+  expect(absRelOf(await valuesOf("a.npy", await downloaded(page, "Save the depth as NPY")))).toBeLessThan(0.001);
 });
 
 test("a sensor counts where it is confident, and its stray points are shown", async ({ page }) => {

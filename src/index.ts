@@ -1,6 +1,7 @@
 // The API for Node. It is the code that the page and the command line run.
 
 export type { DepthMap, Photo } from "./core/depth-map.ts";
+export { type EnlargeOptions, enlargeToPhoto } from "./core/enlarge/enlarge.ts";
 export { type PredictedErrors, predictedErrors, type Threshold } from "./core/error-field.ts";
 export { alignedDepth } from "./core/fit/shape-alignment.ts";
 export { InputError } from "./core/input-error.ts";
@@ -8,6 +9,7 @@ export { type Alignment, DEFAULT_PROTOCOL, PRESETS, type Protocol } from "./core
 export type { LoadedFrame } from "./dataset/loaded-frame.ts";
 export type { FrameOptions } from "./dataset/options.ts";
 export { meansLatex } from "./export/latex.ts";
+export { type MapFile, type MapFileOptions, mapFile } from "./export/map-file.ts";
 export { type MeansTable, meansTable, setMeans } from "./export/means-table.ts";
 export { type FramePaths, type InspectedSet, type InspectOptions, inspect, readFrames } from "./node/api.ts";
 export { openDetector } from "./node/open-detector.ts";

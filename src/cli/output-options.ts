@@ -9,6 +9,9 @@ export interface OutputFlags {
   readonly format?: MapFormat;
   readonly outUnit?: number;
   readonly outSize?: number;
+  readonly enlarge?: boolean;
+  readonly mesh?: boolean;
+  readonly normals?: boolean;
 }
 
 export function outSizeOption(): Option {
@@ -21,13 +24,15 @@ export function withOutputOptions(command: Command, format = "the maps' format (
   return command
     .addOption(new Option("--format <name>", format).choices(MAP_FORMATS))
     .addOption(new Option("--out-unit <N>", unit).argParser(positiveNumber))
+    .option("--enlarge", "give each map its photo's size and edges, and take out the bands of 8 bits")
     .addOption(outSizeOption());
 }
 
 /** Undefined where nothing was asked for, so that the plan, and with it the record of each output, is the plain one. */
-export function outputFrom({ format, outUnit: unit, outSize: longest }: OutputFlags): Plan["output"] {
+export function outputFrom(flags: OutputFlags): Plan["output"] {
+  const { format, outUnit: unit, outSize: longest, enlarge, mesh, normals } = flags;
   if (unit !== undefined && format !== "png")
     throw new InputError("--out-unit is for a PNG, which --format png writes.");
-  const output = { format: format === "npy" ? undefined : format, unit, longest };
+  const output = { format: format === "npy" ? undefined : format, unit, longest, enlarge, mesh, normals };
   return Object.values(output).some((value) => value !== undefined) ? output : undefined;
 }

@@ -1,7 +1,7 @@
 // The files that `detect`, `correct` and `fuse` write for a frame, by extension.
 
 import type { Fusion } from "../calibration/fusion.ts";
-import type { Photo, Size } from "../core/depth-map.ts";
+import type { Photo } from "../core/depth-map.ts";
 import type { PredictedErrors, Threshold } from "../core/error-field.ts";
 import { boundedPlane, fitWithin, resizeNearest } from "../core/resample.ts";
 import type { Consensus } from "../evidence/models/consensus.ts";
@@ -9,7 +9,6 @@ import { encodeNpz } from "../formats/npz-writer.ts";
 import { encodePng8 } from "../formats/png-writer.ts";
 import type { ClassMap } from "../verdict/classes.ts";
 import type { Detection } from "../verdict/types.ts";
-import type { MapFile } from "./map-file.ts";
 import { paintOverlay, picturePng } from "./pictures.ts";
 
 const LONGEST_OVERLAY = 2048;
@@ -49,11 +48,6 @@ export function detectionFiles(
   };
 }
 
-/** A map's file has no room for a note on how it was made, so that goes beside it. */
-export function correctionFiles(suffix: string, { bytes, png }: MapFile, record: object) {
-  return { [suffix]: bytes, ".json": `${JSON.stringify({ formatVersion: 1, ...record, png }, null, 2)}\n` };
-}
-
 export function consensusFiles(consensus: Consensus & { readonly inMetres: boolean }, longest?: number) {
   const [depth, disagreement] = [consensus.depth, consensus.disagreement].map((map) => boundedPlane(map, longest));
   const unit = consensus.inMetres ? "metres" : "relative";
@@ -61,8 +55,7 @@ export function consensusFiles(consensus: Consensus & { readonly inMetres: boole
 }
 
 /** White for the sensor, grey for the prediction and black for neither. */
-export function sourcesPng({ source }: Fusion, size: Size): Uint8Array {
-  const sources = resizeNearest(source.data, source, size);
-  const data = new Uint8Array(sources.map((from) => (from === 1 ? 255 : from === 0 ? 128 : 0)));
-  return encodePng8({ ...size, data, channels: 1 });
+export function sourcesPng({ source }: Fusion): Uint8Array {
+  const data = new Uint8Array(source.data.map((from) => (from === 1 ? 255 : from === 0 ? 128 : 0)));
+  return encodePng8({ ...source, data, channels: 1 });
 }

@@ -27,3 +27,12 @@ export function resizeCamera(camera: Camera, { width, height }: Size): Camera {
     cy: (camera.cy + 0.5) * sy - 0.5,
   };
 }
+
+/** In degrees along the longer side, for a photo whose lens is not known. */
+export const USUAL_FIELD_OF_VIEW = 60;
+
+/** With square pixels, and its axis through the middle. */
+export function assumedCamera({ width, height }: Size, degrees = USUAL_FIELD_OF_VIEW): Camera {
+  const focal = Math.max(width, height) / 2 / Math.tan((degrees * Math.PI) / 360);
+  return { width, height, fx: focal, fy: focal, cx: (width - 1) / 2, cy: (height - 1) / 2 };
+}

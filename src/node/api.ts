@@ -13,7 +13,6 @@ import type { FrameJob } from "../pipeline/run.ts";
 import { evaluateSet } from "../pipeline/score.ts";
 import { type ExpectedErrors, rankModels } from "../scoring/rank-models.ts";
 import type { Detections } from "../scoring/results.ts";
-import { correctedDepth } from "../verdict/corrected-depth.ts";
 import type { DetectorOptions } from "./open-detector.ts";
 import { type DiskSet, openPaired, type PairedSet, pairPaths, type SetPaths } from "./open-set.ts";
 
@@ -162,8 +161,9 @@ export async function inspect(paths: SetPaths, wanted: Partial<Plan> = {}, optio
     async correct(name: string, model = models[0]) {
       const { job, loaded, tasks, network } = await toJudge(name, model);
       const step = await correct(signal, network, loaded, job.plan);
-      const { row, unscored } = await tasks.assessStep(signal, { ...job, step });
-      return { ...row, depth: correctedDepth(loaded.request.view.prediction, step), unscored };
+      const { row, depth, files, unscored } = await tasks.assessStep(signal, { ...job, step, withFiles: true });
+      if (!depth || !files) throw new Error("The correction gave no map.");
+      return { ...row, depth, files, unscored };
     },
 
     /** The study and the best fit, which can go into a plan as it is. With photos, the detector is adapted too. */
@@ -177,12 +177,17 @@ export async function inspect(paths: SetPaths, wanted: Partial<Plan> = {}, optio
 
     async fuse(name: string, model = models[0]) {
       const { job, tasks, plan } = await toFit(model);
-      const fusing = { ...job, calibration: modelPlan(plan, model).calibration, withMaps: true };
+      const fusing = {
+        ...job,
+        calibration: modelPlan(plan, model).calibration,
+        withMaps: true,
+        output: plan.output ?? {},
+      };
       const { value: outcome } = await fuseFrames(signal, tasks, fusing, [frameNamed(name)]).next();
       if (!outcome?.result) throw new InputError(outcome?.problem);
       if (outcome.result.refusal) throw new InputError(`${name}: ${outcome.result.refusal.message}`);
-      const { fusion, calibration, counts } = outcome.result;
-      return { ...counts, depth: fusion?.depth, source: fusion?.source, calibration };
+      const { fusion, calibration, counts, files } = outcome.result;
+      return { ...counts, depth: fusion?.depth, source: fusion?.source, calibration, files };
     },
 
     /** Ends the threads, and frees the detector. */

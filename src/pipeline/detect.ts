@@ -12,13 +12,13 @@ import { assessDetection, expectedFigures } from "../scoring/score-detection.ts"
 import { NothingToScore, type ScoredFrame, scoreFrame } from "../scoring/score-frame.ts";
 import { expectedTooFar } from "../scoring/too-far.ts";
 import type { ClassMap } from "../verdict/classes.ts";
-import { correctedDepth, correctsToMetres } from "../verdict/corrected-depth.ts";
+import { correctsToMetres } from "../verdict/corrected-depth.ts";
 import { describeScale, movedScale } from "../verdict/scale.ts";
 import { describeUnmoved } from "../verdict/sentences.ts";
 import type { CorrectionStep, Detection } from "../verdict/types.ts";
 import { type ConsensusJob, loadConsensus } from "./consensus.ts";
 import { type LoadedRequest, loadRequest } from "./detect-request.ts";
-import { isTurnedBack, mapSuffix, outputFile } from "./map-output.ts";
+import { correctionOutputs, madeMap } from "./made-map.ts";
 import type { NETWORK_TASKS, OnStep } from "./network-tasks.ts";
 import { alignmentFor, calibrated, judgesShapeOnly, modelPlan, type Plan, predictionIn } from "./plan.ts";
 import { type FrameContext, type FrameJob, type OpenSet, type RunOptions, rowsOf, runRecord } from "./run.ts";
@@ -130,7 +130,7 @@ async function loadJudged({ loader }: FrameContext, { frame, model, plan }: Fram
     ...(key !== undefined && { predictionKey: key }),
     ...modelPlan(plan, model).calibration,
   };
-  return { ...judged, photo: loaded.photo?.photo, record };
+  return { ...judged, loaded, photo: loaded.photo?.photo, record };
 }
 
 export const DETECT_TASKS = {
@@ -172,27 +172,24 @@ export const DETECT_TASKS = {
   async assessStep(
     context: FrameContext,
     job: AssessJob & { step: CorrectionStep },
-  ): Promise<Assessment<Omit<CorrectedFrame, keyof Row>>> {
+  ): Promise<Assessment<Omit<CorrectedFrame, keyof Row>> & { depth?: DepthMap }> {
     const { step } = job;
-    const { map, photo, shapeOnly, record, score } = await loadJudged(context, job);
-    const corrected = correctedDepth(map.depth, step);
+    const { map, loaded, shapeOnly, record, score } = await loadJudged(context, job);
+    const made = madeMap(loaded, job);
+    const corrected = made.depth;
     const inMetres = correctsToMetres(step.detection);
     const { result: [before, after] = [], problem: unscored } = attempt(() =>
       [score(map.depth), score(corrected, inMetres)].map((scored) => scored?.score),
     );
     const { evidence, alignment } = step.detection;
-    const isUnchanged = corrected === map.depth && step.iteration === 0 && job.plan.iterations > 0;
+    const isUnchanged = step.iteration === 0 && !(alignment && inMetres) && job.plan.iterations > 0;
     const unmoved = isUnchanged ? describeUnmoved(evidence, !shapeOnly) : undefined;
     const expected = expectedFigures(beforeShift(step), alignedDepth(map.depth, alignment));
     const outcome = { iterations: step.iteration, unmoved, inMetres, evidence };
     const assessment = { row: { ...outcome, ...expected, scores: before && after && { before, after } }, unscored };
     if (!job.withFiles) return assessment;
-    const { correctionFiles } = await import("../export/frame-files.ts");
-    // A map in metres stays in them, even where only its shape is corrected.
-    const made = { depth: corrected, inMetres: inMetres || map.reading.kind === "metric", prediction: map, photo };
-    const { output } = job.plan;
-    const note = { ...record, ...outcome, reversed: isTurnedBack(made) || undefined };
-    return { ...assessment, files: correctionFiles(mapSuffix(output), await outputFile(made, output), note) };
+    const about = { step, camera: loaded.camera, note: { ...record, ...outcome } };
+    return { ...assessment, ...(await correctionOutputs(made, about, job.plan.output)) };
   },
 };
 

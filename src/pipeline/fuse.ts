@@ -7,6 +7,7 @@ import type { Calibration } from "../core/fit/calibration.ts";
 import { type Fit, tryFit } from "../core/fit/fit.ts";
 import { pairPixels } from "../core/fit/pairs.ts";
 import { scoredTruth } from "../core/protocol.ts";
+import { resizeNearest } from "../core/resample.ts";
 import type { Frame } from "../dataset/frame.ts";
 import type { CALIBRATE_TASKS, CalibrationJob } from "./calibrate.ts";
 import { mapSuffix, outputMap } from "./map-output.ts";
@@ -22,7 +23,7 @@ const FALLBACK_FRAMES = 25;
 export interface FusionJob extends CalibrationJob {
   /** In place of a fit to each frame's own sensor. */
   readonly calibration?: Calibration;
-  /** Give the maps, and not their files. */
+  /** Give the maps. Their files are then made only for an `output`. */
   readonly withMaps?: boolean;
   readonly output?: MapOutput;
 }
@@ -49,7 +50,12 @@ type FrameFusionJob = Omit<FusionJob, "frames"> & { readonly frame: Frame };
 export async function fitToSensor({ loader }: Pick<FrameContext, "loader">, job: FrameFusionJob) {
   const { method = DEFAULT_METHOD, blend = DEFAULT_FITTING.blend } = job.fitting;
   const { protocol } = job.request.rule;
-  const { loaded, prediction, reference } = await loadMaps(loader, job.frame, job.request, blend);
+  const { loaded, prediction, reference } = await loadMaps(
+    loader,
+    job.frame,
+    job.request,
+    blend || job.output?.enlarge,
+  );
   const fit: Fit = job.calibration
     ? { calibration: job.calibration }
     : tryFit([pairPixels(prediction, scoredTruth(reference, protocol))], { ...job.request, method });
@@ -69,13 +75,15 @@ export const FUSE_TASKS = {
     const { kept, filled, outOfRange, depth } = fusion;
     const counts = { kept, filled, outOfRange, missing: depth.data.length - kept - filled };
     const fused = { calibration: fit.calibration, counts };
-    if (job.withMaps) return { ...fused, fusion };
+    if (job.withMaps && !job.output) return { ...fused, fusion };
     const { mapFile } = await import("../export/map-file.ts");
     const { sourcesPng } = await import("../export/frame-files.ts");
     const photo = loaded.photo?.photo;
     const map = await outputMap({ depth, inMetres: true, prediction: loaded.predictions[0], photo }, job.output);
     const { bytes } = mapFile(map, { ...job.output, inMetres: true });
-    return { ...fused, files: { [mapSuffix(job.output)]: bytes, ".source.png": sourcesPng(fusion, map) } };
+    const source = { ...map, data: resizeNearest(fusion.source.data, fusion.source, map) };
+    const files = { [mapSuffix(job.output)]: bytes, ".source.png": sourcesPng({ ...fusion, source }) };
+    return { ...fused, files, fusion: job.withMaps ? { ...fusion, depth: map, source } : undefined };
   },
 };
 

@@ -72,6 +72,11 @@ const outputSchema = z.strictObject({
   unit: positive,
   /** No side of a map has more pixels than this. */
   longest: z.int().positive(),
+  /** The map takes the photo's size and edges, and loses the bands of 8 bits. */
+  enlarge: z.boolean(),
+  /** A correction also gives a textured GLB, and a PNG of its normals. */
+  mesh: z.boolean(),
+  normals: z.boolean(),
 });
 
 export const planSchema = z.strictObject({

@@ -5,6 +5,7 @@ import type { Rectangle } from "../core/crops.ts";
 import type { Photo, Plane, Size } from "../core/depth-map.ts";
 import type { Threshold } from "../core/error-field.ts";
 import type { Calibration, DepthLimits } from "../core/fit/calibration.ts";
+import type { Place } from "../core/places.ts";
 import type { ColourScale, Rgb } from "../export/colour-maps.ts";
 import type { Camera } from "../geometry/camera.ts";
 import type { Orbit } from "./orbit.ts";
@@ -31,6 +32,12 @@ export interface DrawnField {
   readonly depth: Depth;
   readonly centre: Plane;
   readonly scale: Plane;
+}
+
+/** A depth and the lens that give a map its shape in space. */
+export interface Relief {
+  readonly depth: Depth;
+  readonly camera: Camera;
 }
 
 export type ErrorUnit = Threshold["unit"];
@@ -70,6 +77,16 @@ export type Paint = { readonly photo?: Photo } & (
       readonly unit: ErrorUnit;
       readonly scale: ColourScale;
     }
+  | { readonly kind: "normals"; readonly relief: Relief }
+  | { readonly kind: "flying"; readonly relief: Relief }
+  | {
+      readonly kind: "relit";
+      readonly relief: Relief;
+      /** In the middle it shines from the camera, and toward the rim ever more from that side. */
+      readonly light: Place;
+      /** In plain grey, and not in the photo's colours. */
+      readonly clay: boolean;
+    }
   | { readonly kind: "source"; readonly source: Plane }
 );
 
@@ -96,6 +113,7 @@ export type Picture = { readonly paint: Paint; readonly size: Size; readonly pix
 );
 
 export const OUT_OF_RANGE: Rgb = [226, 44, 190];
+export const FLYING: Rgb = [255, 48, 96];
 export const FROM_SENSOR: Rgb = [27, 120, 104];
 export const FROM_PREDICTION: Rgb = [204, 178, 232];
 

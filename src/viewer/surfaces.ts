@@ -3,20 +3,12 @@
 
 import type { Size } from "../core/depth-map.ts";
 import type { Place } from "../core/places.ts";
-import type { Camera } from "../geometry/camera.ts";
+import { largestStep } from "../geometry/surface.ts";
 import { projector, unproject } from "./orbit.ts";
 import type { Cloud } from "./paint.ts";
 import { depthAt, nearest, pixelAt, pixelCentre } from "./sample.ts";
 import { spreadIndices } from "./sparse.ts";
-import { clamp, type Position } from "./viewport.ts";
-
-/** A surface turned 85° from the camera changes its depth this many times as fast as it crosses the view. */
-const STEEPEST_SLOPE = 11.4;
-
-/** The change of depth between neighbouring pixels, as a share of the depth, past which they are on two surfaces. */
-export function largestStep(camera: Camera, map: Size): number {
-  return clamp((STEEPEST_SLOPE * camera.width) / (camera.fx * map.width), 0.03, 0.12);
-}
+import type { Position } from "./viewport.ts";
 
 /** The depth of a point's pixel, or NaN where it lies between its neighbours and on the surface of neither. */
 export function surfaceDepth({ depth, camera }: Pick<Cloud, "depth" | "camera">, point: Place): number {

@@ -75,7 +75,7 @@ export function CorrectPanel() {
         {correction && !isUnmoved && <Outcome step={correction.step} metrics={metrics} />}
       </Section>
       {correction && metrics[0] && <Curve {...correction} metrics={metrics} />}
-      {correction && !isUnmoved && <DownloadSection step={correction.step} />}
+      {correction && <DownloadSection step={isUnmoved ? undefined : correction.step} />}
     </>
   );
 }

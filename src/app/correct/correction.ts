@@ -1,11 +1,14 @@
 // Runs DECN on the frame on show, and scores its steps. A correction comes back with the verdict that it started from.
 import { correct } from "../../pipeline/detect.ts";
 import type { Metrics } from "../../scoring/metrics.ts";
+import { correctsToMetres } from "../../verdict/corrected-depth.ts";
 import type { CorrectionStep } from "../../verdict/types.ts";
+import { predictionJob } from "../exporting/depth-file.ts";
 import { type Inspection, judgedJob, scoringKey, trustsTruth, useInspection } from "../state/inspection.ts";
 import { obtain, useResult, useResults, type Work } from "../state/results.ts";
 import { showLayer, useView } from "../state/view.ts";
 import { frameWorker, network, setWorkers } from "../workers/clients.ts";
+import type { DepthJob } from "../workers/map-tasks.ts";
 
 interface CorrectionSteps {
   readonly steps: readonly CorrectionStep[];
@@ -50,6 +53,13 @@ export function useCorrection(): Correction | undefined {
   const { data, isRunning } = useResult(correctionWork(useInspection()), { start: false });
   const shown = useView((view) => view.step);
   return data && { ...data, isRunning, step: data.steps[Math.min(shown ?? Infinity, data.steps.length - 1)] };
+}
+
+/** A step as a map to save. */
+export function correctionJob(inspection: Inspection, step: CorrectionStep): DepthJob | undefined {
+  const job = judgedJob(inspection);
+  const inMetres = correctsToMetres(step.detection) || predictionJob(inspection)?.inMetres === true;
+  return job && { ...job, step, inMetres };
 }
 
 /** Each step's metrics, once it has been scored against a truth that is not in doubt. */

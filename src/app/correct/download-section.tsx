@@ -1,23 +1,20 @@
-// Saves the correction's step on show.
-import { correctsToMetres } from "../../verdict/corrected-depth.ts";
+// Saves the correction's step on show, or the map as it is where nothing moved.
 import type { CorrectionStep } from "../../verdict/types.ts";
 import { Section } from "../controls/blocks.tsx";
 import { DepthButtons } from "../exporting/depth-buttons.tsx";
-import { judgedJob, useInspection } from "../state/inspection.ts";
+import { predictionJob } from "../exporting/depth-file.ts";
+import { useInspection } from "../state/inspection.ts";
+import { correctionJob } from "./correction.ts";
 
-export function DownloadSection({ step }: { step: CorrectionStep }) {
+export function DownloadSection({ step }: { step?: CorrectionStep }) {
   const inspection = useInspection();
-  const job = judgedJob(inspection);
-  // A map in metres stays in them, even where only its shape is corrected.
-  const inMetres =
-    correctsToMetres(step.detection) ||
-    inspection.prediction?.reading.kind === "metric" ||
-    inspection.verdict?.job.calibration !== undefined;
+  const job = step ? correctionJob(inspection, step) : predictionJob(inspection);
   return (
-    <Section title="Download this step">
-      <DepthButtons job={job && { ...job, step, inMetres }} label="NPY" />
+    <Section title={step ? "Download this step" : "Download the map"}>
+      <DepthButtons job={job} label="Save the map" />
       <p className="hint">
-        {inMetres ? "In metres" : "In the prediction's own scale and kind"}, with the prediction's fine detail.
+        {job?.inMetres ? "In metres" : "In the prediction's own scale and direction, and the PNG from black to white"}.
+        Export has its mesh and its normals.
       </p>
     </Section>
   );

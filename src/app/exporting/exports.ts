@@ -11,7 +11,6 @@ import { detectionWork, type Inspection, judgedJob, trustsTruth } from "../state
 import { type JobContext, obtain, within } from "../state/results.ts";
 import { useView } from "../state/view.ts";
 import { frameWorker, setWorkers } from "../workers/clients.ts";
-import { depthExport, depthInMetres } from "./depth-file.ts";
 import { type Export, withModelName } from "./export.ts";
 import { drawFigure } from "./figure.ts";
 import { modelTiles, paneTiles } from "./figure-tiles.ts";
@@ -27,9 +26,7 @@ export function frameExports(inspection: Inspection, shown: Shown): Export[] {
   const cloud = contents.cloud?.cloud;
   const [job, detection] = [judgedJob(inspection), isSettled ? inspection.verdict?.detection : undefined];
   const judged = job && detection && { ...job, detection, threshold };
-  const depth = depthInMetres(inspection);
   const entries: (Export | false | undefined)[] = [
-    ...(["npy", "png"] as const).map((type) => depth && depthExport(inspection, depth, { type })),
     consensusExport(inspection),
     {
       label: "Figure of the panes",
@@ -54,12 +51,12 @@ export function frameExports(inspection: Inspection, shown: Shown): Export[] {
       },
     judged && {
       label: "Classes, probabilities and predicted error",
-      file: `${own}.npz`,
+      file: `${own}-verdict.npz`,
       make: async ({ signal }) => (await setWorkers.assess(signal, { ...judged, withFiles: true })).files?.[".npz"],
     },
     cloud && {
       label: "Point cloud",
-      file: `${own}${cloud.depth.shift ? "-corrected" : ""}.ply`,
+      file: `${own}${cloud.depth.shift ? `-corrected-step-${maps.verdict?.correction?.iteration}` : ""}.ply`,
       make: ({ signal }) => setWorkers.ply(signal, { cloud, photo: maps.photo }),
     },
   ];

@@ -29,7 +29,7 @@ function tileOf(
 export function paneTiles({ layers, contents, look }: Shown, enlarged?: number): Tile[][] {
   const tiles = (enlarged !== undefined && layers[enlarged] ? [layers[enlarged]] : layers).flatMap((layer) => {
     const content = layer && contents[layer];
-    const assumed = content?.cloud && !look.maps.camera && `${look.fieldOfView}° view assumed`;
+    const assumed = content?.usesLens && !look.maps.camera && `${look.fieldOfView}° view assumed`;
     return tileOf(layer, content, content?.basis && BASIS_LABELS[content.basis].join(" ").toLowerCase(), assumed);
   });
   const { width, height } = look.maps.size;

@@ -11,7 +11,8 @@ import type { RangeId } from "./layer-names.ts";
 import type { Ranges } from "./ranges.ts";
 
 /** A frame's maps, with the settings that say how to show them. Locked ranges have replaced the frame's own. */
-export interface Look extends Pick<ViewState, "opacity" | "cloudColour" | "fieldOfView"> {
+export interface Look
+  extends Pick<ViewState, "opacity" | "cloudColour" | "fieldOfView" | "light" | "clay" | "enlarge"> {
   readonly maps: FrameMaps;
   readonly ranges: Ranges;
   readonly errorUnit: ErrorUnit;
@@ -47,6 +48,10 @@ export interface Content {
   /** Two make a wipe, the first on the left. */
   readonly sides: readonly { readonly paint: Paint; readonly label?: string }[];
   readonly cloud?: Omit<Cloud, "orbit">;
+  /** Its colours depend on the camera, which may have been assumed. */
+  readonly usesLens?: boolean;
+  /** Where in the pane the light is, which a drag then moves. */
+  readonly light?: Place;
   /** Lines over a flat picture. */
   readonly strokes?: readonly Strokes[];
   /** In the cloud's own axes and unit. */

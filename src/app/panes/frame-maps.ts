@@ -9,7 +9,7 @@ import { isInputError } from "../../core/input-error.ts";
 import { DEFAULT_PROTOCOL, type Protocol } from "../../core/protocol.ts";
 import { type LoadedFrame, type LoadedMap, lensOf } from "../../dataset/loaded-frame.ts";
 import type { Findings } from "../../evidence/evidence.ts";
-import type { Camera } from "../../geometry/camera.ts";
+import { assumedCamera, type Camera } from "../../geometry/camera.ts";
 import type { FrameConsensus } from "../../pipeline/consensus.ts";
 import { alignmentFor, modelPlan } from "../../pipeline/plan.ts";
 import { givesRiskOnly } from "../../verdict/sentences.ts";
@@ -73,6 +73,8 @@ export interface FrameMaps {
   readonly detecting: boolean;
   readonly fusion?: Fusion;
   readonly consensus?: FrameConsensus;
+  /** The model's own values at the photo's size, where that was asked for. */
+  readonly enlarged?: Plane;
 }
 
 export const asStored = (values: Plane): Depth => ({ values, calibration: IDENTITY });
@@ -84,7 +86,8 @@ export function frameMaps(
     rival,
     fusion,
     consensus,
-  }: { drawn?: DrawnVerdict; rival?: string } & Pick<FrameMaps, "fusion" | "consensus"> = {},
+    enlarged,
+  }: { drawn?: DrawnVerdict; rival?: string } & Pick<FrameMaps, "fusion" | "consensus" | "enlarged"> = {},
 ): FrameMaps | undefined {
   const { loaded: frame, threshold, plan, hasNetwork, obstacle } = inspection;
   const planes = frame ? [...frame.predictions, frame.truth, frame.sensor].flatMap((map) => map?.depth ?? []) : [];
@@ -114,6 +117,7 @@ export function frameMaps(
     detecting: !verdict && hasNetwork && !obstacle && photo !== undefined && model !== undefined,
     fusion,
     consensus,
+    enlarged,
   };
 }
 
@@ -190,7 +194,11 @@ export function metricDepth({ model, verdict }: FrameMaps): Depth | undefined {
 }
 
 /** The frame's own camera, or one with square pixels and this field of view along the longer side. */
-export function cameraOf({ camera, size: { width, height } }: FrameMaps, degrees: number): Camera {
-  const focal = Math.max(width, height) / 2 / Math.tan((degrees * Math.PI) / 360);
-  return camera ?? { width, height, fx: focal, fy: focal, cx: (width - 1) / 2, cy: (height - 1) / 2 };
+export function cameraOf({ camera, size }: FrameMaps, degrees: number): Camera {
+  return camera ?? assumedCamera(size, degrees);
+}
+
+/** Values with no unit have no shape in space until the detector has aligned them. */
+export function spatialDepth(maps: FrameMaps): Depth | undefined {
+  return metricDepth(maps) ?? maps.verdict?.field.depth;
 }

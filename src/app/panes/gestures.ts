@@ -5,7 +5,17 @@ import { approach, slide, turn } from "../../viewer/orbit.ts";
 import type { Cloud } from "../../viewer/paint.ts";
 import { pixelAt, pixelCentre } from "../../viewer/sample.ts";
 import { cloudPicker } from "../../viewer/surfaces.ts";
-import { isInside, type Position, pan, place, reveal, toPoint, toPosition, zoomAbout } from "../../viewer/viewport.ts";
+import {
+  clamp,
+  isInside,
+  type Position,
+  pan,
+  place,
+  reveal,
+  toPoint,
+  toPosition,
+  zoomAbout,
+} from "../../viewer/viewport.ts";
 import { useView } from "../state/view.ts";
 
 export interface Gestures {
@@ -64,6 +74,26 @@ export function flatGestures(image: Size, pane: Size): Gestures {
       moveCursor(next);
       setState({ viewport: reveal(viewport, image, pane, next) });
     },
+  };
+}
+
+/** A plain drag, a click or Enter moves the light, unless a tool or a panel wants the point. */
+export function lightGestures(image: Size, pane: Size): Gestures {
+  const { getState, setState } = useView;
+  const flat = flatGestures(image, pane);
+  const isFree = () => getState().tool === "pan" && !getState().onPick;
+  const moveTo = ({ x, y }: Position) =>
+    setState({ light: { u: clamp(x / pane.width, 0, 1), v: clamp(y / pane.height, 0, 1) } });
+  const enter = () => {
+    const { cursor, viewport } = getState();
+    if (!isFree()) flat.enter();
+    else if (cursor) moveTo(toPosition(place(viewport, image, pane), cursor));
+  };
+  return {
+    ...flat,
+    enter,
+    drag: (move) => (isFree() && !move.other ? moveTo(move.to) : flat.drag(move)),
+    release: (moved) => (moved ? flat.release(moved) : enter()),
   };
 }
 

@@ -54,7 +54,15 @@ function lookOf(change: Partial<Inspection> = {}, verdict: DrawnVerdict | null =
   const threshold = { value: 0.15, unit: "metres" };
   const inspection = { loaded: frame, model: "a", plan: DEFAULT_PLAN, threshold, hasNetwork: true, ...change };
   const maps = frameMaps(inspection as Inspection, { drawn: verdict ?? undefined }) as FrameMaps;
-  return { maps, ranges: autoRanges(maps), opacity: 1, errorUnit: "metres", cloudColour: "photo", fieldOfView: 60 };
+  const style = {
+    opacity: 1,
+    cloudColour: "photo",
+    fieldOfView: 60,
+    light: POINT,
+    clay: false,
+    enlarge: false,
+  } as const;
+  return { ...style, maps, ranges: autoRanges(maps), errorUnit: "metres" };
 }
 
 function valueIn(look: Look, layer: LayerId, side = 0): number | undefined {

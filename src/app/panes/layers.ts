@@ -1,10 +1,10 @@
 // What each layer shows of a frame's maps. A layer gives nothing where the frame lacks what it needs.
 import { KIND_WORDS } from "../../dataset/meaning/interpret.ts";
 import { describeThreshold } from "../../verdict/classes.ts";
-import { type Depth, FROM_PREDICTION, FROM_SENSOR } from "../../viewer/paint.ts";
+import { FROM_PREDICTION, FROM_SENSOR } from "../../viewer/paint.ts";
 import { type Content, type Look, predictedUnit, UNIT_SIGNS } from "./content.ts";
 import { camerasFor, EVIDENCE_LAYERS } from "./evidence-layers.ts";
-import { asStored, cameraOf, type FrameMaps, metricDepth, scoredDepth } from "./frame-maps.ts";
+import { asStored, cameraOf, type FrameMaps, scoredDepth, spatialDepth } from "./frame-maps.ts";
 import { LAYER_IDS, type LayerId } from "./layer-names.ts";
 import {
   afterSteps,
@@ -23,6 +23,7 @@ import {
   VERDICT_KEYS,
 } from "./layer-parts.ts";
 import { medianDepth } from "./ranges.ts";
+import { RELIEF_LAYERS } from "./relief-layers.ts";
 
 const LAYERS: Record<LayerId, (look: Look) => Content | undefined> = {
   photo: ({ maps: { photo } }) => photo && { sides: one({ kind: "photo", photo }) },
@@ -137,6 +138,8 @@ const LAYERS: Record<LayerId, (look: Look) => Content | undefined> = {
     return { ...(model.inMetres ? depths(look, model) : ownValues(look, model)), subject };
   },
 
+  ...RELIEF_LAYERS,
+
   truth: (look) => look.maps.truth && depths(look, { depth: asStored(look.maps.truth.values) }),
   sensor: (look) => look.maps.frame.sensor && depths(look, { depth: asStored(look.maps.frame.sensor.depth) }),
   fused: (look) => look.maps.fusion && depths(look, { depth: asStored(look.maps.fusion.depth) }),
@@ -152,7 +155,7 @@ const LAYERS: Record<LayerId, (look: Look) => Content | undefined> = {
 
   cloud(look) {
     const { maps } = look;
-    const depth = cloudDepth(maps);
+    const depth = spatialDepth(maps);
     const colours = LAYERS[look.cloudColour](look) ?? LAYERS.photo(look) ?? LAYERS.depth(look);
     if (!depth || !colours) return undefined;
     // Every model of a frame turns about one point, so that flipping between them moves only what differs.
@@ -162,16 +165,12 @@ const LAYERS: Record<LayerId, (look: Look) => Content | undefined> = {
     return {
       ...colours,
       subject,
+      usesLens: true,
       cloud: { depth, pivot: pivot || 1, camera },
       cameras: camerasFor(maps, depth, camera),
     };
   },
 };
-
-/** Values with no unit have no shape in space until the detector has aligned them. */
-function cloudDepth(maps: FrameMaps): Depth | undefined {
-  return metricDepth(maps) ?? maps.verdict?.field.depth;
-}
 
 /** The layers that show one model. */
 const OF_A_MODEL: LayerId[] = [
@@ -183,6 +182,10 @@ const OF_A_MODEL: LayerId[] = [
   "true-error",
   "true-classes",
   "depth",
+  "enlarged-wipe",
+  "normals",
+  "relit",
+  "flying",
   "cloud",
 ];
 

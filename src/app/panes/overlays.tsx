@@ -1,5 +1,6 @@
 // What is drawn over a picture. These follow the pointer without a new picture.
 import type { Size } from "../../core/depth-map.ts";
+import type { Place } from "../../core/places.ts";
 import { cssColour, type Rgb } from "../../export/colour-maps.ts";
 import { projector, unproject } from "../../viewer/orbit.ts";
 import type { Cloud, Paint, PhotoBox } from "../../viewer/paint.ts";
@@ -53,6 +54,19 @@ export function StrokesOverlay({ strokes, placement }: { strokes: readonly Strok
       {strokes.map((own) => (
         <Outlined key={String(own.colour)} d={strokesPath(own, placement)} colour={own.colour} />
       ))}
+    </svg>
+  );
+}
+
+const RAYS = Array.from({ length: 8 }, (_, k) => [Math.cos((k * Math.PI) / 4), Math.sin((k * Math.PI) / 4)]);
+const SUNLIGHT: Rgb = [255, 226, 64];
+
+export function LightOverlay({ light, size }: { light: Place; size: Size }) {
+  const at = toPosition({ left: 0, top: 0, ...size }, light);
+  const rays = RAYS.map(([x, y]) => `M${at.x + 10 * x} ${at.y + 10 * y}l${5 * x} ${5 * y}`);
+  return (
+    <svg className="pane-overlay" aria-hidden="true">
+      <Outlined d={ring(at, 6) + rays.join("")} colour={SUNLIGHT} />
     </svg>
   );
 }

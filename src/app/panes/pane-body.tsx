@@ -6,8 +6,8 @@ import { place } from "../../viewer/viewport.ts";
 import { Name } from "../controls/blocks.tsx";
 import { useInspection } from "../state/inspection.ts";
 import { type Content, cloudFrom } from "./content.ts";
-import { cloudGestures, flatGestures } from "./gestures.ts";
-import { CloudOverlay, FlatOverlay, PixelValues, StrokesOverlay } from "./overlays.tsx";
+import { cloudGestures, flatGestures, lightGestures } from "./gestures.ts";
+import { CloudOverlay, FlatOverlay, LightOverlay, PixelValues, StrokesOverlay } from "./overlays.tsx";
 import "./pane-body.css";
 import { useView } from "../state/view.ts";
 import { PictureCanvas } from "./picture-canvas.tsx";
@@ -56,9 +56,10 @@ function Pictures({ pane, title, content, image, size }: PaneBodyProps & { size:
   const orbit = useView((state) => content.cloud && state.orbit);
   const wipe = useView((state) => (content.sides.length > 1 ? state.wipe : 1));
   const cloud = useMemo(() => orbit && cloudFrom(content, orbit), [content, orbit]);
+  const onFlat = content.light ? lightGestures : flatGestures;
   const gestures = useMemo(
-    () => (cloud ? cloudGestures(cloud, size) : flatGestures(image, size)),
-    [cloud, image, size],
+    () => (cloud ? cloudGestures(cloud, size) : onFlat(image, size)),
+    [cloud, onFlat, image, size],
   );
   const placement = viewport && place(viewport, image, size);
   const where = cloud ? { cloud } : placement && { placement };
@@ -78,6 +79,7 @@ function Pictures({ pane, title, content, image, size }: PaneBodyProps & { size:
       ))}
       {placement && content.strokes && <StrokesOverlay strokes={content.strokes} placement={placement} />}
       {placement && <FlatOverlay placement={placement} />}
+      {content.light && <LightOverlay light={content.light} size={size} />}
       {cloud && <CloudOverlay cloud={cloud} size={size} cameras={content.cameras} />}
     </Surface>
   );

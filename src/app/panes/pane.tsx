@@ -5,7 +5,7 @@ import { IconButton } from "../controls/buttons.tsx";
 import { NumberField, Select } from "../controls/fields.tsx";
 import { Popover } from "../controls/overlays.tsx";
 import { chooseLayer, useView } from "../state/view.ts";
-import { BASIS_LABELS } from "./content.ts";
+import { BASIS_LABELS, type Content } from "./content.ts";
 import {
   CLOUD_COLOURS,
   type CloudColour,
@@ -51,7 +51,7 @@ export function Pane({ pane, layer, shown }: { pane: number; layer: LayerId; sho
       </div>
       <div className="pane-picture">
         <PaneBody pane={pane} title={LAYER_TITLES[layer]} content={content} image={shown.look.maps.size} />
-        {content.cloud && <CloudControls shown={shown} />}
+        {content.usesLens && <SpaceControls shown={shown} content={content} />}
       </div>
       <div className="pane-foot">
         <Legend content={content} />
@@ -60,17 +60,34 @@ export function Pane({ pane, layer, shown }: { pane: number; layer: LayerId; sho
   );
 }
 
-function CloudControls({ shown: { look, contents } }: { shown: Shown }) {
+const SURFACES = [
+  { value: false, label: "Photo" },
+  { value: true, label: "Plain grey" },
+];
+
+function SpaceControls({ shown: { look, contents }, content }: { shown: Shown; content: Content }) {
   const colours = (Object.keys(CLOUD_COLOURS) as CloudColour[]).filter((id) => contents[id]);
   return (
-    <div className="cloud-controls">
-      <Select
-        label="Colour of points"
-        hideLabel
-        value={contents[look.cloudColour] ? look.cloudColour : contents.photo ? "photo" : "depth"}
-        options={colours.map((id) => ({ value: id, label: CLOUD_COLOURS[id] }))}
-        onChange={(cloudColour) => useView.setState({ cloudColour })}
-      />
+    <div className={content.cloud ? "space-controls of-cloud" : "space-controls"}>
+      {content.light && contents.photo && (
+        <Select
+          label="Surface"
+          hideLabel
+          value={look.clay}
+          options={SURFACES}
+          onChange={(clay) => useView.setState({ clay })}
+        />
+      )}
+      {content.cloud && (
+        <Select
+          label="Colour of points"
+          hideLabel
+          value={contents[look.cloudColour] ? look.cloudColour : contents.photo ? "photo" : "depth"}
+          options={colours.map((id) => ({ value: id, label: CLOUD_COLOURS[id] }))}
+          onChange={(cloudColour) => useView.setState({ cloudColour })}
+        />
+      )}
+      <span className="grow" />
       {!look.maps.camera && (
         <Popover trigger={`${look.fieldOfView}° view assumed`}>
           <NumberField

@@ -3,6 +3,7 @@ import { useMemo } from "react";
 import { useShallow } from "zustand/react/shallow";
 import { useFusion } from "../calibrate/fusion.ts";
 import { useCorrection } from "../correct/correction.ts";
+import { useEnlarged } from "../exporting/enlarging.tsx";
 import { useConsensus } from "../models/consensus.ts";
 import { judgedJob, scoringKey, useInspection } from "../state/inspection.ts";
 import { useResult } from "../state/results.ts";
@@ -13,6 +14,7 @@ import { type DrawnVerdict, frameMaps } from "./frame-maps.ts";
 import type { LayerId } from "./layer-names.ts";
 import { buildContents, type LayerContents, resolveLayers } from "./layers.ts";
 import { autoRanges } from "./ranges.ts";
+import { showsEnlarged } from "./relief-layers.ts";
 
 export interface Shown {
   readonly look: Look;
@@ -27,44 +29,27 @@ export function useShown(): Shown | undefined {
   const inspection = useInspection();
   const { drawn, isBehind } = useDrawnVerdict();
   const fusion = useFusion()?.fusion;
-  const {
-    rival,
-    guest,
-    layers: chosen,
-    locked,
-    errorUnits,
-    ...style
-  } = useView(
-    useShallow(({ rival, guest, layers, locked, errorUnits, opacity, cloudColour, fieldOfView }) => {
-      return { rival, guest, layers, locked, errorUnits, opacity, cloudColour, fieldOfView };
-    }),
+  const view = useView(
+    useShallow(
+      ({ rival, guest, layers, locked, errorUnits, opacity, cloudColour, fieldOfView, light, clay, enlarge }) => {
+        return { rival, guest, layers, locked, errorUnits, opacity, cloudColour, fieldOfView, light, clay, enlarge };
+      },
+    ),
   );
-  const { opacity, cloudColour, fieldOfView } = style;
-  const consensus = useConsensus([guest, ...chosen].some((id) => id === "consensus" || id === "disagreement"));
+  const asked = [view.guest, ...view.layers];
+  const enlarged = useEnlarged(asked.some((id) => showsEnlarged(id, view.enlarge)));
+  const consensus = useConsensus(asked.some((id) => id === "consensus" || id === "disagreement"));
   return useMemo(() => {
-    const maps = frameMaps(inspection, { drawn, rival, fusion, consensus });
+    const { rival, guest, layers: chosen, locked, errorUnits, ...style } = view;
+    const maps = frameMaps(inspection, { drawn, rival, fusion, consensus, enlarged });
     if (!maps) return undefined;
     const ranges = { ...autoRanges(maps), ...locked };
-    const look = { opacity, cloudColour, fieldOfView, errorUnit: errorUnits[maps.threshold.unit], maps, ranges };
+    const look = { ...style, errorUnit: errorUnits[maps.threshold.unit], maps, ranges };
     const contents = buildContents(look);
     const own = resolveLayers(chosen, contents, maps);
     const layers = guest && contents[guest] && !own.includes(guest) ? own.with(GUEST_PANE, guest) : own;
     return { look, contents, layers, isBehind };
-  }, [
-    inspection,
-    drawn,
-    isBehind,
-    rival,
-    fusion,
-    consensus,
-    guest,
-    chosen,
-    locked,
-    errorUnits,
-    opacity,
-    cloudColour,
-    fieldOfView,
-  ]);
+  }, [inspection, drawn, isBehind, fusion, consensus, enlarged, view]);
 }
 
 /** The verdict, or the correction's step while the Correct panel is open, at the size that it is drawn at. */

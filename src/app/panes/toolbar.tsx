@@ -15,7 +15,7 @@ const ERROR_UNITS = [
 ] as const;
 
 const KEYS = [
-  ["Drag, wheel", "Pan and zoom; in 3D, turn (with Shift, slide)"],
+  ["Drag, wheel", "Pan and zoom; in 3D, turn (with Shift, slide); in Relit, move the light"],
   ["Shift + arrows", "Move the cursor; in 3D, turn"],
   ["+  −  0", "Zoom in, zoom out, fit"],
   ["Enter", "Pick a point, or an end of the line or rectangle"],

@@ -48,6 +48,8 @@ const ENTRIES = {
     errorUnits: z.catch(z.record(unit, unit), firstView.errorUnits),
     cloudColour: z.catch(z.enum(Object.keys(CLOUD_COLOURS) as CloudColour[]), firstView.cloudColour),
     fieldOfView: z.catch(z.number().check(z.gte(FIELD_OF_VIEW.min), z.lte(FIELD_OF_VIEW.max)), firstView.fieldOfView),
+    clay: z.catch(z.boolean(), firstView.clay),
+    enlarge: z.catch(z.boolean(), firstView.enlarge),
     /** For the sets of version 1, which have none of their own. */
     locked: z.catch(z.partialRecord(z.enum(RANGE_IDS), range), {}),
   }),

@@ -3,6 +3,7 @@ import { create } from "zustand";
 import type { Place } from "../../core/places.ts";
 import { MASK_OPACITY } from "../../export/colour-maps.ts";
 import type { SetMeans } from "../../export/means-table.ts";
+import { USUAL_FIELD_OF_VIEW } from "../../geometry/camera.ts";
 import type { InferenceStatus } from "../../pipeline/inference/session.ts";
 import { FIRST_ORBIT, type Orbit } from "../../viewer/orbit.ts";
 import type { ErrorUnit } from "../../viewer/paint.ts";
@@ -58,6 +59,11 @@ export interface ViewState {
   readonly cloudColour: CloudColour;
   /** In degrees along the longer side, for a frame with no camera. */
   readonly fieldOfView: number;
+  /** Where in its pane the light of the relit layer is, and whether it falls on plain grey. */
+  readonly light: Place;
+  readonly clay: boolean;
+  /** Maps are saved, and their fine shape is shown, at the photo's size. */
+  readonly enlarge: boolean;
   /** The model that the current one is compared with. */
   readonly rival?: string;
 
@@ -102,7 +108,10 @@ export const useView = create<ViewState>(() => ({
   errorUnits: { metres: "metres", percent: "percent" },
   locked: {},
   cloudColour: "photo",
-  fieldOfView: 60,
+  fieldOfView: USUAL_FIELD_OF_VIEW,
+  light: { u: 0.3, v: 0.3 },
+  clay: false,
+  enlarge: false,
   viewport: WHOLE_PHOTO,
   orbit: FIRST_ORBIT,
   wipe: 0.5,

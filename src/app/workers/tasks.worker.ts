@@ -5,9 +5,10 @@ import { serveTasks } from "../../pipeline/workers/serve.ts";
 import { CALIBRATE_PANEL_TASKS } from "./calibrate-tasks.ts";
 import { EXPORT_TASKS } from "./export-tasks.ts";
 import { currentLoader, FILE_TASKS } from "./file-tasks.ts";
+import { MAP_TASKS } from "./map-tasks.ts";
 import { VIEW_TASKS } from "./view-tasks.ts";
 
-const TASKS = { ...FRAME_TASKS, ...FILE_TASKS, ...VIEW_TASKS, ...CALIBRATE_PANEL_TASKS, ...EXPORT_TASKS };
+const TASKS = { ...FRAME_TASKS, ...FILE_TASKS, ...VIEW_TASKS, ...CALIBRATE_PANEL_TASKS, ...EXPORT_TASKS, ...MAP_TASKS };
 
 export type PageTasks = typeof TASKS;
 

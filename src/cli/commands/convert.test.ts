@@ -3,8 +3,10 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { npy, png16, row } from "../../dataset/testing/files.ts";
 import { readStoredMap } from "../../formats/depth-file.ts";
+import { encodeNpy } from "../../formats/npy.ts";
 import { fixtureBytes, METRES, STORED } from "../../formats/testing/fixtures.ts";
 import { diskSource } from "../../node/disk.ts";
+import { floor, photoPng } from "../testing/room.ts";
 import { runCli, tempFolder } from "../testing/run-cli.ts";
 
 async function convert(file: string | Uint8Array, out: string, ...flags: string[]) {
@@ -60,6 +62,15 @@ test("a relative map fills the PNG's range in its own direction, even where it w
 test("the name's ending decides over --format, which serves a name that has none", async () => {
   expect((await convert(npy(row(2)), "out.png", "--format", "exr")).values).toEqual([2000]);
   expect((await convert(npy(row(2)), "out", "--format", "png")).values).toEqual([2000]);
+});
+
+test("--enlarge takes the photo's size, and needs the photo", async () => {
+  const [map, photo] = [encodeNpy(floor()), join(tempFolder({ "a.png": photoPng() }), "a.png")];
+  expect((await convert(map, "out.exr", "--enlarge", "--rgb", photo)).values).toHaveLength(32 * 24);
+  expect(await convert(map, "out.exr", "--enlarge")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("--rgb"),
+  });
 });
 
 test("--out-size makes up no depth between two surfaces", async () => {

@@ -20,7 +20,9 @@ import type { Source } from "../../formats/source.ts";
 import type { StoredMap } from "../../formats/stored-map.ts";
 import { diskSource, identityOf } from "../../node/disk.ts";
 import { Outputs } from "../../node/outputs.ts";
+import { madeMap } from "../../pipeline/made-map.ts";
 import { type MadeMap, outputMap } from "../../pipeline/map-output.ts";
+import { DEFAULT_PLAN } from "../../pipeline/plan.ts";
 import { mapOptionsFrom, missingCodes, yesOrNo } from "../frame-options.ts";
 import { oneOf, overwriteOption, positiveNumber, wholeNumber } from "../options.ts";
 import { type OutputFlags, withOutputOptions } from "../output-options.ts";
@@ -28,6 +30,7 @@ import { tell } from "../terminal.ts";
 
 interface Flags extends OutputFlags {
   readonly raw?: boolean;
+  readonly rgb?: string;
   readonly key?: string;
   readonly truthUnit?: number;
   readonly predSource?: string;
@@ -48,8 +51,10 @@ export function convertCommand(): Command {
       new Option("--raw", "keep the stored values, and ask nothing about their meaning").conflicts([
         "outUnit",
         "outSize",
+        "enlarge",
       ]),
     )
+    .addOption(meaning("--rgb <file>", "the photo, for --enlarge"))
     .option("--key <name>", "the array or channel to take from a container")
     .option("--frame <N>", "the map to take from a stack, from 1", wholeNumber)
     .addOption(meaning("--pred-unit <N>", "the file's stored values per metre").argParser(positiveNumber))
@@ -68,10 +73,11 @@ async function convert(file: string, out: string, flags: Flags): Promise<void> {
   if (!format) throw new InputError(`${out}: the output's name must end in .npy, .npz, .pfm, .png, .exr or .tiff.`);
   if (flags.format && flags.format !== format)
     tell(`${out}: Its ending decides, so --format ${flags.format} is not used.`);
+  if (flags.enlarge && flags.rgb === undefined) throw new InputError("--enlarge needs the photo. Name it with --rgb.");
   const source = await diskSource(file);
   const metadata = extensionOf(file) === "raw" ? metadataPaths(source.path).find(identityOf) : undefined;
   const sidecar = metadata === undefined ? undefined : await diskSource(metadata);
-  const outputs = new Outputs({ inputs: [file], overwrite: flags.overwrite });
+  const outputs = new Outputs({ inputs: [file, flags.rgb ?? file], overwrite: flags.overwrite });
   await outputs.check(out);
 
   const index = flags.frame === undefined ? undefined : flags.frame - 1;
@@ -81,7 +87,7 @@ async function convert(file: string, out: string, flags: Flags): Promise<void> {
   });
   if (flags.raw) return outputs.write(out, storedFile(stored, format));
   const made = await readMeaning(source, sidecar, index, flags);
-  const map = await outputMap(made, { longest: flags.outSize });
+  const map = await outputMap(made, { longest: flags.outSize, enlarge: flags.enlarge });
   const { bytes, png } = planeFile(map, format, { inMetres: made.inMetres, unit: flags.outUnit });
   await outputs.write(out, bytes);
   if (png && !made.inMetres) tell(`${out}: ${describePng(png, false)}.`);
@@ -105,14 +111,15 @@ async function readMeaning(
   index: number | undefined,
   flags: Flags,
 ): Promise<MadeMap> {
-  const loader = new FrameLoader((path) => (path === source.path ? source : sidecar));
+  const rgb = flags.rgb === undefined ? undefined : await diskSource(flags.rgb);
+  const loader = new FrameLoader((path) => [source, sidecar, rgb].find((opened) => opened?.path === path));
   const file = { path: source.path, index, sidecar: sidecar?.path };
-  const frame = { name: source.path, predictions: [{ model: "", file }] };
+  const frame = { name: source.path, photo: rgb && { path: rgb.path }, predictions: [{ model: "", file }] };
   const [[asPrediction], [asTruth]] = [mapOptionsFrom(flags, "pred"), mapOptionsFrom(flags, "truth")];
   const options = { prediction: { ...asPrediction, ...asTruth, key: flags.key } };
   const { questions, assumptions } = await reviewSet(loader, [frame], options);
   if (questions.length > 0) throw new InputError(questions.map(describeQuestion).join("\n"));
-  const [prediction] = (await loader.loadWhole(frame, options)).predictions;
+  const loaded = await loader.loadWhole(frame, options);
   for (const { text } of assumptions) tell(`Assumed: ${text}.`);
-  return { depth: prediction.depth, inMetres: prediction.reading.kind === "metric", prediction };
+  return madeMap(loaded, { frame, model: "", plan: DEFAULT_PLAN });
 }

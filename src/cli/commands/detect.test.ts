@@ -159,6 +159,18 @@ test("the overlay and a corrected PNG have one name, and neither replaces the ot
   expect([readFileSync(`${at}/out/room/a.png`), existsSync(`${at}/out/room/a.npy`)]).toEqual([overlay, true]);
 });
 
+test("correct enlarges to the photo on request, and its mesh and normals go when they are no longer asked for", async () => {
+  const { at, run, read } = openRoom();
+  const filesOfA = () => readdirSync(`${at}/out/room`).filter((name) => name.startsWith("a."));
+  await run("correct", "--enlarge", "--mesh", "--normals");
+  const { width, height, values } = await read("room/a.npy");
+  // Row 11 of 24 lies at 5.25 of the floor's 12, and the correction has taken out the factor of 1.25.
+  expect([width, height, values[11 * 32 + 9]]).toEqual([32, 24, expect.closeTo(4.75 - 5.25 / 4, 3)]);
+  expect(filesOfA()).toEqual(["a.glb", "a.normals.png", "a.npy"]);
+  await run("correct");
+  expect(filesOfA()).toEqual(["a.npy"]);
+});
+
 test("--out-size bounds every map and picture, and changes no figure", async () => {
   const { at, run, read, truth } = openRoom();
   const whole = await run("detect", "--json", ...truth);

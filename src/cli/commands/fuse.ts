@@ -42,6 +42,8 @@ export function fuseCommand(): Command {
 
 async function fuseSet(flags: FuseFlags, set: DiskSet): Promise<void> {
   const { frames, plan } = set;
+  if (flags.enlarge && flags.rgb === undefined)
+    throw new InputError("--enlarge needs the photos. Name them with --rgb.");
   const output = outputFrom(flags);
   const job = { ...(await fittingJob(set)).job, calibration: modelPlan(plan, set.models[0]).calibration, output };
   const out = new OutFolder(set, {

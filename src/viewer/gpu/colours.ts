@@ -14,9 +14,18 @@ import {
 } from "../../export/colour-maps.ts";
 import { type Arithmetic, classRule, ErrorClass, FLAG_PROBABILITY } from "../../verdict/classes.ts";
 import type { Sent } from "../messages.ts";
-import { type ErrorUnit, FROM_PREDICTION, FROM_SENSOR, OUT_OF_RANGE, type Paint, type PaintOf } from "../paint.ts";
+import {
+  type ErrorUnit,
+  FLYING,
+  FROM_PREDICTION,
+  FROM_SENSOR,
+  OUT_OF_RANGE,
+  type Paint,
+  type PaintOf,
+} from "../paint.ts";
 import { depthGrid } from "../sample.ts";
 import type { Bool, Float, Inputs, Vec2, Vec3 } from "./inputs.ts";
+import { flyingOf, normalOf } from "./relief.ts";
 import { depthOf, fieldOf, pixelCentre, planeOf, truthOf } from "./values.ts";
 
 /** What every kind of paint is given. */
@@ -25,6 +34,13 @@ export interface Surface {
   readonly photo: Vec3;
   readonly pixelRatio: Float;
 }
+
+/** Of the pane, in widths of it: at the rim the light falls at 70° from the view. */
+const LIGHT_DISTANCE = 0.18;
+const AMBIENT = 0.15;
+const CLAY = 0.92;
+/** Shading only darkens, and the photo has its own shadows already. */
+const PHOTO_GAIN = 1.3;
 
 const colour = ([red, green, blue]: Rgb): Vec3 => vec3(red / 255, green / 255, blue / 255);
 const grey = (photo: Vec3): Vec3 => vec3(photo.dot(vec3(0.299, 0.587, 0.114)));
@@ -150,6 +166,37 @@ const COLOURS: Colourings = {
     const unit = inputs.of((paint) => paint.unit);
     const shown = onScale(inputs, inUnit(unit, gain, truth.value));
     return select(truth.valid.and(own.valid).and(other.valid), shown, gap(surface, truth.sparse));
+  },
+
+  normals(inputs, surface) {
+    const { normal, valid } = normalOf(
+      inputs.of((paint) => paint.relief),
+      surface.uv,
+    );
+    return select(valid, normal.mul(0.5).add(0.5), missing(surface));
+  },
+
+  relit(inputs, surface) {
+    const { normal, valid } = normalOf(
+      inputs.of((paint) => paint.relief),
+      surface.uv,
+    );
+    const towardLight = inputs.four(({ light: { u, v } }) => [u - 0.5, 0.5 - v, LIGHT_DISTANCE, 0]).xyz.normalize();
+    const shade = mix(AMBIENT, 1, normal.dot(towardLight).max(0));
+    const paint = select(
+      inputs.flag(({ clay }) => clay),
+      vec3(CLAY),
+      surface.photo.mul(PHOTO_GAIN),
+    );
+    return select(valid, paint.mul(shade).min(1), missing(surface));
+  },
+
+  flying(inputs, surface) {
+    const { flying, valid } = flyingOf(
+      inputs.of((paint) => paint.relief),
+      surface.uv,
+    );
+    return select(valid, select(flying, colour(FLYING), grey(surface.photo).mul(0.45)), missing(surface));
   },
 
   source(inputs, surface) {

@@ -1,10 +1,10 @@
 // Where a paint goes: on one flat quad, or on a quad for each point of a cloud. Neither needs a vertex buffer.
 import { float, max, min, select, varying, vec2, vec4, vertexIndex } from "three/tsl";
 import type { Size } from "../../core/depth-map.ts";
+import { largestStep } from "../../geometry/surface.ts";
 import type { Sent } from "../messages.ts";
 import { eyeFocal, eyeRows, NEAR_PLANE } from "../orbit.ts";
 import type { Cloud, PhotoBox, Picture } from "../paint.ts";
-import { largestStep } from "../surfaces.ts";
 import type { Inputs, Vec2, Vec4 } from "./inputs.ts";
 import { depthOf, mixValid } from "./values.ts";
 
