@@ -139,7 +139,8 @@ function notesOn(pool: FramePool, { method }: StudyRequest, scenes: number): str
   return [
     pool.frames.length === 1 && "One frame leaves none to test on, so there are no runs.",
     looksStretched(pool) && STRETCHED,
-    sampled && `A ${method} fit to over ${FITTED_PIXELS / 1e6} million pixels uses an even sample of that many.`,
+    sampled &&
+      `The set has over ${FITTED_PIXELS / 1e6} million pixels, so the ${method} fits use an even sample of them.`,
     scenes > MATRIX_SCENES && `The cross-scene matrix is left out above ${MATRIX_SCENES} scenes.`,
   ].filter((note) => note !== false);
 }
