@@ -62,6 +62,7 @@ export function judgingNeeds(flags: JudgeFlags, own: Partial<Plan> = {}): SetNee
     needs: ["photo"],
     purpose: { judged: true },
     aligns: true,
+    resumes: true,
     threads: 1,
     plan(shared) {
       const evidence = { views: { count: flags.views } };

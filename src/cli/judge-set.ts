@@ -12,7 +12,7 @@ import { outputPath } from "../node/outputs.ts";
 import { type Assessment, checkMode, judgeModels, verdictSettings } from "../pipeline/detect.ts";
 import { detectionJob, type LoadedRequest } from "../pipeline/detect-request.ts";
 import { modelPlan, onShapeAlone, type Plan, thresholdFor } from "../pipeline/plan.ts";
-import { type FrameJob, refuseEmptyRun } from "../pipeline/run.ts";
+import { type FrameJob, refuseEmptyRun, rowsOf } from "../pipeline/run.ts";
 import type { VerdictSettings } from "../scoring/results.ts";
 import { gathersEvidence, LIMITS, takesFit } from "../verdict/abilities.ts";
 import type { Basis, Detection, Detector } from "../verdict/types.ts";
@@ -21,6 +21,7 @@ import { watchRun } from "./open-set.ts";
 import { tell } from "./terminal.ts";
 
 type ModelSettings = Omit<VerdictSettings, "detector">;
+type Weights = Pick<Detector, "id" | "abilities">;
 
 /** Where a model is judged by its shape, so is a frame of it that happens to look metric. */
 export function settledPlan(set: DiskSet): Plan {
@@ -33,7 +34,7 @@ export function settledPlan(set: DiskSet): Plan {
 export interface JudgingCommand<Figures, Settings> {
   readonly command: "detect" | "correct";
   /** The command's own part of a model's results, for these weights. */
-  settingsFor(model: ModelSettings, detector: Detector): Settings;
+  settingsFor(model: ModelSettings, detector: Weights): Settings;
   /** Of the files that each frame gets. */
   suffixesFor(model: ModelSettings): readonly string[];
   /** Of a frame's row, without its name and index. */
@@ -67,7 +68,9 @@ export async function judgeIntoFolder<Figures extends { evidence: Basis }, Setti
     several && command === "detect" ? folderOf(consensusName(set.models), preds[0], [".npz"]) : undefined;
   for (const { out } of models) await out.check();
   await consensus?.check();
-  const detector = await set.detector();
+  const { earlier } = set;
+  const describeWeights = () => set.detector().then(({ id, abilities }): Weights => ({ id, abilities }));
+  const detector = await (earlier?.recall("weights", describeWeights) ?? describeWeights());
   for (const { model, settings } of models) checkDetector(detector, flags, settings.mode, modelPlan(plan, model));
   if (several && !detector.abilities.gathers) tell("These weights judge each model alone, without the others' maps.");
   const own = models.map(({ settings }) => judge.settingsFor(settings, detector));
@@ -76,51 +79,73 @@ export async function judgeIntoFolder<Figures extends { evidence: Basis }, Setti
   const metricFirst = models.toSorted(
     (a, b) => Number(b.settings.mode === "metric") - Number(a.settings.mode === "metric"),
   );
+  await earlier?.save();
   let resumed = 0;
 
-  async function resumeOrRun(frame: Frame, index: number, joint?: OutFolder): Promise<Assessment<Figures>> {
-    const { model, settings, out } = models[index];
-    if (!predicts(frame, model)) throw new InputError(`${model} has no prediction for this frame.`);
-    const job = detectionJob(set, frame, model, plan, detector.abilities);
-    const loaded = await set.tasks.request(undefined, job);
-    checkMode(settings, frame, loaded.request.shapeOnly !== undefined);
+  // The consensus takes one model's scale, which is metres where a model has them.
+  const jointOf = (frame: Frame, index: number) =>
+    metricFirst.find(({ model }) => predicts(frame, model)) === models[index] ? consensus : undefined;
+  const commonOf = (index: number) => [packageJson.version, flags.backend, detector.id, models[index].model, plan];
+  const jobOf = (frame: Frame, index: number) =>
+    detectionJob(set, frame, models[index].model, plan, detector.abilities);
+  const stampFor = (frame: Frame, index: number) => earlier?.stamp([commonOf(index), jobOf(frame, index), frame]);
+
+  async function keptRow(frame: Frame, index: number, key: string | undefined): Promise<Figures | undefined> {
+    if (key === undefined) return undefined;
+    const [row, joint] = [schema.safeParse(await models[index].out.kept(frame, key)).data, jointOf(frame, index)];
+    return row && (!joint || !row.evidence.models || (await joint.kept(frame, key))) ? row : undefined;
+  }
+
+  const untouched = models.map(() => new Map<Frame, Figures>());
+  for (const frame of rowsOf(set, flags.shard).map(({ index }) => set.frames[index])) {
+    for (const [index, { model }] of models.entries()) {
+      if (!predicts(frame, model)) continue;
+      const row = await keptRow(frame, index, stampFor(frame, index));
+      if (row) untouched[index].set(frame, row);
+      // Here a fault in the weights ends the run. Later it would pass for a frame's.
+      else await set.detector();
+    }
+  }
+
+  /** Made from the decoded values, so it follows a changed file or partner, and ignores a mere new date. */
+  async function keyFor(frame: Frame, index: number, loaded: LoadedRequest): Promise<string> {
     const { truth, mask, failures } = await set.loader.load(
       frame,
       plan.options,
       frame.truth ? ["photo", "truth", "mask"] : [],
     );
-    // Made from the decoded values, so it follows a changed file or partner, and ignores a mere new date.
-    const key = hashData([
-      packageJson.version,
-      flags.backend,
-      detector.id,
-      model,
-      plan,
-      keyOf(loaded),
-      truth?.depth,
-      failures,
-      ...(mask ? [mask] : []),
-    ]);
-    const kept = schema.safeParse(await out.kept(frame, key)).data;
-    if (kept && (!joint || !kept.evidence.models || (await joint.kept(frame, key)))) {
+    return hashData([...commonOf(index), keyOf(loaded), truth?.depth, failures, ...(mask ? [mask] : [])]);
+  }
+
+  async function resumeOrRun(frame: Frame, index: number, joint?: OutFolder): Promise<Assessment<Figures>> {
+    const { model, settings, out } = models[index];
+    if (!predicts(frame, model)) throw new InputError(`${model} has no prediction for this frame.`);
+    const resume = (row: Figures) => {
       resumed++;
-      return { row: kept };
-    }
+      return { row };
+    };
+    const done = untouched[index].get(frame);
+    if (done) return resume(done);
+    const job = jobOf(frame, index);
+    const loaded = await set.tasks.request(undefined, job);
+    checkMode(settings, frame, loaded.request.shapeOnly !== undefined);
+    const keys = { key: await keyFor(frame, index, loaded), stamp: stampFor(frame, index) };
+    const kept = await keptRow(frame, index, keys.key);
+    if (kept) return resume(kept);
     const { row, files = {}, unscored, detection } = await judge.run({ frame, model, plan }, loaded, own[index]);
     // Through the schema, as a resumed or merged row goes, so that all three print the same text.
     const value = schema.parse(row);
-    await out.write(frame, files, unscored === undefined ? { key, value } : undefined);
+    await out.write(frame, files, unscored === undefined ? { ...keys, value } : undefined);
     const { longest } = plan.output ?? {};
     const joined = joint && detection && (await set.tasks.consensusFiles(undefined, { job, detection, longest }));
-    await (joined ? joint.write(frame, joined, { key, value: true }) : joint?.discard(frame));
+    await (joined ? joint.write(frame, joined, { ...keys, value: true }) : joint?.discard(frame));
     return { row: value, unscored };
   }
 
   const notes = new Map<string, Set<string>>();
   async function work(frame: Frame, index: number): Promise<Figures> {
     const { out } = models[index];
-    // The consensus takes one model's scale, which is metres where a model has them.
-    const joint = metricFirst.find(({ model }) => predicts(frame, model)) === models[index] ? consensus : undefined;
+    const joint = jointOf(frame, index);
     const judged = out.discardingOnFailure(frame, resumeOrRun(frame, index, joint));
     const { row, unscored } = await (joint?.discardingOnFailure(frame, judged) ?? judged);
     for (const note of row.evidence.notes) {
@@ -174,7 +199,7 @@ function outputOptions({ cameras, secondRgb, sensor }: JudgeFlags, { models }: D
 
 /** Refuses what these weights cannot do, once for the whole set. */
 function checkDetector(
-  { id, abilities }: Detector,
+  { id, abilities }: Weights,
   flags: JudgeFlags,
   mode: string,
   { adaptation }: Plan["everyModel"],

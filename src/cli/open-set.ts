@@ -38,18 +38,22 @@ export interface SetFlags
   readonly adapt?: Repeated<string>;
 }
 
-export interface SetNeeds extends Pick<PairingOptions, "needs" | "tags">, Omit<OpeningOptions, "shard" | "detector"> {
+export interface SetNeeds
+  extends Pick<PairingOptions, "needs" | "tags">,
+    Omit<OpeningOptions, "shard" | "detector" | "earlier"> {
   /** Whether the command takes `--align`, and a preset's alignment with it. */
   readonly aligns?: boolean;
   /** The command's own part of each model's plan, in the order of `--pred`. */
   readonly models?: readonly ModelPlan[];
+  /** Whether a run into `--out` may take over from an earlier one. */
+  readonly resumes?: boolean;
   /** Adds the command's own flags to the plan. */
   plan?(plan: Plan): Plan;
 }
 
 /** Pairs the files, says what was assumed, and stops where the evidence speaks against it. */
 export async function openSet(flags: SetFlags, wanted: SetNeeds): Promise<DiskSet> {
-  const { needs, tags, aligns, models = [], plan: complete = (plan) => plan, ...opening } = wanted;
+  const { needs, tags, aligns, resumes, models = [], plan: complete = (plan) => plan, ...opening } = wanted;
   const count = [flags.pred].flat().length;
   const options = mapOptionsFrom(flags, "pred", count);
   const ofPreset = flags.preset && PRESETS[flags.preset].align;
@@ -92,7 +96,12 @@ export async function openSet(flags: SetFlags, wanted: SetNeeds): Promise<DiskSe
   }
   listUnpaired(paired);
   const { threads, shard } = flags;
-  const set = await openPaired(paired, { threads, shard, detector: detectorOptionsFrom(flags), ...opening });
+  const detector = detectorOptionsFrom(flags);
+  const earlier =
+    resumes && flags.out !== undefined
+      ? await (await import("../node/earlier-run.ts")).openEarlierRun(flags.out, paired, detector, opening.purpose)
+      : undefined;
+  const set = await openPaired(paired, { threads, shard, detector, earlier, ...opening });
   const subjectOf = ({ role, model }: Slot) => (model !== undefined && count > 1 ? model : `the ${role}`);
   for (const [subject, made] of groupBy(set.assumptions, subjectOf)) {
     tell(`Assumed for ${subject}: ${made.map(({ text }) => text).join("; ")}.`);

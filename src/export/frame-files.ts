@@ -5,7 +5,7 @@ import type { Photo } from "../core/depth-map.ts";
 import type { PredictedErrors, Threshold } from "../core/error-field.ts";
 import { boundedPlane, fitWithin, resizeNearest } from "../core/resample.ts";
 import type { Consensus } from "../evidence/models/consensus.ts";
-import { encodeNpz } from "../formats/npz-writer.ts";
+import { encodeNpz, npzParts } from "../formats/npz-writer.ts";
 import { encodePng8 } from "../formats/png-writer.ts";
 import type { ClassMap } from "../verdict/classes.ts";
 import type { Detection } from "../verdict/types.ts";
@@ -32,7 +32,7 @@ export function detectionFiles(
   const { evidence, scale } = detection;
   return {
     ".png": picturePng(paintOverlay(photo, errors, fitWithin(fitWithin(photo, longest), LONGEST_OVERLAY))),
-    ".npz": encodeNpz({
+    ".npz": npzParts({
       under: plane(errors.under),
       over: plane(errors.over),
       error: plane(errors.error),

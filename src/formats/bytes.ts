@@ -42,3 +42,6 @@ export function sliceSource(source: Source, offset: number, size: number): Sourc
     read: (start, end) => source.read(offset + Math.min(start, size), offset + Math.min(end, size)),
   };
 }
+
+/** What a file is to hold. A large one comes in pieces, since joining them would double its memory. */
+export type Content = Uint8Array | string | readonly Uint8Array[];

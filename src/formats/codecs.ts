@@ -41,3 +41,5 @@ function inPieces(bytes: Uint8Array): ReadableStream<BufferSource> {
     },
   });
 }
+
+export { crc32 } from "./crc32.ts";

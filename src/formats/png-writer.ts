@@ -1,9 +1,8 @@
 // Written here, and not by a library, so that Node's own zlib can do the slow part.
-import { deflate } from "#codecs";
+import { crc32, deflate } from "#codecs";
 import type { Plane, Size } from "../core/depth-map.ts";
 import { InputError } from "../core/input-error.ts";
 import { joinBytes, viewOf } from "./bytes.ts";
-import { crc32 } from "./crc32.ts";
 import type { StoredMap } from "./stored-map.ts";
 import { reverseEach } from "./values.ts";
 

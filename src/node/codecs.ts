@@ -23,3 +23,5 @@ export const codecs: Codecs = {
 
 /** On filtered rows, looking only for runs is three times as fast as a search, and as good. */
 export const deflate: Deflate = (bytes) => deflateSync(bytes, { strategy: constants.Z_RLE });
+
+export { crc32 } from "node:zlib";

@@ -38,6 +38,12 @@ export function identityOf(path: string): string | undefined {
   }
 }
 
+/** Changes whenever the file is written or replaced, even by a tool that keeps its date. Undefined where there is none. */
+export function stampOf(path: string): string | undefined {
+  const found = statOrBroken(path);
+  return found && `${identity(found)} ${found.size} ${found.mtimeNs} ${found.ctimeNs}`;
+}
+
 const identity = ({ dev, ino }: BigIntStats) => `${dev}:${ino}`;
 
 function stat(path: string): BigIntStats {

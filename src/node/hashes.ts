@@ -1,9 +1,13 @@
 // SHA-256 in Node, where it need not be awaited: of bytes, of a file, and of plain data.
 import { type BinaryToTextEncoding, createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
+import type { Content } from "../formats/bytes.ts";
 
-export function sha256(content: Uint8Array | string, encoding: BinaryToTextEncoding = "hex"): string {
-  return createHash("sha256").update(content).digest(encoding);
+export function sha256(content: Content, encoding: BinaryToTextEncoding = "hex"): string {
+  return [content]
+    .flat()
+    .reduce((hash, part) => hash.update(part), createHash("sha256"))
+    .digest(encoding);
 }
 
 /** Undefined where there is no readable file. */

@@ -16,6 +16,7 @@ import { outcomeOf, taskRunner } from "../pipeline/workers/serve.ts";
 import type { Shard } from "../scoring/shards.ts";
 import type { Detector } from "../verdict/types.ts";
 import { diskInput, diskSource, identityOf, textFilesBeside } from "./disk.ts";
+import type { EarlierRun } from "./earlier-run.ts";
 import type { DetectorOptions } from "./open-detector.ts";
 import { nodePool, threadsFor } from "./threads.ts";
 
@@ -79,9 +80,15 @@ export interface OpeningOptions {
   readonly threads?: number;
   readonly shard?: Shard;
   readonly detector?: DetectorOptions;
+  /** Spares the review, where it was made of the same files. */
+  readonly earlier?: EarlierRun;
 }
 
-export interface DiskSet extends PairedSet, OpenSet, Pick<Review, "assumptions" | "remarks"> {
+export interface DiskSet
+  extends PairedSet,
+    OpenSet,
+    Pick<Review, "assumptions" | "remarks">,
+    Pick<OpeningOptions, "earlier"> {
   /** Why the plan leaves the sensor out, and the flags that would put that right. */
   readonly sensorDoubts: readonly string[];
   readonly loader: FrameLoader;
@@ -98,8 +105,10 @@ export async function openPaired(set: PairedSet, opening: OpeningOptions = {}): 
   const { frames, plan } = set;
   if (frames.length === 0) throw new InputError("No frame has all the files that this command needs.");
   const loader = new FrameLoader(set.find, opening.cacheBytes);
+  const { earlier } = opening;
+  const recall: EarlierRun["recall"] = earlier?.recall ?? ((_, work) => work());
   // The threads start before the review, and load while it runs.
-  const early = await firstLoaded(loader, frames.slice(0, SIZED_BY), plan);
+  const early = await recall("first frame", () => firstLoaded(loader, frames.slice(0, SIZED_BY), plan));
   const [count, pixels] = [rowsOf(set, opening.shard).length, largestImage(early)];
   const threads = Math.max(Math.min(opening.threads ?? threadsFor(count, pixels), count), 1);
   const pool = nodePool(loader, threads, pixels);
@@ -118,7 +127,7 @@ export async function openPaired(set: PairedSet, opening: OpeningOptions = {}): 
     opened = undefined;
   }
 
-  try {
+  async function settle() {
     const review = (roles?: readonly Role[]) =>
       reviewSet(loader, frames, plan.options, {
         roles,
@@ -141,8 +150,20 @@ export async function openPaired(set: PairedSet, opening: OpeningOptions = {}): 
     const sensorDoubts = doubts.map((doubt) => `${SENSOR_DOUBTED} ${describeQuestion(doubt)}`);
     const settled = withoutDoubtedSensor({ ...plan, options }, doubts);
     const sample = (options === plan.options && early) || (await firstLoaded(loader, frames, settled));
-    const found = { plan: settled, assumptions, remarks, sensorDoubts, sample };
-    return { ...set, ...found, loader, tasks: pool.tasks, network, detector, close };
+    return { plan: settled, assumptions, remarks, sensorDoubts, sample };
+  }
+
+  try {
+    return {
+      ...set,
+      ...(await recall("review", settle)),
+      earlier,
+      loader,
+      tasks: pool.tasks,
+      network,
+      detector,
+      close,
+    };
   } catch (error) {
     await close();
     throw error;
@@ -177,12 +198,20 @@ async function readPaths(paths: SetPaths, out: string | undefined) {
   return { sources, beside, given };
 }
 
+/** Without its pixels, which would stay in memory for the whole run. */
 async function firstLoaded(loader: FrameLoader, frames: readonly Frame[], { options }: Plan) {
   let partial: LoadedFrame | undefined;
   for (const frame of frames) {
     const loaded = await loader.load(frame, options);
-    if (loaded.failures.length === 0) return loaded;
-    if (loaded.predictions.length > 0) partial ??= loaded;
+    if (loaded.failures.length === 0) return withoutPixels(loaded);
+    if (loaded.predictions.length > 0) partial ??= withoutPixels(loaded);
   }
   return partial;
+}
+
+function withoutPixels<T>(value: T): T {
+  if (ArrayBuffer.isView(value)) return (value as unknown as Uint8Array).slice(0, 0) as T;
+  if (Array.isArray(value)) return value.map(withoutPixels) as T;
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, part]) => [key, withoutPixels(part)])) as T;
 }

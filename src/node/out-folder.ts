@@ -4,6 +4,7 @@ import { basename, dirname, resolve } from "node:path";
 import { formatCount } from "../core/format-count.ts";
 import { InputError, isInputError } from "../core/input-error.ts";
 import type { Frame } from "../dataset/frame.ts";
+import type { Content } from "../formats/bytes.ts";
 import { inShard, type Shard } from "../scoring/shards.ts";
 import { hashData } from "./hashes.ts";
 import type { PairedSet, SetPaths } from "./open-set.ts";
@@ -118,13 +119,13 @@ export class OutFolder {
     return { outputs: all.filter(isOwn), beside: all.filter((output) => !isOwn(output)) };
   }
 
-  /** What was kept under this key, if all of the frame's files are still as they were written. */
+  /** What was kept under this key or stamp, if all of the frame's files are still as they were written. */
   async kept(frame: Frame, key: string): Promise<unknown> {
     const kept = await Promise.all(this.#pathsOf(frame).map((path) => this.#outputs.kept(path, key)));
     return kept.includes(undefined) ? undefined : kept[0];
   }
 
-  async write(frame: Frame, files: Readonly<Record<string, Uint8Array | string>>, kept?: Checkpoint): Promise<void> {
+  async write(frame: Frame, files: Readonly<Record<string, Content>>, kept?: Checkpoint): Promise<void> {
     const { command, folder, suffixes } = this.rules;
     const read = [...frame.predictions.map(({ file }) => file), frame.photo, frame.sensor, frame.confidence];
     const sources = read.flatMap((file) => (file ? resolve(file.archive ?? file.path) : []));

@@ -6,7 +6,7 @@ const outputRecord = z.object({
   sha256: z.string(),
   /** What the file held before. The record is written first, so a run that is killed between the two leaves this. */
   replaced: z.string().optional(),
-  kept: z.object({ key: z.string(), value: z.unknown() }).optional(),
+  kept: z.object({ key: z.string(), stamp: z.string().optional(), value: z.unknown() }).optional(),
   /** For a frame's output. `settings` is a hash of the run's options, and `sources` are the paths of the frame's files. */
   provenance: z
     .object({
@@ -22,7 +22,7 @@ const outputRecord = z.object({
 
 type OutputRecord = z.infer<typeof outputRecord>;
 
-/** A result to resume from. The key names everything that it depends on. */
+/** A result to resume from. The key names everything that it depends on, and the stamp does so without reading a file. */
 export type Checkpoint = NonNullable<OutputRecord["kept"]>;
 
 export type Provenance = NonNullable<OutputRecord["provenance"]>;

@@ -4,8 +4,9 @@ import { lstatSync, statSync } from "node:fs";
 import { readdir, readFile, rename } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
 import { InputError } from "../core/input-error.ts";
+import type { Content } from "../formats/bytes.ts";
 import { cacheFolder } from "./cache-folder.ts";
-import { identityOf } from "./disk.ts";
+import { identityOf, stampOf } from "./disk.ts";
 import { hashFile, sha256 } from "./hashes.ts";
 import type { Checkpoint, Provenance } from "./output-record.ts";
 import { Trials, withPartial, writeWhole } from "./write-whole.ts";
@@ -19,11 +20,12 @@ export interface OutputRules {
   readonly folder?: string;
 }
 
-const RECORDS = ".depth-inspector";
+export const RECORDS = ".depth-inspector";
 
 export class Outputs {
   private inputIdentities?: Set<string | undefined>;
   private readonly trials = new Trials();
+  private readonly hashes = new Map<string, { stamp?: string; hash?: string }>();
 
   constructor(private readonly rules: OutputRules) {}
 
@@ -36,7 +38,7 @@ export class Outputs {
 
   async write(
     path: string,
-    content: Uint8Array | string,
+    content: Content,
     about: { kept?: Checkpoint; provenance?: Provenance } = {},
   ): Promise<void> {
     this.trials.check(path);
@@ -48,10 +50,11 @@ export class Outputs {
     await writeWhole(path, content);
   }
 
-  /** What was kept with the file under this key, if the file is still as we wrote it. */
+  /** What was kept with the file under this key or stamp, if the file is still as we wrote it. */
   async kept(path: string, key: string): Promise<unknown> {
     const record = await readRecord(this.recordPath(path));
-    return record?.kept?.key === key && record.sha256 === (await hashFile(path)) ? record.kept.value : undefined;
+    if (!record?.kept || ![record.kept.key, record.kept.stamp].includes(key)) return undefined;
+    return record.sha256 === (await this.hashOf(path)) ? record.kept.value : undefined;
   }
 
   /** The frames' outputs in the folder. One that `isOther` picks out is left out if the user has changed it since. */
@@ -104,8 +107,16 @@ export class Outputs {
 
   private async ownHash(path: string): Promise<string | undefined> {
     const record = await readRecord(this.recordPath(path));
-    const hash = record && (await hashFile(path));
+    const hash = record && (await this.hashOf(path));
     return hash && (hash === record.sha256 || hash === record.replaced) ? hash : undefined;
+  }
+
+  /** A file is checked before the work and again in its turn, and is read again only if it was touched between. */
+  private async hashOf(path: string): Promise<string | undefined> {
+    const [stamp, known] = [stampOf(path), this.hashes.get(path)];
+    const hash = known && known.stamp === stamp ? known.hash : await hashFile(path);
+    this.hashes.set(path, { stamp, hash });
+    return hash;
   }
 
   private recordPath(path: string): string {

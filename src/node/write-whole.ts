@@ -4,6 +4,7 @@ import { existsSync, lstatSync, mkdirSync, readdirSync, writeFileSync } from "no
 import { rename, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { InputError } from "../core/input-error.ts";
+import type { Content } from "../formats/bytes.ts";
 import { systemCause } from "./disk.ts";
 import { remove, removingAfter } from "./leftovers.ts";
 
@@ -32,7 +33,7 @@ export function withPartial<T>(path: string, work: (partial: string) => Promise<
   return removingAfter(partial, () => work(partial));
 }
 
-export async function writeWhole(path: string, content: Uint8Array | string): Promise<void> {
+export async function writeWhole(path: string, content: Content): Promise<void> {
   const attempt = async (partial: string) => {
     await writeFile(partial, content, { flag: "wx", flush: true });
     // A run that starts meanwhile takes the partial file for a killed run's, and removes it.

@@ -6,9 +6,10 @@ import { InputError } from "../core/input-error.ts";
 import { median } from "../core/median.ts";
 import type { Frame } from "../dataset/frame.ts";
 import { type LoadedFrame, type LoadedMap, lensOf, mapHolds } from "../dataset/loaded-frame.ts";
+import type { Content } from "../formats/bytes.ts";
 import { type DetectorCurves, detectorCurves } from "../scoring/detector-curves.ts";
 import type { CorrectedFrame, DetectedFrame, Row, Run, SkippedRow, VerdictSettings } from "../scoring/results.ts";
-import { assessDetection, expectedFigures } from "../scoring/score-detection.ts";
+import { assessDetection, expectedFigures, heldToTruth } from "../scoring/score-detection.ts";
 import { NothingToScore, type ScoredFrame, scoreFrame } from "../scoring/score-frame.ts";
 import { expectedTooFar } from "../scoring/too-far.ts";
 import type { ClassMap } from "../verdict/classes.ts";
@@ -107,7 +108,7 @@ export interface Assessment<Figures> {
   /** The frame's row of the results, without its name and index. */
   readonly row: Figures;
   /** By extension, if they were asked for. */
-  readonly files?: Readonly<Record<string, Uint8Array | string>>;
+  readonly files?: Readonly<Record<string, Content>>;
   /** Why there are no scores, though the frame has a truth. Truth never changes the files, so they stand. */
   readonly unscored?: string;
 }
@@ -133,6 +134,24 @@ async function loadJudged({ loader }: FrameContext, { frame, model, plan }: Fram
   return { ...judged, loaded, photo: loaded.photo?.photo, record };
 }
 
+interface VerdictJob extends AssessJob {
+  readonly detection: Detection;
+  readonly threshold: Threshold;
+  readonly withCurves?: boolean;
+  readonly withClasses?: boolean;
+}
+
+/** Of the maps it keeps only the judged one, since each of a large frame's takes 50 MB. */
+async function loadAndScore(context: FrameContext, job: VerdictJob) {
+  const { detection, threshold } = job;
+  const { map, photo, record, score } = await loadJudged(context, job);
+  const depth = alignedDepth(map.depth, detection.alignment);
+  const { result: scored, problem: unscored } = attempt(() => score(map.depth));
+  const truth = scored && heldToTruth(detection.field, scored, threshold);
+  const curves = scored && job.withCurves ? detectorCurves(detection.field, depth, scored, threshold.unit) : undefined;
+  return { depth, photo, record, truth, curves, unscored };
+}
+
 export const DETECT_TASKS = {
   request: loadRequest,
   consensus: loadConsensus,
@@ -144,15 +163,12 @@ export const DETECT_TASKS = {
 
   async assess(
     context: FrameContext,
-    job: AssessJob & { detection: Detection; threshold: Threshold; withCurves?: boolean; withClasses?: boolean },
+    job: VerdictJob,
   ): Promise<Assessment<Omit<DetectedFrame, keyof Row>> & { curves?: DetectorCurves; classes?: ClassMap }> {
     const { detection, threshold } = job;
     const { field, alignment, evidence, scale } = detection;
-    const { map, photo, record, score } = await loadJudged(context, job);
-    const depth = alignedDepth(map.depth, alignment);
-    const { result: scored, problem: unscored } = attempt(() => score(map.depth));
-    const { errors, classes, ...figures } = assessDetection(field, depth, scored, threshold);
-    const curves = scored && job.withCurves ? detectorCurves(field, depth, scored, threshold.unit) : undefined;
+    const { depth, photo, record, truth, curves, unscored } = await loadAndScore(context, job);
+    const { errors, classes, ...figures } = assessDetection(field, depth, truth, threshold);
     const row = {
       ...figures,
       ...expectedFigures(detection, depth),

@@ -22,7 +22,7 @@ export interface FrameJob {
 }
 
 export interface OpenSet extends FrameSet {
-  /** A frame that stands for how all are read. Shards agree on it, since it is the whole set's. */
+  /** A frame that stands for how all are read. Shards agree on it, since it is the whole set's. It may lack its pixels. */
   readonly sample?: LoadedFrame;
 }
 

@@ -1,8 +1,8 @@
 // A verdict's figures: its shares, the error that it expects, and its scores against the truth.
-import type { DepthMap, Plane } from "../core/depth-map.ts";
+import { type DepthMap, type Plane, type Size, sameSize } from "../core/depth-map.ts";
 import { type ErrorField, LOGISTIC_DEVIATION, predictedErrors, type Threshold } from "../core/error-field.ts";
 import { resizeBilinear } from "../core/resample.ts";
-import { classShares, flaggedClasses, trueClasses, trueError } from "../verdict/classes.ts";
+import { type ClassMap, classShares, flaggedClasses, trueClasses, trueError } from "../verdict/classes.ts";
 import { type ScaleVerdict, spreadOf } from "../verdict/scale.ts";
 import type { Detection } from "../verdict/types.ts";
 import { type Confusion, countConfusion } from "./confusion.ts";
@@ -17,17 +17,29 @@ export const SWEEP: Record<Threshold["unit"], readonly number[]> = {
 
 // In these, `judged` is the depth that the field describes: `alignedDepth(prediction, detection.alignment)`.
 
-/** A frame's output maps, and its row in a set's results. `judged` is the depth that the field describes. */
+/** All that a frame's scores need of its truth. It is small, so the scored maps can go before the output maps are made. */
+export function heldToTruth(field: ErrorField, scored: ScoredFrame, threshold: Threshold) {
+  const { ause, aurg } = rankingScores(rankErrors(field, scored));
+  return { metrics: scored.score, actual: actualClasses(scored, threshold), ause, aurg };
+}
+
+/** A frame's output maps, and its row in a set's results. */
 export function assessDetection(
   field: ErrorField,
   judged: DepthMap,
-  scored: ScoredFrame | undefined,
+  truth: ReturnType<typeof heldToTruth> | undefined,
   threshold: Threshold,
 ) {
-  // The scores come first, so that their large working maps are gone before the output maps are made.
-  const scores = scored && scoresOf(field, judged, scored, threshold);
   const errors = predictedErrors(field, judged, threshold);
   const classes = flaggedClasses(errors);
+  const classesAt = (size: Size) =>
+    sameSize(size, classes) ? classes : flaggedClasses(predictedErrors(field, judged, threshold, size));
+  const scores = truth && {
+    metrics: truth.metrics,
+    confusion: countConfusion(classesAt(truth.actual), truth.actual),
+    ause: truth.ause,
+    aurg: truth.aurg,
+  };
   const shares = classShares(classes);
   const flagged = { under: shares.under, over: shares.over };
   return { errors, classes, flagged, shares, scores };
@@ -55,21 +67,17 @@ function shapeError(field: ErrorField, verdict: ScaleVerdict): ErrorField {
   };
 }
 
-function scoresOf(field: ErrorField, judged: DepthMap, scored: ScoredFrame, threshold: Threshold) {
-  const { ause, aurg } = rankingScores(rankErrors(field, scored));
-  return { metrics: scored.score, confusion: confusionAt(field, judged, scored, threshold), ause, aurg };
-}
-
 /** Each pixel that has a prediction counts for the cell that it lies in. */
 function expectedAbsRel(field: ErrorField, { width, height, data }: DepthMap): number {
   const expected = expectedRelativeError(field).data;
+  const columns = Int32Array.from({ length: width }, (_, x) => ((x + 0.5) * field.width) / width);
   let sum = 0;
   let count = 0;
   for (let y = 0; y < height; y++) {
     const row = Math.floor(((y + 0.5) * field.height) / height) * field.width;
     for (let x = 0; x < width; x++) {
       if (Number.isNaN(data[y * width + x])) continue;
-      sum += expected[row + Math.floor(((x + 0.5) * field.width) / width)];
+      sum += expected[row + columns[x]];
       count++;
     }
   }
@@ -78,8 +86,12 @@ function expectedAbsRel(field: ErrorField, { width, height, data }: DepthMap): n
 
 /** The flags against the true classes, at the truth's size. */
 export function confusionAt(field: ErrorField, judged: DepthMap, scored: ScoredFrame, threshold: Threshold): Confusion {
-  const actual = trueClasses(trueError(scored.prediction, scored.truth, threshold.unit), threshold.value);
-  return countConfusion(flaggedClasses(predictedErrors(field, judged, threshold, scored.truth)), actual);
+  const flagged = flaggedClasses(predictedErrors(field, judged, threshold, scored.truth));
+  return countConfusion(flagged, actualClasses(scored, threshold));
+}
+
+function actualClasses({ prediction, truth }: ScoredFrame, { value, unit }: Threshold): ClassMap {
+  return trueClasses(trueError(prediction, truth, unit), value);
 }
 
 /** One confusion for each of `SWEEP[unit]`. */
@@ -99,14 +111,13 @@ export function confusionSweep(
 export function rankErrors(field: ErrorField, { prediction, truth, score }: ScoredFrame): Sparsification {
   const expected = resizeBilinear(expectedRelativeError(field), truth).data;
   const errors = new Float32Array(score.pixels);
-  const ranks = new Float32Array(score.pixels);
   let count = 0;
   for (let i = 0; i < expected.length; i++) {
     if (Number.isNaN(truth.data[i])) continue;
     errors[count] = Math.abs(prediction.data[i] - truth.data[i]) / truth.data[i];
-    ranks[count++] = expected[i];
+    expected[count++] = expected[i];
   }
-  return sparsify(errors, ranks);
+  return sparsify(errors, expected.subarray(0, count));
 }
 
 const LOGISTIC_QUANTILES = Array.from({ length: 16 }, (_, k) => Math.log((k + 0.5) / (15.5 - k)));

@@ -21,31 +21,61 @@ export interface RankingScores {
 
 /** Both hold one value of 0 or more for each of at least one pixel. Higher ranks are removed first. */
 export function sparsify(errors: Float32Array, ranks: Float32Array): Sparsification {
-  return { method: curve(sortBy(errors, ranks)), oracle: curve(errors.toSorted()) };
+  return { method: curve(errors, ranks), oracle: curve(errors, errors) };
 }
 
-// A non-negative float's bits sort as it does, so the native sort can order (rank, index) pairs packed in 64 bits.
-function sortBy(values: Float32Array, ranks: Float32Array): Float32Array {
-  const pairs = new BigUint64Array(values.length);
-  const indices = new Uint32Array(pairs.buffer);
-  const keys = new Float32Array(pairs.buffer);
-  for (let i = 0; i < values.length; i++) {
-    indices[2 * i] = i;
-    keys[2 * i + 1] = ranks[i];
+const BUCKETS = 2 ** 14;
+
+/**
+ * The mean of the values with the lowest ranks, at each step. Equal ranks keep their order. The values are summed in
+ * buckets of ranks, and only the few buckets in which a step ends are sorted.
+ */
+function curve(values: Float32Array, ranks: Float32Array): number[] {
+  // A non-negative float's bits sort as it does.
+  const keys = new Uint32Array(ranks.buffer, ranks.byteOffset, ranks.length);
+  const { bucketOf, counts, sums } = inBuckets(values, keys);
+  let [bucket, before, sum] = [0, 0, 0];
+  const cuts = Array.from({ length: STEPS }, (_, step) => {
+    const end = Math.ceil((values.length * (step + 1)) / STEPS);
+    for (; before + counts[bucket] < end; before += counts[bucket++]) sum += sums[bucket];
+    return { bucket, end, sum, taken: end - before };
+  });
+
+  // Where each such bucket's pairs of index and rank start. The native sort orders them, packed in 64 bits.
+  const starts = new Int32Array(BUCKETS).fill(-1);
+  let total = 0;
+  for (const cut of new Set(cuts.map((cut) => cut.bucket))) [starts[cut], total] = [total, total + counts[cut]];
+  const pairs = new BigUint64Array(total);
+  const words = new Uint32Array(pairs.buffer);
+  for (let i = 0, next = 0; i < keys.length; i++) {
+    if (starts[bucketOf(keys[i])] < 0) continue;
+    words[next++] = i;
+    words[next++] = keys[i];
   }
   pairs.sort();
-  return values.map((_, i) => values[indices[2 * i]]);
+  const means = cuts.map((cut) => {
+    let kept = cut.sum;
+    for (let k = starts[cut.bucket], end = k + cut.taken; k < end; k++) kept += values[words[2 * k]];
+    return kept / cut.end;
+  });
+  return [...means.reverse(), 0];
 }
 
-function curve(ascending: Float32Array): number[] {
-  const points = new Array<number>(STEPS + 1).fill(0);
-  let [sum, kept] = [0, 0];
-  for (let step = STEPS - 1; step >= 0; step--) {
-    const end = Math.ceil((ascending.length * (STEPS - step)) / STEPS);
-    while (kept < end) sum += ascending[kept++];
-    points[step] = sum / kept;
+function inBuckets(values: Float32Array, keys: Uint32Array) {
+  let [least, greatest] = [keys[0], keys[0]];
+  for (let i = 1; i < keys.length; i++) {
+    least = Math.min(least, keys[i]);
+    greatest = Math.max(greatest, keys[i]);
   }
-  return points;
+  const [origin, shift] = [least, Math.max(Math.clz32(BUCKETS - 1) - Math.clz32(greatest - least), 0)];
+  const bucketOf = (key: number) => (key - origin) >>> shift;
+  const [counts, sums] = [new Int32Array(BUCKETS), new Float64Array(BUCKETS)];
+  for (let i = 0; i < keys.length; i++) {
+    const bucket = bucketOf(keys[i]);
+    counts[bucket]++;
+    sums[bucket] += values[i];
+  }
+  return { bucketOf, counts, sums };
 }
 
 export function rankingScores({ method, oracle }: Sparsification): RankingScores {

@@ -1,15 +1,14 @@
 // One file that the user can ask for, and how it is saved.
+import type { Content } from "../../formats/bytes.ts";
 import type { Inspection } from "../state/inspection.ts";
 import { type JobContext, runJob } from "../state/results.ts";
 import { download, safeName } from "./files.ts";
-
-type FileContent = Blob | Uint8Array | string;
 
 export interface Export {
   readonly label: string;
   readonly file: string;
   /** Gives nothing if the work that it waited for was cancelled. */
-  make(job: JobContext): Promise<FileContent | undefined>;
+  make(job: JobContext): Promise<Blob | Content | undefined>;
 }
 
 export async function save({ file, make }: Export): Promise<void> {

@@ -1,6 +1,7 @@
 // The entries of the Export menu. An entry is there only where the open files allow it.
 import { meansTable, setMeans } from "../../export/means-table.ts";
 import type { ZipEntry } from "../../export/zip.ts";
+import { joinBytes } from "../../formats/bytes.ts";
 import { reportSet } from "../../pipeline/report.ts";
 import type { FrameJob } from "../../pipeline/run.ts";
 import type { Detections, Results } from "../../scoring/results.ts";
@@ -188,9 +189,10 @@ async function* mapEntries(
     const job = { frame: frames[index], model, plan: judging };
     const { detection } = await within({ signal }, detectionWork(inspection, job));
     const found = await setWorkers.assess(signal, { ...job, detection, threshold, withFiles: true });
-    for (const [ending, bytes] of Object.entries(found.files ?? {})) {
-      if (typeof bytes !== "string")
-        yield { path: `detections/${folderOf.get(model)}/${pathAt[index]}${ending}`, bytes };
+    for (const [ending, content] of Object.entries(found.files ?? {})) {
+      if (typeof content === "string") continue;
+      const path = `detections/${folderOf.get(model)}/${pathAt[index]}${ending}`;
+      yield { path, bytes: joinBytes([content].flat()) };
     }
     count();
   }

@@ -1,11 +1,12 @@
 // Hands files to the user, under names that are safe on every system.
+import type { Content } from "../../formats/bytes.ts";
 
 /** The browser reads the address some time after the click, and says nothing when it has. */
 const KEEP_ADDRESS_MS = 60_000;
 
-export function download(name: string, content: Uint8Array | string | Blob): void {
+export function download(name: string, content: Content | Blob): void {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(content instanceof Blob ? content : new Blob([content as BlobPart]));
+  link.href = URL.createObjectURL(content instanceof Blob ? content : new Blob([content].flat() as BlobPart[]));
   link.download = name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), KEEP_ADDRESS_MS);

@@ -1,11 +1,12 @@
 // What `detect` and `correct` do around the network, with a detector whose answers are known.
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { decode } from "fast-png";
 import { unzipSync } from "fflate";
 import Papa from "papaparse";
-import { beforeEach, expect, test, vi } from "vitest";
+import { beforeEach, expect, onTestFinished, test, vi } from "vitest";
 import { savedFitText } from "../../calibration/saved-fit.ts";
 import type { Plane } from "../../core/depth-map.ts";
+import { FrameLoader } from "../../dataset/frame-loader.ts";
 import { readStoredMap } from "../../formats/depth-file.ts";
 import { encodeNpy } from "../../formats/npy.ts";
 import { diskSource } from "../../node/disk.ts";
@@ -17,6 +18,8 @@ import { runCli, tempFolder } from "../testing/run-cli.ts";
 
 const requests: DetectRequest[] = [];
 let weights: string;
+let weightsFolder: string;
+let openings: number;
 let moves: boolean;
 let gathers: boolean;
 let trust = 1;
@@ -42,8 +45,14 @@ function judge(request: DetectRequest): Detection {
 }
 
 vi.mock("../../node/open-detector.ts", () => ({
+  get SHIPPED_MODEL() {
+    return weightsFolder;
+  },
   openDetector: async (): Promise<Detector> => ({
-    id: weights,
+    get id() {
+      openings++;
+      return weights;
+    },
     abilities: { ...FULL_ABILITIES, gathers },
     secondOpinion: async () => opinion,
     async detect(request) {
@@ -71,8 +80,12 @@ beforeEach(() => {
 
 function openRoom(changes: Record<string, Uint8Array | string> = {}) {
   const at = tempFolder({ ...roomFiles({ "room/a": 1.25, "room/b": 1.25, "room/c": 1 }), ...changes });
+  weightsFolder = tempFolder({ weights: "" });
   const run = async (command: string, ...flags: string[]) => {
-    requests.length = 0;
+    // Real weights change only with their file.
+    const [file, state] = [`${weightsFolder}/weights`, JSON.stringify([weights, gathers, opinion])];
+    if (readFileSync(file, "utf8") !== state) writeFileSync(file, state);
+    requests.length = openings = 0;
     const result = await runCli([
       command,
       "--rgb",
@@ -321,6 +334,30 @@ test("a run resumes, but only for the same inputs, weights and options", async (
   weights = "second";
   expect((await run("detect", ...truth)).judged).toHaveLength(3);
   expect((await run("detect", ...truth, "--threshold", "0.3")).judged).toHaveLength(3);
+});
+
+test.each(["detect", "correct"])("a %s with nothing to do decodes no file and loads no network", async (command) => {
+  const { at, run, truth } = openRoom();
+  const first = await run(command, "--json", ...truth);
+  expect(openings).toBeGreaterThan(0);
+  const load = vi.spyOn(FrameLoader.prototype, "load");
+  onTestFinished(() => load.mockRestore());
+  const again = await run(command, "--json", ...truth);
+  expect(again).toMatchObject({ status: 0, judged: [], stdout: first.stdout });
+  expect(again.stderr).toContain(first.stderr);
+  expect([openings, load.mock.calls.length]).toEqual([0, 0]);
+
+  // A new date alone changes nothing, and an old date hides nothing.
+  const changed = `${at}/pred/room/b.npy`;
+  utimesSync(changed, 1, 1);
+  expect(await run(command, "--json", ...truth)).toMatchObject({ judged: [], stdout: first.stdout });
+  for (const added of [0.25, 0.5]) {
+    writeFileSync(changed, encodeNpy(floor((depth) => depth + added)));
+    utimesSync(changed, 1, 1);
+    expect((await run(command, "--json", ...truth)).judged).toEqual(["room/b"]);
+  }
+  writeFileSync(`${at}/truth/room/a.png`, readFileSync(`${at}/truth/room/a.png`).subarray(0, 60));
+  expect((await run(command, "--json", ...truth)).status).toBe(1);
 });
 
 test.each(["detect", "correct"])("the shards of %s merge into one run's result", async (command) => {
