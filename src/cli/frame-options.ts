@@ -82,7 +82,11 @@ export function withFrameOptions(command: Command, roles: readonly Exclude<FlagR
   command
     .optionsGroup("Reading the files:")
     .option("--list <file>", "a split list, which pairs the files as its rows name them")
-    .option("--cameras <file>", "each frame's intrinsics and pose, as JSON");
+    .option(
+      "--cameras <path>",
+      "cameras.json, COLMAP's folder, transforms.json, a trajectory, pose files or one lens; give it twice for poses and a lens",
+      repeatable(String),
+    );
   for (const role of roles) {
     for (const [name, { value, help, parse }] of Object.entries(MAP_FLAGS)) {
       const takers = roles.filter((taker) => !(taker === "pred" ? REFERENCE_ONLY : PREDICTION_ONLY).includes(name));

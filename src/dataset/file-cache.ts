@@ -3,6 +3,7 @@ import { LRUCache } from "lru-cache";
 import type { Size } from "../core/depth-map.ts";
 import { resizePhoto } from "../core/resample.ts";
 import { readAll } from "../formats/bytes.ts";
+import type { SparseCloud } from "../formats/colmap-model.ts";
 import { type Colours, ColoursFound, chooseMap, KeyNeeded, mapsIn, masksIn, readMap } from "../formats/depth-file.ts";
 import { fileError } from "../formats/file-error.ts";
 import { openFile } from "../formats/open-file.ts";
@@ -53,6 +54,10 @@ export class FileCache {
   readonly #stacks = new LRUCache<Source, StoredArray[]>({ max: OPEN_FILES });
   readonly #signatures = new LRUCache<string, Signature>({ max: KEPT_SIGNATURES });
   readonly #smallPhotos = new LRUCache<string, LoadedPhoto>({ max: KEPT_SMALL_PHOTOS });
+  readonly #clouds = new LRUCache<Source, Promise<SparseCloud>>({
+    max: 1,
+    memoMethod: async (source) => (await import("../formats/colmap-model.ts")).readColmapPoints(source),
+  });
   readonly #archives = new WeakMap<Source, Map<string, Source>>();
   /** A file that is dropped again under the same path is another source. */
   readonly #ids = new WeakMap<Source, number>();
@@ -112,6 +117,10 @@ export class FileCache {
     const signature = this.#signatures.get(name) ?? signatureOf((await this.smallPhoto(ref)).photo);
     this.#signatures.set(name, signature);
     return signature;
+  }
+
+  async cloud({ path, archive }: FileRef): Promise<SparseCloud> {
+    return this.#clouds.memo(await this.#source(path, archive));
   }
 
   #nameOf(source: Source, { index }: FileRef): string {

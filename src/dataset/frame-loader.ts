@@ -1,7 +1,9 @@
 // Loads a frame's files, and lays each map on its photo.
 import { InputError } from "../core/input-error.ts";
 import { type Camera, resizeCamera } from "../geometry/camera.ts";
+import { isPosed } from "../geometry/projection.ts";
 import type { Signature } from "../geometry/signature.ts";
+import { turnCamera } from "../geometry/turn-camera.ts";
 import { FileCache, type FindSource } from "./file-cache.ts";
 import type { FileRef, Frame, Role } from "./frame.ts";
 import { loadMap } from "./load-map.ts";
@@ -11,8 +13,12 @@ import { type FrameOptions, type MapOptions, optionsFor, type Slot } from "./opt
 import { messageFor } from "./pairing/found-files.ts";
 import { sameShape, type Target } from "./placement/place.ts";
 import { seenFromPhoto } from "./placement/reproject.ts";
+import { pointsSeenBy, type SparsePoint } from "./sparse-points.ts";
 
 const ALL_ROLES: readonly Role[] = ["photo", "prediction", "truth", "sensor", "confidence", "mask"];
+
+/** Clockwise, by the EXIF orientation. */
+const QUARTER_TURNS: Readonly<Record<number, number>> = { 6: 1, 3: 2, 8: 3 };
 
 /** The cache's size where each file is read once: more would only keep maps alive past the quick collections. */
 export const READ_ONCE = 1024;
@@ -88,6 +94,12 @@ export class FrameLoader {
     return photo && this.#files.signature(photo).catch(() => undefined);
   }
 
+  /** `camera` is the loaded frame's. */
+  async sparsePoints({ sparse }: Frame, camera?: Camera): Promise<SparsePoint[] | undefined> {
+    if (sparse?.index === undefined || !isPosed(camera)) return undefined;
+    return pointsSeenBy(await this.#files.cloud(sparse), sparse.index, camera);
+  }
+
   /** Throws the first failure. */
   async loadWhole(frame: Frame, options?: FrameOptions, roles?: readonly Role[]): Promise<LoadedFrame> {
     const loaded = await this.load(frame, options, roles);
@@ -108,8 +120,10 @@ async function readPhoto(
   });
 }
 
-function fitCamera({ camera }: Frame, photo: LoadedPhoto | undefined, failures: Failure[]): Camera | undefined {
-  if (!camera || !photo) return camera;
+function fitCamera(frame: Frame, photo: LoadedPhoto | undefined, failures: Failure[]): Camera | undefined {
+  if (!frame.camera || !photo) return frame.camera;
+  const turned = turnCamera(frame.camera, frame.asStored ? (QUARTER_TURNS[photo.orientation] ?? 0) : 0);
+  const camera = sameShape(turned, photo.photo) ? turned : frame.camera;
   if (sameShape(camera, photo.photo)) return resizeCamera(camera, photo.photo);
   const { width, height } = photo.photo;
   const message = `${photo.path}: it is ${width}×${height} upright, but its camera is for ${camera.width}×${camera.height}, another shape.`;

@@ -55,7 +55,11 @@ export interface Frame {
   /** The part of the frame that scores may be kept to. */
   readonly mask?: FileRef;
   readonly camera?: Camera;
+  /** The camera is for the photo as it is stored, before any EXIF rotation. */
+  readonly asStored?: boolean;
   readonly depthCamera?: DepthCamera;
+  /** The points of a reconstruction. Its `index` is the photo's id there. */
+  readonly sparse?: FileRef;
   /** The named second view. It is not among the set's frames, and may have no prediction. */
   readonly partner?: Frame;
 }

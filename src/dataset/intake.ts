@@ -181,7 +181,11 @@ async function showsOpenScene(open: DroppedFiles, own: DroppedFiles): Promise<bo
 function joins(open: DroppedFiles, merged: DroppedFiles, own: DroppedFiles): boolean {
   const now = new Map(merged.set.files.map((file) => [file.path, file]));
   const shown = open.set.files.filter(({ frame }) => frame !== undefined);
-  if (shown.some(({ path, role }) => now.get(path)?.role !== role)) return false;
+  // A recording's own depth stands in for the prediction only until one comes.
+  const isRecording = open.set.frames.some(({ photo, time }) => photo?.index !== undefined && time !== undefined);
+  const stepsBack = (path: string, role: string) =>
+    isRecording && role === "prediction" && now.get(path)?.role === "sensor";
+  if (shown.some(({ path, role }) => now.get(path)?.role !== role && !stepsBack(path, role))) return false;
   if (own.set.files.length === 0) return !merged.set.problems.some(({ path }) => own.sources.has(path));
   if (!isUsable(open.set)) return true;
 

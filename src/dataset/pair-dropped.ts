@@ -1,11 +1,17 @@
 // Pairs a heap of files into frames, guessing each one's role.
 import { fileError } from "../formats/file-error.ts";
 import type { Source } from "../formats/source.ts";
-import { type CameraBook, namesNoFrame } from "./cameras/camera-finder.ts";
-import { readCamerasFile } from "./cameras/cameras-file.ts";
+import {
+  cameraFilesIn,
+  groupCameraFiles,
+  holdsCameras,
+  isColmapFile,
+  readCameraFiles,
+} from "./cameras/camera-files.ts";
+import { namesNoFrame, type PlacedBook } from "./cameras/camera-finder.ts";
 import type { Assignments, FileProblem, FrameSet } from "./frame.ts";
 import type { FrameOptions } from "./options.ts";
-import { type Assembly, assemble } from "./pairing/assemble.ts";
+import { type Assembled, type Assembly, assemble } from "./pairing/assemble.ts";
 import { FileProbe } from "./pairing/contents.ts";
 import { attachMasks, type FoundFile, isLitter, isText, mayBeImage, refusal, unpack } from "./pairing/found-files.ts";
 import { guessColumns } from "./pairing/guess-columns.ts";
@@ -29,22 +35,24 @@ export async function pairDropped(
   );
   const images = attachMasks(unpacked.filter(mayBeImage));
   const others = unpacked.filter((file) => !mayBeImage(file) && corrections[file.source.path]?.role !== "ignored");
-  const texts = others.filter(isText);
+  const cameraFiles = cameraFilesIn(others);
+  const ofColmap = new Set(cameraFiles.filter(({ source }) => isColmapFile(source.path)));
+  const texts = others.filter((file) => isText(file) && !ofColmap.has(file));
   const root = commonFolder(images.map(({ source }) => source.path));
   const probe = new FileProbe(images, texts);
 
   const guesses = await guessRoles(images, root, corrections, probe, problems);
   const notes: string[] = [];
-  const cameras = await readCameraFiles(texts, root, problems, notes);
+  const cameras = await readBooks(cameraFiles, root, problems, notes);
   problems.push(...refuseStrays(others, images));
   const columns = guessColumns(guesses, root);
-  const set = await assembleAround(
-    { columns, cameras: [...cameras.values()], needs: ["prediction"], keepIncomplete: true },
+  const { usedCameras, ...set } = await assembleAround(
+    { columns, cameras, needs: ["prediction"], keepIncomplete: true },
     { probe, texts, options, problems, notes },
   );
 
   const [first] = set.frames;
-  const strayCameras = first && !set.frames.some(({ camera }) => camera) ? [...cameras.keys()] : [];
+  const strayCameras = first && usedCameras.size === 0 ? cameras.map(({ path }) => path) : [];
   const unmatched = strayCameras.map(
     (path): FileProblem => ({ kind: "unpaired", path, message: namesNoFrame(path, first) }),
   );
@@ -59,7 +67,7 @@ export async function pairDropped(
 }
 
 /** Nobody said what the text files are for, so one that is broken, or lists none of the frames, costs only itself. */
-async function assembleAround(assembly: Assembly, pairing: Pairing): Promise<FrameSet> {
+async function assembleAround(assembly: Assembly, pairing: Pairing): Promise<Assembled> {
   const lists = assembly.columns.length > 0 ? pairing.texts.filter(({ source }) => isSplitList(source)) : [];
   const list = lists.length === 1 ? lists[0].source : undefined;
   const notes = [...pairing.notes, ...(list ? [`The frames are those that ${list.path} lists.`] : [])];
@@ -76,18 +84,20 @@ async function assembleAround(assembly: Assembly, pairing: Pairing): Promise<Fra
   }
 }
 
-async function readCameraFiles(
-  texts: readonly FoundFile[],
+async function readBooks(
+  files: readonly FoundFile[],
   root: string,
   problems: FileProblem[],
   notes: string[],
-): Promise<Map<string, CameraBook>> {
-  const books = new Map<string, CameraBook>();
-  for (const { source } of texts.filter((text) => isCamerasFile(text.source))) {
-    const folder = source.path.startsWith(root) ? folderOf(source.path.slice(root.length)) : "";
-    await readCamerasFile(source, notes, folder).then(
-      (book) => books.set(source.path, book),
-      (error) => problems.push(refusal(source.path, error)),
+): Promise<PlacedBook[]> {
+  const groups = groupCameraFiles(files);
+  const staysInScene = new Set(groups.map(({ scene }) => scene)).size > 1;
+  const books: PlacedBook[] = [];
+  for (const group of groups) {
+    const { path } = group.files[0].source;
+    await readCameraFiles(group, notes, path.startsWith(root) ? folderOf(path.slice(root.length)) : "").then(
+      (book) => books.push({ ...book, scene: group.scene, staysInScene }),
+      (error) => problems.push(refusal(path, error)),
     );
   }
   return books;
@@ -96,7 +106,9 @@ async function readCameraFiles(
 /** In a folder, notes and scripts are to be expected. A file that was dropped by itself was meant. */
 function refuseStrays(others: readonly FoundFile[], images: readonly FoundFile[]): FileProblem[] {
   const isUnderstood = (source: Source) =>
-    describesFrames(source) || mayListTimes(source, images) || /_metadata|groundtruth/.test(source.path);
+    describesFrames(source) ||
+    mayListTimes(source, images) ||
+    /_metadata|^(imu\.csv|database\.db|project\.ini|(in|ex)trinsic_\w+\.txt)$/.test(source.path);
   return others
     .filter(({ source }) => images.length === 0 || (!folderOf(source.path) && !isUnderstood(source)))
     .map(({ source }) => {
@@ -109,13 +121,7 @@ function refuseStrays(others: readonly FoundFile[], images: readonly FoundFile[]
 
 /** Cameras, or a split list. */
 export function describesFrames(file: Pick<Source, "path">): boolean {
-  return isCamerasFile(file) || isSplitList(file);
-}
-
-function isCamerasFile({ path }: Pick<Source, "path">): boolean {
-  return (
-    extensionOf(path) === "json" && wordsOf(stemOf(path)).some((word) => /^(cameras?|poses|intrinsics)$/.test(word))
-  );
+  return holdsCameras(file.path) || isSplitList(file);
 }
 
 function isSplitList({ path }: Pick<Source, "path">): boolean {

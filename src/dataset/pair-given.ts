@@ -1,7 +1,9 @@
 // Pairs files into frames where the user has named their roles.
 import { InputError } from "../core/input-error.ts";
 import type { Source } from "../formats/source.ts";
+import { cameraFilesIn, isColmapFile } from "./cameras/camera-files.ts";
 import { namesNoFrame } from "./cameras/camera-finder.ts";
+import { namedBooks, recordersBooks } from "./cameras/given-cameras.ts";
 import type { FileProblem, FrameSet, Role } from "./frame.ts";
 import type { FrameOptions } from "./options.ts";
 import { assemble } from "./pairing/assemble.ts";
@@ -18,7 +20,7 @@ import {
   unpack,
 } from "./pairing/found-files.ts";
 import type { Column, NamedFile, Pairing } from "./pairing/items.ts";
-import { commonFolder, stemOf, tidyPath, withoutExtension } from "./pairing/paths.ts";
+import { commonFolder, folderOf, stemOf, tidyPath, withoutExtension } from "./pairing/paths.ts";
 
 /** A file, a ZIP or a folder that the user named. */
 export interface GivenPath {
@@ -44,7 +46,8 @@ export interface GivenInputs {
   readonly secondRgb?: GivenPath;
   /** The first model's. */
   readonly secondPred?: GivenPath;
-  readonly cameras?: Source;
+  /** One may give the poses, and another the lens. */
+  readonly cameras?: readonly GivenPath[];
   readonly list?: Source;
   /** A frame that lacks one of these, or a prediction, is left out and listed. */
   readonly needs?: readonly Role[];
@@ -74,7 +77,8 @@ export async function pairGiven(given: GivenInputs): Promise<FrameSet> {
     // The mask that was named is not also a map's own.
     const beside = input.beside?.filter(({ path }) => tidyPath(path) !== tidyPath(given.mask?.root ?? ""));
     const { items, single, others } = await filesOf({ ...input, beside }, problems);
-    for (const text of others.filter(isText)) texts.set(text.source.path, text);
+    const ofColmap = new Set(cameraFilesIn(others).filter(({ source }) => isColmapFile(source.path)));
+    for (const text of others.filter((file) => isText(file) && !ofColmap.has(file))) texts.set(text.source.path, text);
     found.push({ ...role, items, single });
   }
   const probe = new FileProbe(
@@ -85,16 +89,19 @@ export async function pairGiven(given: GivenInputs): Promise<FrameSet> {
   const columns: Column<NamedFile>[] = [];
   for (const column of found) columns.push({ ...column, items: await dropCompanions(column, found, pairing) });
 
-  // zod is slow to load, and most sets have no cameras.
-  const cameras = given.cameras
-    ? [await (await import("./cameras/cameras-file.ts")).readCamerasFile(given.cameras, pairing.notes)]
-    : [];
+  const named = await namedBooks(given.cameras ?? [], pairing);
+  const cameras = [...(await recordersBooks(pairing)), ...named];
   const needs: Role[] = ["prediction", ...(given.needs ?? []).filter((role) => role !== "prediction")];
-  const set = await assemble({ columns, cameras, list: given.list, needs, keepIncomplete: false }, pairing);
+  const { usedCameras, ...set } = await assemble(
+    { columns, cameras, list: given.list, needs, keepIncomplete: false },
+    pairing,
+  );
   const [first] = set.frames;
-  if (given.cameras && first && !set.frames.some(({ camera }) => camera)) {
-    throw new InputError(namesNoFrame(given.cameras.path, first));
-  }
+  // A folder may hold several models, of which one is used.
+  const isUsed = ({ root }: GivenPath) =>
+    [...usedCameras].some((path) => tidyPath(path).startsWith(tidyPath(isColmapFile(root) ? folderOf(root) : root)));
+  const unused = given.cameras?.find((input) => !isUsed(input));
+  if (unused && first) throw new InputError(namesNoFrame(unused.root, first));
   return set;
 }
 

@@ -70,6 +70,8 @@ export interface Findings {
     /** The spot whose distance would tell most. */
     readonly next?: Place;
   };
+  /** How many of a reconstruction's points count. */
+  readonly sparsePoints?: number;
   /** Each other model's share of the consensus. The rest is this map's own, and a repeated map has none. */
   readonly models?: readonly { readonly model: string; readonly share: number }[];
   /** The other models are so much better that they tell which way this map errs. */

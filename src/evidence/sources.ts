@@ -2,7 +2,7 @@
 import type { Inquiry, Said, SoFar } from "./evidence.ts";
 
 /** What a frame can hold that a verdict may rest on. Truth is never among them. */
-export type Input = "photo" | "prediction" | "camera" | "partners" | "sensor" | "points" | "others";
+export type Input = "photo" | "prediction" | "camera" | "partners" | "sparse" | "sensor" | "points" | "others";
 
 export interface EvidenceSource {
   readonly name: string;
@@ -27,7 +27,15 @@ export const MEASURING_SOURCES: readonly MeasuringSource[] = [
   {
     name: "views",
     needs: ["photo", "prediction", "camera", "partners"],
-    gather: async (...asked) => (await import("./views.ts")).viewsEvidence(...asked),
+    async gather(...asked) {
+      const [{ throughLens }, { viewsEvidence }] = [await import("./through-lens.ts"), await import("./views.ts")];
+      return throughLens(viewsEvidence, ...asked);
+    },
+  },
+  {
+    name: "sparse",
+    needs: ["photo", "prediction", "camera", "sparse"],
+    gather: async (...asked) => (await import("./sparse.ts")).sparseEvidence(...asked),
   },
   {
     name: "points",

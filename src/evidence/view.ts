@@ -1,5 +1,6 @@
 // One look at a scene, as the sources of evidence read it.
 import type { DepthMap, Photo } from "../core/depth-map.ts";
+import type { SparsePoint } from "../dataset/sparse-points.ts";
 import type { Camera } from "../geometry/camera.ts";
 import type { MeasuredPoint } from "./points/measured.ts";
 
@@ -18,6 +19,8 @@ export interface View {
   readonly sensor?: DepthMap;
   /** Distances that the user typed. Even an empty list asks where to measure next. */
   readonly points?: readonly MeasuredPoint[];
+  /** A reconstruction's points, which have no unit. */
+  readonly sparse?: readonly SparsePoint[];
   readonly others?: readonly OtherPrediction[];
 }
 

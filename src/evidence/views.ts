@@ -85,7 +85,8 @@ export async function viewsEvidence(inquiry: Inquiry, soFar: SoFar): Promise<Sai
   // A current model's scale is as likely to be right as poses that it differs from by no more than their own doubt.
   const centre = measured * Math.max(soFar.dated, ramp(Math.abs(measured) / spread, BEYOND_DOUBT));
   const posed: ScaleEvidence = { centre, spread, restsOn: "posed views" };
-  const isOtherUnit = isPosed && soFar.scale && isFarFrom(posed, soFar.scale);
+  const hasScale = isPosed && !view.camera?.scaleFree;
+  const isOtherUnit = hasScale && soFar.scale && isFarFrom(posed, soFar.scale);
   const { bundle } = adjusted;
   const used = partners.map((partner, k) => ({
     name: partner.view.name,
@@ -96,7 +97,7 @@ export async function viewsEvidence(inquiry: Inquiry, soFar: SoFar): Promise<Sai
   const seen = { ...prediction, data: swept.parallax };
   return {
     evidence: { shape, scale: soFar.scale },
-    ownScale: isPosed && soFar.scale && !isOtherUnit ? posed : undefined,
+    ownScale: hasScale && soFar.scale && !isOtherUnit ? posed : undefined,
     found: {
       views: {
         used,

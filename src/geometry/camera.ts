@@ -11,6 +11,22 @@ export interface Camera extends Size {
   readonly cx: number;
   readonly cy: number;
   readonly pose?: Pose;
+  /** The pose is in a reconstruction's own unit, and not in metres. */
+  readonly scaleFree?: boolean;
+  /** Most code takes the camera for a pinhole. `distortion.ts` and `straighten.ts` serve where that matters. */
+  readonly distortion?: Distortion;
+}
+
+/** Moves x / z and y / z, as OpenCV's and COLMAP's models do. */
+export interface Distortion {
+  /** The angle from the axis first takes the place of its tangent. */
+  readonly fisheye?: boolean;
+  /** Of r², r⁴ and so on, in the factor and in its divisor. */
+  readonly radial: readonly number[];
+  readonly divisor?: readonly number[];
+  /** Along x and y, so OpenCV's p2 and then p1. */
+  readonly tangential?: readonly [number, number];
+  readonly prism?: readonly [number, number];
 }
 
 /** The same camera for the same image at another size. */

@@ -4,6 +4,7 @@ import { constants } from "node:os";
 import { basename, dirname, join, sep } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { InputError } from "../core/input-error.ts";
+import { holdsCameras } from "../dataset/cameras/camera-files.ts";
 import { isMaskOf } from "../dataset/pairing/found-files.ts";
 import type { Source } from "../formats/source.ts";
 
@@ -120,11 +121,19 @@ export function listedFile(path: string): Source {
 
 /** The text files next to a path, where timestamps and a camera's metadata are kept. */
 export function textFilesBeside(root: string): Source[] {
-  const folder = dirname(root);
+  return filesIn(dirname(root), (name) => /\.(txt|csv)$/i.test(name) || isMaskOf(name, basename(root)));
+}
+
+/** The rest of a COLMAP model, or the lens for some poses. ScanNet keeps that in a folder beside theirs. */
+export function cameraFilesBeside(root: string): Source[] {
+  return [dirname(root), join(dirname(root), "intrinsic")].flatMap((folder) => filesIn(folder, holdsCameras));
+}
+
+function filesIn(folder: string, isWanted: (name: string) => boolean): Source[] {
   try {
     return listFolder(folder).flatMap((name) => {
       const path = withSlashes(join(folder, name));
-      const found = /\.(txt|csv)$/i.test(name) || isMaskOf(name, basename(root)) ? statOrBroken(path) : undefined;
+      const found = isWanted(name) ? statOrBroken(path) : undefined;
       return found?.isFile() ? [new DiskSource(path, Number(found.size))] : [];
     });
   } catch {

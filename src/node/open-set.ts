@@ -1,5 +1,6 @@
 // From paths on disk to a set that the pipeline can work on: paired, reviewed, and with its workers started.
 import { InputError } from "../core/input-error.ts";
+import { holdsCameras } from "../dataset/cameras/camera-files.ts";
 import type { Frame, FrameSet, Role } from "../dataset/frame.ts";
 import { FrameLoader } from "../dataset/frame-loader.ts";
 import { describeQuestion, type LoadedFrame, type Question } from "../dataset/loaded-frame.ts";
@@ -15,7 +16,7 @@ import { type Client, Pool } from "../pipeline/workers/pool.ts";
 import { outcomeOf, taskRunner } from "../pipeline/workers/serve.ts";
 import type { Shard } from "../scoring/shards.ts";
 import type { Detector } from "../verdict/types.ts";
-import { diskInput, diskSource, identityOf, textFilesBeside } from "./disk.ts";
+import { cameraFilesBeside, diskInput, diskSource, identityOf, textFilesBeside } from "./disk.ts";
 import type { EarlierRun } from "./earlier-run.ts";
 import type { DetectorOptions } from "./open-detector.ts";
 import { nodePool, threadsFor } from "./threads.ts";
@@ -32,7 +33,8 @@ export interface SetPaths extends Readonly<Partial<Record<(typeof FOLDERS)[numbe
   readonly pred: string | readonly string[];
   /** One for each model, in place of those that their paths give. */
   readonly names?: readonly string[];
-  readonly cameras?: string;
+  /** Files or folders. One may give the poses, and another the lens. */
+  readonly cameras?: string | readonly string[];
   readonly list?: string;
 }
 
@@ -187,9 +189,15 @@ async function readPaths(paths: SetPaths, out: string | undefined) {
     return { root, files: keep(files), beside: keep(textFilesBeside(root), beside) };
   };
   const file = async (path?: string) => (path === undefined ? undefined : keep([await diskSource(path)])[0]);
+  const cameraInput = async (path: string) => {
+    const { root, files } = await diskInput(path, out);
+    // A scene's folder holds much else, such as outputs that may be written again.
+    const own = files.filter((one) => one.path === root || holdsCameras(one.path));
+    return { root, files: keep(own), beside: keep(cameraFilesBeside(root), beside) };
+  };
   const given: GivenInputs = {
     pred: await Promise.all([paths.pred].flat().map(input)),
-    cameras: await file(paths.cameras),
+    cameras: await Promise.all([paths.cameras ?? []].flat().map(cameraInput)),
     list: await file(paths.list),
   };
   for (const role of FOLDERS) {

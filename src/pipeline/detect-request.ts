@@ -15,6 +15,7 @@ import { type Abilities, FULL_ABILITIES, gathersEvidence } from "../verdict/abil
 import type { Adaptation, DetectRequest, View } from "../verdict/types.ts";
 import { type LoadedPartners, loadPartners, offerPartners, type PartnerOffer, type Photos } from "./partners.ts";
 import { calibrated, entryOf, type ModelPlan, modelPlan, type Plan } from "./plan.ts";
+import { outcomeOf } from "./workers/serve.ts";
 
 /** What weights read that gather no evidence of their own. */
 const PLAIN_INPUTS: ReadonlySet<Input> = new Set(["photo", "prediction", "camera", "partners"]);
@@ -51,12 +52,16 @@ export function detectionJob(
   const gathers = gathersEvidence(abilities, fit.adaptation);
   const needed = gathers ? NEEDED_INPUTS : PLAIN_INPUTS;
   const sensor = needed.has("sensor") && points?.sensor !== false ? frame.sensor : undefined;
+  // The points come from other photos, so they go where those are turned off.
+  const sparse = needed.has("sparse") && views?.count !== 1 ? frame.sparse : undefined;
   const minConfidence = sensor && frame.confidence && plan.fitting.minConfidence;
   const confidence = minConfidence === undefined ? undefined : frame.confidence;
-  const narrowed = ({ name, photo, camera, predictions }: Frame, predicted = true): Frame => ({
+  const narrowed = ({ name, photo, camera, asStored, predictions }: Frame, predicted = true): Frame => ({
     name,
     photo,
-    camera,
+    // Weights that gather no evidence would take any pose for one in metres.
+    camera: camera?.scaleFree && !gathers ? { ...camera, pose: undefined } : camera,
+    ...(asStored && { asStored }),
     predictions: predictions.filter((prediction) => predicted && prediction.model === model),
   });
   const optionsOf = (name: string) => optionsFor(plan.options, { role: "prediction", model: name });
@@ -64,7 +69,11 @@ export function detectionJob(
   const partners = offerPartners(set, frame, plan, gathers);
   return {
     ...fit,
-    frame: { ...narrowed(frame), ...(sensor && { sensor, confidence, depthCamera: frame.depthCamera }) },
+    frame: {
+      ...narrowed(frame),
+      ...(sparse && { sparse }),
+      ...(sensor && { sensor, confidence, depthCamera: frame.depthCamera }),
+    },
     options: {
       files: plan.options.files,
       prediction: optionsOf(model),
@@ -96,10 +105,11 @@ export async function loadRequest({ loader }: { loader: FrameLoader }, job: Dete
   const frame = await loader.loadWhole(job.frame, options, ["photo", "prediction"]);
   const { view, ...mode } = detectRequest(frame, [], { shapeOnly: options.prediction?.shapeOnly, fit: calibration });
   const [sensor, others] = [await loadSensor(loader, job), await loadOthers(loader, job)];
+  const { result: sparse, problem } = await outcomeOf(loader.sparsePoints(job.frame, frame.camera));
   const { partners, passedOver, notes } = await loadPartners(loader, job.frame, view.photo, job.partners, options);
   const request = {
     ...mode,
-    view: { ...view, sensor: sensor.depth, points, others: others.maps },
+    view: { ...view, sensor: sensor.depth, points, ...(sparse && { sparse }), others: others.maps },
     partners: partners.map((partner) => viewOf(partner, calibration)),
     mostPartners: job.partners.most,
     adaptation,
@@ -109,7 +119,12 @@ export async function loadRequest({ loader }: { loader: FrameLoader }, job: Dete
     request: stereo ? withStereoCameras(request, stereo) : request,
     named: firstIsNamed || photos.length === 1 ? photos[0].name : undefined,
     passedOver,
-    notes: [...notes, ...sensor.notes, ...others.notes],
+    notes: [
+      ...notes,
+      ...sensor.notes,
+      ...others.notes,
+      ...(problem ? [`The sparse points were set aside. ${problem}`] : []),
+    ],
   };
 }
 

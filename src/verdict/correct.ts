@@ -31,7 +31,7 @@ export function* correct(
 
   // Measurements and better maps bear out small moves too, and are smooth already.
   const goal =
-    detection.points?.used || detection.views?.used.length || detection.outvoted
+    detection.points?.used || detection.sparsePoints || detection.views?.used.length || detection.outvoted
       ? field.centre
       : supportedMoves(field, wrong, prediction);
   const longest = goal.reduce(

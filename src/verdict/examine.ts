@@ -82,6 +82,7 @@ export async function examine(examiner: Examiner, request: DetectRequest, signal
       familiar,
       map: photo.weak || found.outvoted ? "weak" : "strong",
       ...(found.points?.used && { points: { used: found.points.used, setAside: found.points.setAside.length } }),
+      ...(found.sparsePoints && { sparsePoints: found.sparsePoints }),
       ...(found.models && { models: found.models.map(({ model }) => model) }),
     },
     milliseconds: performance.now() - started,

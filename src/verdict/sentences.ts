@@ -77,7 +77,7 @@ function describeBasis(evidence: Basis): string {
     : basis;
 }
 
-function nameEvidence({ views, partners, adapted, points, models }: Basis): string {
+function nameEvidence({ views, partners, adapted, points, sparsePoints, models }: Basis): string {
   const photos = formatCount(partners.length + 1, "photo");
   const names = {
     "one photo": "one photo",
@@ -87,6 +87,7 @@ function nameEvidence({ views, partners, adapted, points, models }: Basis): stri
   const parts = [
     names[views],
     models && (models.length === 1 ? "another model's map" : `${models.length} other models' maps`),
+    sparsePoints && `${formatCount(sparsePoints, "point")} of a reconstruction`,
     points && formatCount(points.used, "measured point"),
     adapted && "a fit to this model",
   ];

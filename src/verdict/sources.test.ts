@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
+import { valueAt } from "../core/places.ts";
 import { invertPose } from "../geometry/projection.ts";
 import { inOpenGlAxes, inUnit, poseAt, viewOfWalls } from "../geometry/testing/two-walls.ts";
 import { startBackend } from "../network/backends.ts";
@@ -25,11 +26,11 @@ beforeAll(async () => {
 });
 afterAll(() => detector.dispose());
 
-async function corrected(view, rest = {}) {
+async function corrected(view, rest = {}, { data: wanted } = truth) {
   const steps = [];
   for await (const step of detector.correct({ view, ...rest }, 15)) steps.push(step);
   const last = steps.at(-1);
-  const logs = correctedDepth(view.prediction, last).data.map((depth, i) => Math.log(depth / truth.data[i]));
+  const logs = correctedDepth(view.prediction, last).data.map((depth, i) => Math.log(depth / wanted[i]));
   const scale = logs.toSorted()[logs.length >> 1];
   const shape = logs.reduce((sum, log) => sum + Math.abs(log - scale), 0) / logs.length;
   return { ...last.detection, scaleError: Math.abs(scale), shape };
@@ -53,6 +54,40 @@ describe("other photos", () => {
     const { scaleError, evidence } = await corrected(withPose(view, change), { partners: [withPose(beside, change)] });
     expect(scaleError).toBeLessThan(0.03);
     expect(evidence.notes).toEqual(note ? [expect.stringContaining(note)] : []);
+  });
+
+  it("take no scale from a reconstruction's poses, even where it looks like metres", async () => {
+    const [own, partner] = [view, beside].map((one) => ({ ...one, camera: { ...one.camera, scaleFree: true } }));
+    const { scaleError, shape, evidence } = await corrected(own, { partners: [partner] });
+    expect(evidence).toMatchObject({ views: "posed views", notes: [] });
+    expect(shape).toBeLessThan((await corrected(view)).shape / 2);
+    expect(scaleError).toBeGreaterThan(0.14);
+  });
+
+  it("mend a map through a distorting lens, on the photo's own pixels", async () => {
+    const [own, partner] = [walls, beside].map(({ name, camera }) =>
+      viewOfWalls(`${name} bent`, camera.pose, 0, { radial: [-0.25, 0.08] }),
+    );
+    const prediction = {
+      ...truth,
+      data: view.prediction.data.map((depth, i) => (depth / truth.data[i]) * own.prediction.data[i]),
+    };
+    const judge = (lens) => corrected({ ...lens(own), prediction }, { partners: [lens(partner)] }, own.prediction);
+    const [undone, ignored] = [
+      await judge((one) => one),
+      await judge((one) => ({ ...one, camera: { ...one.camera, distortion: undefined } })),
+    ];
+    expect(undone.scaleError).toBeLessThan(0.03);
+    expect(undone.shape).toBeLessThan(0.7 * ignored.shape);
+  });
+
+  it("mend the shape by a reconstruction's sparse points, whatever their unit", async () => {
+    const places = Array.from({ length: 300 }, (_, i) => ({ u: (i * 0.754878) % 1, v: (i * 0.56984) % 1 }));
+    const sparse = places.map((place) => ({ ...place, depth: 37 * valueAt(truth, place), photos: 4 }));
+    const { scaleError, shape, evidence } = await corrected({ ...view, sparse });
+    expect(evidence.sparsePoints).toBeGreaterThan(250);
+    expect(shape).toBeLessThan((await corrected(view)).shape / 2);
+    expect(scaleError).toBeGreaterThan(0.14);
   });
 
   it("use poses in millimetres for the shape alone, and say so", async () => {

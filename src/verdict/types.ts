@@ -37,6 +37,8 @@ export const basisSchema = z.object({
   map: z.enum(["strong", "weak"]).optional(),
   /** How many measured points count, of which a dense sensor gives one for each cell, and how many were set aside. */
   points: z.object({ used: z.number(), setAside: z.number() }).optional(),
+  /** How many points of a reconstruction count. They tell of the shape alone. */
+  sparsePoints: z.number().optional(),
   /** The other models whose maps count. */
   models: z.array(z.string()).optional(),
 });

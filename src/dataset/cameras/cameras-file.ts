@@ -1,8 +1,9 @@
-// cameras.json: each frame's intrinsics and pose.
+// cameras.json: each frame's intrinsics and pose, or one camera for all frames.
 import { z } from "zod";
 import type { Source } from "../../formats/source.ts";
 import { readJson } from "../../formats/text.ts";
-import type { CameraBook } from "./camera-finder.ts";
+import { openCvDistortion } from "../../geometry/distortion.ts";
+import { type CameraBook, type CameraClue, noteLostPoses } from "./book.ts";
 
 const positive = z.number().positive();
 const pixels = z.int().positive();
@@ -39,6 +40,9 @@ const entry = z
       ...intrinsics,
       pose: pose.nullish(),
       lost: z.boolean().optional(),
+      scaleFree: z.boolean().optional(),
+      distortion: z.unknown().optional(),
+      fisheye: z.unknown().optional(),
       depthCamera: depthCamera.optional(),
     }),
   )
@@ -48,11 +52,15 @@ const entry = z
   .refine(({ width, height, cx, cy }) => Math.abs(cx / width - 0.5) < 1 && Math.abs(cy / height - 0.5) < 1, {
     error: "the principal point lies far outside the photo, so the intrinsics are in pixels of another size",
   })
-  .transform(({ pose: known, lost, depthCamera: sensor, ...camera }) => ({
-    camera: known ? { ...camera, pose: known } : camera,
-    depthCamera: sensor,
-    lost,
-  }));
+  .transform(({ pose: known, lost, scaleFree, depthCamera: sensor, distortion: given, fisheye, ...pinhole }) => {
+    const { data } = coefficients.safeParse(given ?? []);
+    const distortion = data && openCvDistortion(data, fisheye === true);
+    const lens = { ...pinhole, ...(distortion && { distortion }) };
+    const clue: CameraClue = { lens, depthCamera: sensor, ...(known && { pose: known, scaleFree }) };
+    return { clue, lost, isUnread: !data };
+  });
+
+const coefficients = z.array(z.number()).max(8);
 
 const schema = z.preprocess(
   (content) =>
@@ -68,9 +76,18 @@ function omitVersion(content: object): object {
 
 /** `folder` goes before each name. A lost pose costs only its own frame, and is named in `notes`. */
 export async function readCamerasFile(source: Source, notes: string[], folder = ""): Promise<CameraBook> {
-  const entries = Object.entries(await readJson(source, schema, true));
-  const lost = entries.flatMap(([name, { lost }]) => (lost ? [name] : []));
-  const named = lost.slice(0, 5).join(", ") + (lost.length > 5 ? ` and ${lost.length - 5} more` : "");
-  if (lost.length > 0) notes.push(`${source.path}: the pose is lost for ${named}, which will go without one.`);
-  return new Map(entries.map(([name, { camera, depthCamera }]) => [folder + name, { camera, depthCamera }]));
+  const { path } = source;
+  const isOne = z.object({ fx: z.number() }).safeParse(await readJson(source, z.unknown(), true)).success;
+  const entries = Object.entries(
+    isOne ? { all: await readJson(source, entry, true) } : await readJson(source, schema, true),
+  );
+  noteLostPoses(
+    path,
+    entries.flatMap(([name, { lost }]) => (lost ? [name] : [])),
+    notes,
+  );
+  if (entries.some(([, { isUnread }]) => isUnread))
+    notes.push(`${path}: its distortion is not a list of up to eight numbers in OpenCV's order, so it is not used.`);
+  if (isOne) return { path, cluesFor: (photos) => photos.map((photo) => [photo, entries[0][1].clue]) };
+  return { path, named: new Map(entries.map(([name, { clue }]) => [folder + name, clue])) };
 }

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { pairGiven } from "../pair-given.ts";
 import { reviewSet } from "../review.ts";
-import { drop, input, named, pathsOf, sourcesOf } from "../testing/files.ts";
+import { drop, input, named, pathsOf } from "../testing/files.ts";
 
 const LENS = { width: 42, height: 70, fx: 60, fy: 60, cx: 20.5, cy: 34.5 };
 const poseAt = (x: number) => [1, 0, 0, x, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1];
@@ -13,7 +13,7 @@ describe("cameras.json", () => {
       rgb: input(files, "rgb"),
       pred: [input(files, "pred")],
       secondRgb: input(files, "right"),
-      cameras: sourcesOf({ "cameras.json": `\uFEFF${JSON.stringify(cameras)}` })[0],
+      cameras: [input({ "cameras.json": `\uFEFF${JSON.stringify(cameras)}` }, "cameras.json")],
     });
 
   test("a second view with its frame's file name has its own camera, or none", async () => {

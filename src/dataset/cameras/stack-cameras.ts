@@ -3,10 +3,11 @@ import { mapsIn } from "../../formats/depth-file.ts";
 import { openFile } from "../../formats/open-file.ts";
 import type { Source } from "../../formats/source.ts";
 import { countValues } from "../../formats/stored-array.ts";
-import type { Camera, Pose } from "../../geometry/camera.ts";
+import { invertPose } from "../../geometry/projection.ts";
+import type { CameraClue } from "./book.ts";
 
 /** Depth Anything 3's `intrinsics` (N, 3, 3) at the depth's size, and its `extrinsics`, from world to camera. */
-export async function readStackCameras(source: Source, count: number): Promise<Camera[]> {
+export async function readStackCameras(source: Source, count: number): Promise<CameraClue[]> {
   const arrays = await openFile(source);
   const matrices = async (key: string, sizes: number[]) => {
     const array = arrays.find((candidate) => candidate.key === key && !candidate.columnMajor);
@@ -19,16 +20,8 @@ export async function readStackCameras(source: Source, count: number): Promise<C
   const extrinsics = await matrices("extrinsics", [12, 16]);
   const cameras = (map ? await matrices("intrinsics", [9]) : []).map(([fx, , cx, , fy, cy], i) => {
     const { width, height } = map.layout;
-    return { width, height, fx, fy, cx, cy, ...(extrinsics[i] && { pose: invertRigid(extrinsics[i]) }) };
+    return { lens: { width, height, fx, fy, cx, cy }, ...(extrinsics[i] && { pose: invertPose(extrinsics[i]) }) };
   });
   // Some models write intrinsics as shares of the image's size, which this is not for.
-  return cameras.every(({ fx, cx }) => fx > 0 && cx > 1) ? cameras : [];
-}
-
-function invertRigid(matrix: readonly number[]): Pose {
-  const rows = [0, 1, 2].flatMap((column) => {
-    const [a, b, c] = [matrix[column], matrix[4 + column], matrix[8 + column]];
-    return [a, b, c, -(a * matrix[3] + b * matrix[7] + c * matrix[11])];
-  });
-  return [...rows, 0, 0, 0, 1];
+  return cameras.every(({ lens: { fx, cx } }) => fx > 0 && cx > 1) ? cameras : [];
 }

@@ -5,6 +5,7 @@ import { inBlocks, simd } from "../../core/simd/simd.ts";
 import type { StoredMap } from "../../formats/stored-map.ts";
 import { isFloat } from "../../formats/values.ts";
 import type { Camera } from "../../geometry/camera.ts";
+import { rayOfPixel } from "../../geometry/distortion.ts";
 import type { MapRole } from "../frame.ts";
 import type { Assumption, LoadedMap, Reading } from "../loaded-frame.ts";
 import type { Kind, MapOptions } from "../options.ts";
@@ -146,8 +147,12 @@ export function decodeDistances(depth: Plane, path: string, options: MapOptions,
 export function rayLengths(lens: Camera | (Size & { degrees: number })): (x: number, y: number) => number {
   const { width, height } = lens;
   const focal = "degrees" in lens ? width / 2 / Math.tan((lens.degrees * Math.PI) / 360) : 0;
-  const { fx, fy, cx, cy } = "fx" in lens ? lens : { fx: focal, fy: focal, cx: width / 2 - 0.5, cy: height / 2 - 0.5 };
-  return (x, y) => Math.sqrt(1 + ((x * width - 0.5 - cx) / fx) ** 2 + ((y * height - 0.5 - cy) / fy) ** 2);
+  const camera =
+    "fx" in lens ? lens : { width, height, fx: focal, fy: focal, cx: width / 2 - 0.5, cy: height / 2 - 0.5 };
+  return (x, y) => {
+    const ray = rayOfPixel(camera, x * width - 0.5, y * height - 0.5);
+    return Math.sqrt(1 + ray[0] ** 2 + ray[1] ** 2);
+  };
 }
 
 function rotateRight(value: number): number {

@@ -1,6 +1,6 @@
 // Puts columns of files together into frames.
 import type { Source } from "../../formats/source.ts";
-import { type CameraBook, cameraFinder } from "../cameras/camera-finder.ts";
+import { cameraFinder, type PlacedBook } from "../cameras/camera-finder.ts";
 import { markTumDepth } from "../cameras/tum.ts";
 import { type FileProblem, type Frame, type FrameSet, isMapRole, type Role } from "../frame.ts";
 import { sortNaturally } from "../natural-order.ts";
@@ -16,7 +16,7 @@ import { secondsOf, stampItems } from "./timestamps.ts";
 export interface Assembly {
   /** The photos first, if any, and then the predictions. */
   readonly columns: readonly Column<NamedFile>[];
-  readonly cameras: readonly CameraBook[];
+  readonly cameras: readonly PlacedBook[];
   readonly list?: Source;
   /** A frame that lacks one of these is listed as a problem. */
   readonly needs: readonly Role[];
@@ -26,8 +26,11 @@ export interface Assembly {
 
 type FrameItems = ReadonlyMap<Column, Item>;
 
+/** `usedCameras` are the paths of the books that told of some frame. */
+export type Assembled = FrameSet & { readonly usedCameras: ReadonlySet<string> };
+
 /** From files with roles to frames. */
-export async function assemble(assembly: Assembly, pairing: Pairing): Promise<FrameSet> {
+export async function assemble(assembly: Assembly, pairing: Pairing): Promise<Assembled> {
   const columns: Column[] = [];
   for (const column of assembly.columns) {
     columns.push(await itemise({ ...column, items: sortNaturally(column.items, ({ name }) => name) }, pairing));
@@ -41,7 +44,7 @@ export async function assemble(assembly: Assembly, pairing: Pairing): Promise<Fr
     const offset = isMapRole(role) ? optionsFor(pairing.options, { role, model }).offset : undefined;
     if (offset) shiftPairs(pairs, anchors, offset);
   }
-  const findCameras = await cameraFinder(assembly.cameras, columns, pairing);
+  const { find: findCameras, used: usedCameras } = await cameraFinder(assembly.cameras, columns, pairing);
 
   const unclear = reportAmbiguous(matches, pairing.problems);
   const frameOf = new Map<Item, string>();
@@ -93,6 +96,7 @@ export async function assemble(assembly: Assembly, pairing: Pairing): Promise<Fr
     problems: pairing.problems,
     listedWithoutTruth: listed?.withoutTruth.size ?? 0,
     notes,
+    usedCameras,
   };
 }
 
@@ -134,7 +138,7 @@ function pairByName(columns: readonly Column[], pairing: Pairing): Pick<ListedFr
   return { anchors, matches };
 }
 
-type FindCameras = Awaited<ReturnType<typeof cameraFinder>>;
+type FindCameras = Awaited<ReturnType<typeof cameraFinder>>["find"];
 
 function toFrame(row: FrameItems, second: boolean, findCameras: FindCameras, firstName?: string): Frame | undefined {
   const view = [...row].filter(([column]) => (column.second ?? false) === second);

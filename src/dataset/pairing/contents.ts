@@ -1,4 +1,5 @@
 // What files hold, and what lies beside them, found by opening as few as it can.
+import type { Size } from "../../core/depth-map.ts";
 import { mapsIn } from "../../formats/depth-file.ts";
 import { findDepthPicture, isGrey, isSmooth } from "../../formats/depth-picture.ts";
 import { imagesIn, isColourImage, readRgb } from "../../formats/layout.ts";
@@ -20,6 +21,8 @@ export interface Contents {
   readonly maps: ReadonlyMap<string | undefined, number>;
   readonly photos: number;
   readonly hasCameras: boolean;
+  /** Of its photos, or else of its maps. */
+  readonly size?: Size;
   readonly recording?: Recording;
 }
 
@@ -71,6 +74,11 @@ export class FileProbe {
     return metadataPaths(source.path).flatMap((path) => this.#texts.get(tidyPath(path)) ?? [])[0];
   }
 
+  /** Whether a recorder's layout says that it is a sensor's depth. */
+  isSensed({ source }: FoundFile): boolean {
+    return this.#texts.has(tidyPath(source.path).replace(/(?<=^|\/)depth\/[^/]+$/, "odometry.csv"));
+  }
+
   sidecarOf(file: FoundFile): Source | undefined {
     return /\.raw$/i.test(file.source.path) ? this.metadataOf(file) : undefined;
   }
@@ -116,6 +124,7 @@ function describe(source: Source, arrays: readonly StoredArray[]): Contents {
     maps: new Map(maps.map(({ array, layout }) => [array.key, layout.frames])),
     photos: imagesIn(arrays).find(isColourImage)?.layout.frames ?? 0,
     hasCameras: arrays.some(({ key }) => key === "intrinsics"),
+    size: (imagesIn(arrays).find(isColourImage) ?? first)?.layout,
     recording: first?.array.recording,
   };
 }

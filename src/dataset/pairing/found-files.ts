@@ -15,8 +15,9 @@ export interface FoundFile {
 }
 
 const LITTER = /(^|\/)(\.[^./][^/]*|__MACOSX|@eaDir|Thumbs\.db|desktop\.ini|Icon\r)(\/|$)|:Zone\.Identifier$/i;
-const TEXT = ["txt", "csv", "tsv", "json"];
-const NO_IMAGE = "md rst pdf html xml yaml yml toml ini cfg log py ipynb sh m ply obj glb pcd avi bag".split(" ");
+const TEXT = ["txt", "csv", "tsv", "json", "tum"];
+const COLMAP_MODEL = /(^|\/)(cameras|images|points3D|rigs|frames)\.bin$/i;
+const NO_IMAGE = "md rst pdf html xml yaml yml toml ini cfg log py ipynb sh m ply obj glb pcd avi bag db".split(" ");
 
 /** What file managers leave behind, and hidden files. The path is relative to what the user chose. */
 export function isLitter(relativePath: string): boolean {
@@ -30,7 +31,12 @@ export function isText({ source }: FoundFile): boolean {
 /** Formats are told by content, so anything may be an image unless its name says what else it is. */
 export function mayBeImage(file: FoundFile): boolean {
   const { path } = file.source;
-  return !isText(file) && !NO_IMAGE.includes(extensionOf(path)) && !/(^|\/)(README|LICEN[CS]E)$/i.test(path);
+  return (
+    !isText(file) &&
+    !COLMAP_MODEL.test(path) &&
+    !NO_IMAGE.includes(extensionOf(path)) &&
+    !/(^|\/)(README|LICEN[CS]E)$/i.test(path)
+  );
 }
 
 export function isZip(source: Source): boolean {

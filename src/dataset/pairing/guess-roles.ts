@@ -49,7 +49,7 @@ export async function guessRoles(
   }
 
   const verdicts = new Map<Seen, RoleGuess>();
-  for (const one of seen) verdicts.set(one, judge(one));
+  for (const one of seen) verdicts.set(one, probe.isSensed(one.file) ? "sensor" : judge(one));
   return [...[...settle(verdicts, given)].map(([{ file, hasFrames }, role]) => ({ file, hasFrames, role })), ...given];
 }
 

@@ -1,5 +1,6 @@
 // What pairing works on: each photo or map, also of a stack, in its column.
-import type { Camera } from "../../geometry/camera.ts";
+import type { Size } from "../../core/depth-map.ts";
+import type { CameraClue } from "../cameras/book.ts";
 import { readStackCameras } from "../cameras/stack-cameras.ts";
 import { type FileProblem, type FileRef, isMapRole, type Role } from "../frame.ts";
 import { type FrameOptions, optionsFor } from "../options.ts";
@@ -32,7 +33,10 @@ export interface Item extends NamedFile, Anchor {
   ref: FileRef;
   /** The file holds this frame's photo too. */
   readonly hasPhoto?: boolean;
-  readonly camera?: Camera;
+  /** What its own container says of its camera. */
+  readonly clue?: CameraClue;
+  /** As it is stored. It is filled in only where a camera may need it. */
+  size?: Size;
   /** Why the container does not open, and so could not be counted. */
   readonly error?: unknown;
 }
@@ -87,7 +91,7 @@ export async function itemise(column: Column<NamedFile>, { probe, options, probl
     const [path, cut] = [archive ?? source.path, `${archive ?? source.path}: ${fault}`];
     if (fault && !problems.some(({ message }) => message === cut))
       problems.push({ kind: "cut", path, message: cut, isOfFrames: true });
-    const cameras = contents.hasCameras ? await readStackCameras(source, count) : [];
+    const clues = contents.hasCameras ? await readStackCameras(source, count) : [];
     for (let index = 0; index < count; index++) {
       const time = times?.[index];
       if (Number.isNaN(time)) continue;
@@ -97,7 +101,7 @@ export async function itemise(column: Column<NamedFile>, { probe, options, probl
         ref,
         hasPhoto,
         error: contents.error,
-        camera: cameras[index],
+        clue: clues[index],
         ...((count > 1 || recording) && { name, ref: { ...ref, index } }),
         // The user places a file in one frame, and that says nothing of a stack's frames.
         ...(count > 1 && { frame: undefined }),

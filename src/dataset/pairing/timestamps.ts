@@ -66,7 +66,7 @@ export function secondsOf({ recorded, time, name }: Item): number | undefined {
   return recorded?.time ?? (time !== undefined && time > EPOCH ? time : timeInName(name));
 }
 
-function inSeconds(time: number): number {
+export function inSeconds(time: number): number {
   return time > 1e11 ? inSeconds(time / 1000) : time;
 }
 

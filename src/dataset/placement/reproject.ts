@@ -1,6 +1,7 @@
 // Takes a sensor's map from its own camera into the photo's.
 import type { DepthMap } from "../../core/depth-map.ts";
 import { type Camera, resizeCamera } from "../../geometry/camera.ts";
+import { pixelOfRay, rayOfPixel } from "../../geometry/distortion.ts";
 import type { DepthCamera, Frame } from "../frame.ts";
 import type { LoadedMap } from "../loaded-frame.ts";
 import { gatherLayers } from "./layers.ts";
@@ -19,19 +20,26 @@ function reproject(depth: DepthMap, sensorCamera: DepthCamera, photoCamera: Came
   const [width, height] = [photoCamera.width, photoCamera.height].map((length) =>
     Math.max(Math.round(length * scale), 1),
   );
-  const { fx, fy, cx, cy } = resizeCamera(photoCamera, { width, height });
+  const photo = resizeCamera(photoCamera, { width, height });
+  const { fx, fy } = photo;
   const m = sensorCamera.toPhoto;
   const data = new Float32Array(width * height).fill(Number.NaN);
   const from = new Int32Array(data.length).fill(-1);
   for (let i = 0; i < depth.data.length; i++) {
     const range = depth.data[i];
-    const x = (((i % depth.width) - sensor.cx) / sensor.fx) * range;
-    const y = ((Math.floor(i / depth.width) - sensor.cy) / sensor.fy) * range;
+    if (Number.isNaN(range)) continue;
+    const ray = rayOfPixel(sensor, i % depth.width, Math.floor(i / depth.width));
+    const [x, y] = [ray[0] * range, ray[1] * range];
     const z = m[8] * x + m[9] * y + m[10] * range + m[11];
     // Nearer than this, a square would cover much of the photo.
     if (!(z > range / 4)) continue;
-    const u = (fx * (m[0] * x + m[1] * y + m[2] * range + m[3])) / z + cx;
-    const v = (fy * (m[4] * x + m[5] * y + m[6] * range + m[7])) / z + cy;
+    const seen = [
+      (m[0] * x + m[1] * y + m[2] * range + m[3]) / z,
+      (m[4] * x + m[5] * y + m[6] * range + m[7]) / z,
+    ] as const;
+    const [u, v] = pixelOfRay(photo, seen);
+    // Far outside its view, a lens's polynomial folds back into the photo.
+    if (photo.distortion && Math.hypot(seen[0] * fx, seen[1] * fy) > Math.hypot(width, height)) continue;
     // A little more than half a pixel, so that no cracks open on slanted surfaces.
     const halfWidth = (0.55 * fx * range) / (sensor.fx * z);
     const halfHeight = (0.55 * fy * range) / (sensor.fy * z);

@@ -1,6 +1,7 @@
 // Gives any frame of a clip. A frame needs all since its key frame, so decoders stay open and the latest frames are kept.
 import { LRUCache } from "lru-cache";
 import { isInputError } from "../../core/input-error.ts";
+import { lastUpTo } from "../../core/search.ts";
 import { fileError } from "../file-error.ts";
 import type { Clip } from "./clip.ts";
 import type { RawFrame, VideoDecoding } from "./raw-frame.ts";
@@ -113,14 +114,4 @@ function frameAt(times: readonly number[], time: number): number {
   if (before < 0) return times[0] - time < 1e-3 ? 0 : -1;
   if (before === times.length - 1) return time - times[before] < 1e-3 ? before : times.length;
   return time - times[before] < times[before + 1] - time ? before : before + 1;
-}
-
-function lastUpTo(sorted: readonly number[], value: number): number {
-  let [low, high] = [-1, sorted.length];
-  while (high - low > 1) {
-    const middle = (low + high) >> 1;
-    if (sorted[middle] <= value) low = middle;
-    else high = middle;
-  }
-  return low;
 }

@@ -1,6 +1,7 @@
 // A rendered scene with known depth and poses, for the tests of views.
 import type { View } from "../../verdict/types.ts";
-import type { Pose } from "../camera.ts";
+import type { Distortion, Pose } from "../camera.ts";
+import { rayOfPixel } from "../distortion.ts";
 import { compose } from "../projection.ts";
 
 const CAMERA = { width: 320, height: 240, fx: 260, fy: 260, cx: 159.5, cy: 119.5 };
@@ -30,12 +31,14 @@ export function viewOfWalls(
   name: string,
   pose: Pose,
   seed = 0,
+  distortion?: Distortion,
 ): Required<Pick<View, "name" | "photoKey" | "photo" | "prediction" | "camera">> {
-  const { width, height, fx, fy, cx, cy } = CAMERA;
+  const camera = { ...CAMERA, pose, ...(distortion && { distortion }) };
+  const { width, height } = camera;
   const rgb = new Uint8Array(width * height * 3);
   const data = new Float32Array(width * height);
   for (let i = 0; i < data.length; i++) {
-    const [u, v] = [((i % width) - cx) / fx, (Math.floor(i / width) - cy) / fy];
+    const [u, v] = rayOfPixel(camera, i % width, Math.floor(i / width));
     const along = (row: number) => pose[row] * u + pose[row + 1] * v + pose[row + 2];
     const nearDepth = (2 - pose[11]) / along(8);
     data[i] = pose[3] + nearDepth * along(0) < 0.5 ? nearDepth : (3 - pose[11]) / along(8);
@@ -43,7 +46,7 @@ export function viewOfWalls(
     rgb.fill((tile(x / 0.07, y / 0.07, seed) + tile(x / 0.19, y / 0.23, seed + 1)) * 127, 3 * i, 3 * i + 3);
   }
   const prediction = { width, height, data };
-  return { name, photoKey: name, photo: { width, height, rgb }, prediction, camera: { ...CAMERA, pose } };
+  return { name, photoKey: name, photo: { width, height, rgb }, prediction, camera };
 }
 
 function tile(x: number, y: number, seed: number): number {
