@@ -6,6 +6,7 @@ import { readAll } from "../formats/bytes.ts";
 import type { SparseCloud } from "../formats/colmap-model.ts";
 import { type Colours, ColoursFound, chooseMap, KeyNeeded, mapsIn, masksIn, readMap } from "../formats/depth-file.ts";
 import { fileError } from "../formats/file-error.ts";
+import { type Haste, readLargeMap } from "../formats/large-map.ts";
 import { openFile } from "../formats/open-file.ts";
 import { choosePhoto, decodePhoto } from "../formats/photo.ts";
 import type { Source } from "../formats/source.ts";
@@ -33,6 +34,7 @@ interface MapRequest {
   readonly usual?: RegExp;
   readonly colours?: Colours;
   readonly masked?: boolean;
+  readonly haste?: Haste;
   /** Gives its size to a file of bare floats. */
   readonly photoSize?: Size;
 }
@@ -74,9 +76,11 @@ export class FileCache {
   }
 
   map(ref: FileRef, wanted: MapRequest): Promise<DecodedMap> {
-    const { key, usual, colours, masked, photoSize } = wanted;
+    const { key, usual, colours, masked, haste, photoSize } = wanted;
     const decode = async (source: Source, arrays: StoredArray[]) => {
       const image = chooseMap(source, arrays, key, usual);
+      const large = haste && readLargeMap(source, image, ref.index, haste);
+      if (large) return { stored: large, masks: [] };
       const keys = mapsIn(arrays).flatMap(({ array }) => array.key ?? []);
       const stored = await readMap(source, image, ref.index, colours).catch((error) => {
         throw error instanceof ColoursFound && keys.length > 1 ? new KeyNeeded(source, keys, image.array.key) : error;
@@ -142,7 +146,8 @@ export class FileCache {
     const arrays = this.#stacks.get(source) ?? (await openFile(source, sidecar, photoSize));
     if (ref.index !== undefined) this.#stacks.set(source, arrays);
     const item = await decode(source, arrays);
-    this.#decoded.set(name, item);
+    // What was read in haste would not serve the next to ask.
+    if (!("stored" in item && (item.stored.isSpare ?? item.stored.thinnedBy))) this.#decoded.set(name, item);
     return item;
   }
 

@@ -1,5 +1,6 @@
 // Loads a frame's files, and lays each map on its photo.
 import { InputError } from "../core/input-error.ts";
+import type { Haste } from "../formats/large-map.ts";
 import { type Camera, resizeCamera } from "../geometry/camera.ts";
 import { isPosed } from "../geometry/projection.ts";
 import type { Signature } from "../geometry/signature.ts";
@@ -31,8 +32,13 @@ export class FrameLoader {
     this.#files = new FileCache(find, cacheBytes);
   }
 
-  /** What does not load is listed in `failures`, and the rest is returned. */
-  async load(frame: Frame, options: FrameOptions = {}, roles: readonly Role[] = ALL_ROLES): Promise<LoadedFrame> {
+  /** What does not load is listed in `failures`, and the rest is returned. A large map that is read "once" loses its stored values. */
+  async load(
+    frame: Frame,
+    options: FrameOptions = {},
+    roles: readonly Role[] = ALL_ROLES,
+    haste?: Haste,
+  ): Promise<LoadedFrame> {
     const failures: Failure[] = [];
     const photoFile = roles.includes("photo") ? frame.photo : undefined;
     const photo = await readPhoto(photoFile, (file) => this.#files.photo(file), failures);
@@ -53,6 +59,7 @@ export class FrameLoader {
         { ...extra, ...optionsFor(options, { ...slot, path: file.path }) },
         onto,
         camera,
+        haste,
       );
       if (!("message" in result)) return result;
       failures.push(result);

@@ -1,6 +1,7 @@
 // One file of a frame, from its bytes to a map that covers the photo.
 import type { Plane } from "../core/depth-map.ts";
 import { ColoursFound, KeyNeeded } from "../formats/depth-file.ts";
+import type { Haste } from "../formats/large-map.ts";
 import type { StoredMap } from "../formats/stored-map.ts";
 import type { Camera } from "../geometry/camera.ts";
 import type { FileCache } from "./file-cache.ts";
@@ -33,6 +34,7 @@ export async function loadMap(
   options: MapOptions,
   target?: Target,
   camera?: Camera,
+  haste?: Haste,
 ): Promise<LoadedMap | Failure> {
   const { role } = slot;
   const { path } = file;
@@ -49,6 +51,8 @@ export async function loadMap(
       usual: role === "confidence" ? CONFIDENCE_KEY : undefined,
       colours: isPacked ? "packed" : role === "prediction" ? "picture" : undefined,
       masked,
+      // A mask beside it has its full size, and a map that is turned over is measured after it is converted.
+      haste: file.mask || options.reversed || options.inferred?.reversed ? undefined : haste,
       photoSize: target?.photo && target,
     });
     const { depth, reading, assumptions } = interpret(stored, path, role, options);

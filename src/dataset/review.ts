@@ -47,7 +47,7 @@ const MANY = 5;
 
 /** One odd frame never stops a set. */
 export async function reviewSet(
-  loader: FrameLoader,
+  loader: Pick<FrameLoader, "load">,
   frames: readonly Frame[],
   given: FrameOptions,
   request: ReviewRequest = {},
@@ -134,7 +134,7 @@ function commonest(questions: readonly Question[]): Question {
 
 /** `loaded` holds the frames that were loaded on the way, if the options that came out still read them so. */
 async function settleDirections(
-  loader: FrameLoader,
+  loader: Pick<FrameLoader, "load">,
   frames: readonly Frame[],
   given: FrameOptions,
   request: ReviewRequest,

@@ -27,7 +27,14 @@ export async function readNpyHeader(source: Source, key?: string): Promise<Store
   const descr = /['"]descr['"]:\s*['"]([<>|=]?)([fiub])(\d+)['"]/.exec(header);
   const type = descr && valueType(KINDS[descr[2] as keyof typeof KINDS], Number(descr[3]));
   if (!type) return undefined;
-  return packedArray(source, offset + length, { key, shape, type, columnMajor: order === "True" }, descr[1] !== ">");
+  const isLittleEndian = descr[1] !== ">";
+  const plainFrom = key === undefined && isLittleEndian ? offset + length : undefined;
+  return packedArray(
+    source,
+    offset + length,
+    { key, shape, type, columnMajor: order === "True", plainFrom },
+    isLittleEndian,
+  );
 }
 
 export async function openNpy(source: Source): Promise<StoredArray[]> {

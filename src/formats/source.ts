@@ -9,6 +9,8 @@ export interface Source {
   readonly isOnDisk?: boolean;
   /** The bytes from `start` up to `end`, or up to the file's end if that comes first. */
   read(start: number, end: number): Promise<Uint8Array>;
+  /** Fills the bytes from `start` on, where the host can do that with no copy. Gives how many it filled. */
+  readInto?(start: number, bytes: Uint8Array): number;
 }
 
 export function sourceFromBytes(path: string, bytes: Uint8Array): Source {

@@ -29,6 +29,8 @@ export interface StoredArray {
   /** The format's own convention says that this is the depth. */
   readonly preferred?: boolean;
   readonly recording?: Recording;
+  /** Where its little-endian numbers start, if they lie in the file as they are. */
+  readonly plainFrom?: number;
   read(slab?: Slab): Promise<Values>;
 }
 

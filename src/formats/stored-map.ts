@@ -19,6 +19,10 @@ export interface StoredMap extends Size {
   readonly transparent?: number;
   /** The values are the levels of an 8-bit picture. A lossy one has blurred them. */
   readonly picture?: { readonly colourMap: ColourMapName; readonly lossy: boolean; readonly isVideo?: boolean };
+  /** Only every so many of the file's rows and columns were read. */
+  readonly thinnedBy?: number;
+  /** Nobody else holds the values, so they may be written over. */
+  readonly isSpare?: boolean;
   /** The values are the z of a point map, whose x and y show this lens. */
   readonly lens?: Lens;
 }

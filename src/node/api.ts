@@ -47,7 +47,12 @@ export async function inspect(paths: SetPaths, wanted: Partial<Plan> = {}, optio
   const opened = new Map<keyof typeof PURPOSES, Promise<DiskSet>>();
 
   function openFor(use: keyof typeof PURPOSES): Promise<DiskSet> {
-    const opening = { threads: use === "judging" ? 1 : threads, detector, purpose: PURPOSES[use] };
+    const opening = {
+      threads: use === "judging" ? 1 : threads,
+      detector,
+      purpose: PURPOSES[use],
+      glances: use === "scoring",
+    };
     const set = opened.get(use) ?? openPaired(paired, opening);
     opened.set(use, set);
     return set;

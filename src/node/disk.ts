@@ -65,6 +65,10 @@ class DiskSource implements Source {
 
   async read(start: number, end: number): Promise<Uint8Array> {
     const bytes = new Uint8Array(Math.max(Math.min(end, this.size) - start, 0));
+    return bytes.subarray(0, this.readInto(start, bytes));
+  }
+
+  readInto(start: number, bytes: Uint8Array): number {
     let [filled, file] = [0, -1];
     try {
       file = openSync(this.path, "r");
@@ -76,7 +80,7 @@ class DiskSource implements Source {
     } finally {
       if (file >= 0) closeSync(file);
     }
-    return bytes.subarray(0, filled);
+    return filled;
   }
 }
 

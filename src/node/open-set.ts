@@ -78,6 +78,8 @@ export interface OpeningOptions {
   readonly purpose?: ReviewRequest;
   /** Of decoded files, beyond those of the frame in hand. */
   readonly cacheBytes?: number;
+  /** The sample is used only for how it was read, so a glance at a large map will do. */
+  readonly glances?: boolean;
   /** By default, as many as the set is worth. */
   readonly threads?: number;
   readonly shard?: Shard;
@@ -107,10 +109,19 @@ export async function openPaired(set: PairedSet, opening: OpeningOptions = {}): 
   const { frames, plan } = set;
   if (frames.length === 0) throw new InputError("No frame has all the files that this command needs.");
   const loader = new FrameLoader(set.find, opening.cacheBytes);
+  let hasGlanced = false;
+  const glancer: Pick<FrameLoader, "load"> = {
+    async load(frame, options, roles) {
+      const loaded = await loader.load(frame, options, roles, opening.glances ? "glance" : undefined);
+      const maps = [...loaded.predictions, loaded.truth, loaded.sensor];
+      hasGlanced ||= maps.some((map) => map?.stored.thinnedBy);
+      return loaded;
+    },
+  };
   const { earlier } = opening;
   const recall: EarlierRun["recall"] = earlier?.recall ?? ((_, work) => work());
   // The threads start before the review, and load while it runs.
-  const early = await recall("first frame", () => firstLoaded(loader, frames.slice(0, SIZED_BY), plan));
+  const early = await recall("first frame", () => firstLoaded(glancer, frames.slice(0, SIZED_BY), plan));
   const [count, pixels] = [rowsOf(set, opening.shard).length, largestImage(early)];
   const threads = Math.max(Math.min(opening.threads ?? threadsFor(count, pixels), count), 1);
   const pool = nodePool(loader, threads, pixels);
@@ -130,8 +141,8 @@ export async function openPaired(set: PairedSet, opening: OpeningOptions = {}): 
   }
 
   async function settle() {
-    const review = (roles?: readonly Role[]) =>
-      reviewSet(loader, frames, plan.options, {
+    const review = (roles?: readonly Role[], reader: Pick<FrameLoader, "load"> = loader) =>
+      reviewSet(reader, frames, plan.options, {
         roles,
         protocol: plan.protocol,
         // Work that needs no network goes on where none can be had.
@@ -141,7 +152,10 @@ export async function openPaired(set: PairedSet, opening: OpeningOptions = {}): 
         },
         ...opening.purpose,
       });
-    const { questions, options, assumptions, remarks } = await review();
+    const quick = await review(undefined, glancer);
+    // A glance can clear a set, but a question has to quote the files as they are.
+    const { questions, options, assumptions, remarks } =
+      hasGlanced && quick.questions.length > 0 ? await review() : quick;
     // A verdict can do without a sensor in another unit. Truth never changes a verdict, so it has no say in that.
     const isSpared = (question: Question) =>
       opening.purpose?.judged === true && isAboutSensor(question) && ["unit", "scale"].includes(question.topic);
@@ -151,7 +165,7 @@ export async function openPaired(set: PairedSet, opening: OpeningOptions = {}): 
     const doubts = (hasBoth ? (await review(WITHOUT_TRUTH)).questions : questions).filter(isSpared);
     const sensorDoubts = doubts.map((doubt) => `${SENSOR_DOUBTED} ${describeQuestion(doubt)}`);
     const settled = withoutDoubtedSensor({ ...plan, options }, doubts);
-    const sample = (options === plan.options && early) || (await firstLoaded(loader, frames, settled));
+    const sample = (options === plan.options && early) || (await firstLoaded(glancer, frames, settled));
     return { plan: settled, assumptions, remarks, sensorDoubts, sample };
   }
 
@@ -207,7 +221,7 @@ async function readPaths(paths: SetPaths, out: string | undefined) {
 }
 
 /** Without its pixels, which would stay in memory for the whole run. */
-async function firstLoaded(loader: FrameLoader, frames: readonly Frame[], { options }: Plan) {
+async function firstLoaded(loader: Pick<FrameLoader, "load">, frames: readonly Frame[], { options }: Plan) {
   let partial: LoadedFrame | undefined;
   for (const frame of frames) {
     const loaded = await loader.load(frame, options);

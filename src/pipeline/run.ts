@@ -1,4 +1,5 @@
 // A run over a set: each frame in turn, with bad ones skipped, and the record of what was done.
+import type { Size } from "../core/depth-map.ts";
 import { InputError } from "../core/input-error.ts";
 import type { Frame, FrameSet } from "../dataset/frame.ts";
 import type { FrameLoader } from "../dataset/frame-loader.ts";
@@ -104,6 +105,10 @@ function describeReadings({ predictions, truth }: LoadedFrame): string[] {
 
 /** The size of a frame's largest image, by which its work and its memory are judged. */
 export function largestImage(frame: LoadedFrame | undefined): number {
-  const maps = [...(frame?.predictions ?? []), frame?.truth, frame?.sensor].map((map) => map?.depth);
-  return Math.max(...[...maps, frame?.photo?.photo].map((image) => (image ? image.width * image.height : 0)));
+  const pixelsOf = (image?: Size) => (image ? image.width * image.height : 0);
+  const maps = [...(frame?.predictions ?? []), frame?.truth, frame?.sensor];
+  return Math.max(
+    pixelsOf(frame?.photo?.photo),
+    ...maps.map((map) => pixelsOf(map?.depth) * (map?.stored.thinnedBy ?? 1) ** 2),
+  );
 }

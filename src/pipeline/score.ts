@@ -6,6 +6,7 @@ import type { Frame, Role } from "../dataset/frame.ts";
 import { type LoadedFrame, type LoadedMap, lensOf, mapHolds } from "../dataset/loaded-frame.ts";
 import { readsByPhoto } from "../dataset/options.ts";
 import { sameShape } from "../dataset/placement/place.ts";
+import { giveBack } from "../formats/large-map.ts";
 import { addBreakdowns, type Breakdown, breakDown } from "../scoring/breakdown.ts";
 import type { Evaluation } from "../scoring/results.ts";
 import {
@@ -105,7 +106,7 @@ export async function loadToScore(context: FrameContext, { frame, models, plan, 
   const roles: Role[] = ["prediction", frame.truth ? "truth" : "sensor"];
   if (plan.protocol.mask) roles.push("mask");
   if (!frame.truth && minConfidence !== undefined) roles.push("confidence");
-  let loaded = withPhoto ? undefined : await context.loader.load(frame, plan.options, roles);
+  let loaded = withPhoto ? undefined : await context.loader.load(frame, plan.options, roles, "once");
   if (!loaded || loaded.failures.length > 0)
     loaded = await context.loader.loadWhole(frame, plan.options, [...roles, "photo"]);
   const { sensor, confidence } = loaded;
@@ -161,6 +162,8 @@ export const SCORE_TASKS = {
     } catch (error) {
       if (error instanceof NothingToScore) return [];
       throw error;
+    } finally {
+      for (const { stored } of [...loaded.predictions, truthOf(loaded)]) giveBack(stored);
     }
   },
 };

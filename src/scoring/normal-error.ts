@@ -1,66 +1,60 @@
 // The angle between the predicted and the true surface, which shows bumps and tilts that hardly change the depth.
 import { raysOf, type Surface } from "./point-error.ts";
 
-/** Up, left, down and right, and up again: each two in a row make a triangle with the pixel. */
-const STEPS_X = [0, -1, 0, 1, 0];
-const STEPS_Y = [-1, 0, 1, 0, -1];
-
-/** The mean angle over the truth's pixels, all of which the prediction covers. Undefined where no pixel has a normal. */
+/** The mean angle between two surfaces that cover the same pixels. Undefined where no pixel has a normal. */
 export function normalDegrees(predicted: Surface, actual: Surface): number | undefined {
-  const { width, height, data } = actual.depth;
-  const [own, real] = [predicted, actual].map(normalFinder);
-  let [sum, count] = [0, 0];
-  for (let y = 0, i = 0; y < height; y++) {
-    for (let x = 0; x < width; x++, i++) {
-      if (Number.isNaN(data[i])) continue;
-      const known =
-        (y > 0 && data[i - width] > 0 ? 0b10001 : 0) |
-        (x > 0 && data[i - 1] > 0 ? 0b10 : 0) |
-        (y + 1 < height && data[i + width] > 0 ? 0b100 : 0) |
-        (x + 1 < width && data[i + 1] > 0 ? 0b1000 : 0);
-      const triangles = known & (known >> 1);
-      if (triangles === 0) continue;
-      const a = own(x, y, triangles);
-      const b = real(x, y, triangles);
-      sum += Math.acos(Math.max(Math.min(a[0] * b[0] + a[1] * b[1] + a[2] * b[2], 1), -1));
+  const { width, height } = actual.depth;
+  const [own, real] = [predicted, actual].map(slopesOf);
+  const [a, b] = [new Float64Array(3 * width), new Float64Array(3 * width)];
+  let sum = 0;
+  let count = 0;
+  for (let y = 0; y < height; y++) {
+    writeNormals(own, y, a);
+    writeNormals(real, y, b);
+    for (let at = 0; at < a.length; at += 3) {
+      const dot = a[at] * b[at] + a[at + 1] * b[at + 1] + a[at + 2] * b[at + 2];
+      const squareA = a[at] * a[at] + a[at + 1] * a[at + 1] + a[at + 2] * a[at + 2];
+      const squareB = b[at] * b[at] + b[at + 1] * b[at + 1] + b[at + 2] * b[at + 2];
+      if (squareA * squareB === 0) continue;
+      sum += Math.acos(Math.max(Math.min(dot / Math.sqrt(squareA * squareB), 1), -1));
       count++;
     }
   }
   return count > 0 ? (180 * sum) / Math.PI / count : undefined;
 }
 
-/** A pixel's normal is the mean of its triangles' unit normals, as in MoGe's utils3d. The next call overwrites it. */
-function normalFinder(surface: Surface) {
-  const { width, data } = surface.depth;
+function slopesOf(surface: Surface) {
   const [across, down] = raysOf(surface);
-  const normal = new Float64Array(3);
-  return (x: number, y: number, triangles: number) => {
-    const z = data[y * width + x];
-    let [sumX, sumY, sumZ] = [0, 0, 0];
-    for (let k = 0; k < 4; k++) {
-      if ((triangles & (1 << k)) === 0) continue;
-      const xa = x + STEPS_X[k];
-      const ya = y + STEPS_Y[k];
-      const xb = x + STEPS_X[k + 1];
-      const yb = y + STEPS_Y[k + 1];
-      const za = data[ya * width + xa];
-      const zb = data[yb * width + xb];
-      const ax = za * across[xa] - z * across[x];
-      const ay = za * down[ya] - z * down[y];
-      const bx = zb * across[xb] - z * across[x];
-      const by = zb * down[yb] - z * down[y];
-      const nx = ay * (zb - z) - (za - z) * by;
-      const ny = (za - z) * bx - ax * (zb - z);
-      const nz = ax * by - ay * bx;
-      const unit = 1 / Math.sqrt(nx * nx + ny * ny + nz * nz);
-      sumX += nx * unit;
-      sumY += ny * unit;
-      sumZ += nz * unit;
+  return { ...surface.depth, across, down, fx: 1 / (across[1] - across[0]), fy: 1 / (down[1] - down[0]) };
+}
+
+/**
+ * For each pixel of a row, the sum of the unit normals of the four triangles that it makes with its neighbours, as in
+ * MoGe's utils3d. On a plane, 1 / z = a · x / z + b · y / z + c, and (a, b, c) is the normal.
+ */
+function writeNormals(slopes: ReturnType<typeof slopesOf>, y: number, normals: Float64Array): void {
+  const { width, height, data, across, down, fx, fy } = slopes;
+  for (let x = 0, i = y * width; x < width; x++, i++) {
+    const inverse = 1 / data[i];
+    const left = x > 0 ? fx * (inverse - 1 / data[i - 1]) : Number.NaN;
+    const right = x + 1 < width ? fx * (1 / data[i + 1] - inverse) : Number.NaN;
+    const above = y > 0 ? fy * (inverse - 1 / data[i - width]) : Number.NaN;
+    const below = y + 1 < height ? fy * (1 / data[i + width] - inverse) : Number.NaN;
+    let sumA = 0;
+    let sumB = 0;
+    let sumC = 0;
+    for (let triangle = 0; triangle < 4; triangle++) {
+      const a = triangle & 1 ? right : left;
+      const b = triangle & 2 ? below : above;
+      const c = inverse - a * across[x] - b * down[y];
+      const unit = 1 / Math.sqrt(a * a + b * b + c * c);
+      if (Number.isNaN(unit)) continue;
+      sumA += a * unit;
+      sumB += b * unit;
+      sumC += c * unit;
     }
-    const length = Math.sqrt(sumX * sumX + sumY * sumY + sumZ * sumZ);
-    normal[0] = sumX / length;
-    normal[1] = sumY / length;
-    normal[2] = sumZ / length;
-    return normal;
-  };
+    normals[3 * x] = sumA;
+    normals[3 * x + 1] = sumB;
+    normals[3 * x + 2] = sumC;
+  }
 }

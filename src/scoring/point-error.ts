@@ -10,7 +10,7 @@ export interface Surface {
 
 /** The alignment rests on one pixel from each of this many cells a side, as MoGe's does. */
 const CELLS = 64;
-const ROUNDS = 40;
+const ROUNDS = 30;
 /** Relative misses below this weigh alike, which keeps the weights finite. */
 const SMOOTHING = 1e-5;
 
@@ -33,7 +33,8 @@ export function pointRel(predicted: Surface, actual: Surface): number {
   ];
   const { scale, shift } = alignPoints(pointsOf(prediction, ownX, ownY), pointsOf(truth, realX, realY));
   const [shiftX, shiftY, shiftZ] = shift;
-  let [sum, count] = [0, 0];
+  let sum = 0;
+  let count = 0;
   for (let y = 0, i = 0; y < height; y++) {
     for (let x = 0; x < width; x++, i++) {
       const g = truth[i];
@@ -54,10 +55,11 @@ function samplePixels({ width, height, data }: DepthMap): number[] {
   const [chosen, distances] = [new Int32Array(CELLS * CELLS).fill(-1), new Float64Array(CELLS * CELLS).fill(1)];
   for (let y = 0, i = 0; y < height; y++) {
     const v = ((y + 0.5) * CELLS) / height;
+    const dv = v - (v | 0) - 0.5;
     for (let x = 0; x < width; x++, i++) {
       const u = ((x + 0.5) * CELLS) / width;
       const cell = (v | 0) * CELLS + (u | 0);
-      const [du, dv] = [u - (u | 0) - 0.5, v - (v | 0) - 0.5];
+      const du = u - (u | 0) - 0.5;
       if (Number.isNaN(data[i]) || du * du + dv * dv >= distances[cell]) continue;
       chosen[cell] = i;
       distances[cell] = du * du + dv * dv;
@@ -85,7 +87,11 @@ function alignPoints(own: readonly Float64Array[], real: readonly Float64Array[]
 
 function weightedSums(p: Float64Array, g: Float64Array, weights: Float64Array, line?: readonly [number, number]) {
   const [scale, shift] = line ?? [0, 0];
-  let [total, sumP, sumG, pp, pg] = [0, 0, 0, 0, 0];
+  let total = 0;
+  let sumP = 0;
+  let sumG = 0;
+  let pp = 0;
+  let pg = 0;
   for (let i = 0; i < p.length; i++) {
     const miss = line ? Math.max(weights[i] * Math.abs(scale * p[i] + shift - g[i]), SMOOTHING) : 1;
     const weight = (weights[i] * weights[i]) / miss;

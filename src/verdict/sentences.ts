@@ -7,8 +7,9 @@ import type { Basis } from "./types.ts";
 
 /** Shares below this would print as 0 %, and are left out. */
 const MENTIONED_SHARE = 0.005;
-const AND = new Intl.ListFormat("en-GB");
-const OR = new Intl.ListFormat("en-GB", { type: "disjunction" });
+/** Made at each use, since loading the locale's data would slow every command's start. */
+const listed = (parts: readonly string[], type: Intl.ListFormatType = "conjunction") =>
+  new Intl.ListFormat("en-GB", { type }).format(parts);
 const PLENTY_OF_POINTS = 64;
 
 export interface VerdictSentences {
@@ -57,7 +58,7 @@ export function describeShares({ under, over, doubtful, cannotTell, right }: Sha
   const wrong = under + over + doubtful;
   const ways = mention([under, "too near"], [over, "too far"], [doubtful, "in an unknown direction"]);
   const rest = mention([right, "is likely right"], [cannotTell, "cannot be told either way"]);
-  const how = ways.length === 1 ? `, ${ways[0].words}` : `: ${AND.format(ways.map(withShare))}`;
+  const how = ways.length === 1 ? `, ${ways[0].words}` : `: ${listed(ways.map(withShare))}`;
   const errors =
     ways.length === 0
       ? `No part of the map was found to be off by more than ${t}.`
@@ -91,7 +92,7 @@ function nameEvidence({ views, partners, adapted, points, sparsePoints, models }
     points && formatCount(points.used, "measured point"),
     adapted && "a fit to this model",
   ];
-  return AND.format(parts.filter((part) => typeof part === "string"));
+  return listed(parts.filter((part) => typeof part === "string"));
 }
 
 /** The easiest first. Recovered poses have no scale, which only metres need. */
@@ -102,7 +103,7 @@ function whatWouldHelp({ views, adapted, points }: Basis, inMetres: boolean): st
     (points?.used ?? 0) < PLENTY_OF_POINTS && (points ? "measure more distances" : "measure a few distances"),
     !adapted && !points && views === "one photo" && "fit the detector to this model on a few frames with true depth",
   ].filter((step) => step !== false);
-  return steps.length === 0 ? undefined : OR.format(steps);
+  return steps.length === 0 ? undefined : listed(steps, "disjunction");
 }
 
 function mention(...parts: [share: number, words: string][]): { share: number; words: string }[] {

@@ -109,6 +109,7 @@ function scoringNeeds(flags: EvaluateFlags): SetNeeds {
     needs: [truth === undefined ? "sensor" : "truth"],
     aligns: true,
     cacheBytes: READ_ONCE,
+    glances: true,
     purpose: { fitsScale: models.some(({ sensor: use }) => use) },
     models,
     tags: models.map((_, i) => words.map((values) => values[i]).join(", ")),

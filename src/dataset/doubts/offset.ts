@@ -3,7 +3,7 @@ import { formatCount } from "../../core/format-count.ts";
 import { choose, type LoadedMap, mapHolds, type Question } from "../loaded-frame.ts";
 import { groupBy } from "../pairing/group-by.ts";
 import type { OtherReading } from "./other-readings.ts";
-import { misfit, pairsOf } from "./samples.ts";
+import { fewPairs, misfit, pairsOf } from "./samples.ts";
 
 /** The prediction for the frame that is this many on. */
 type Shifted = (by: number) => Promise<LoadedMap | undefined>;
@@ -26,7 +26,7 @@ export async function outOfStep(map: LoadedMap, reference: LoadedMap, shifted: S
         choose(reference, "offset", 0, "They are in step"),
       ];
       readings.push({ option: "offset", subject: reference, pairs, seen, choices });
-      const left = misfit(pairs, mapHolds(map));
+      const left = misfit(fewPairs(pairs), mapHolds(map));
       if (Math.abs(by) >= OFFSETS.always && !(left < before)) break;
       before = Math.min(left, before);
     }

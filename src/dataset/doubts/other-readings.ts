@@ -20,8 +20,11 @@ import { LARGEST_UINT16 } from "../meaning/spread.ts";
 import { type FrameOptions, type MapOptions, optionsFor } from "../options.ts";
 import {
   ENOUGH,
+  fewOf,
+  fewPairs,
   isFarBetter,
   LEAST_GAIN,
+  mayBeFarBetter,
   misfit,
   pairsOf,
   type Sample,
@@ -215,9 +218,15 @@ export async function askAboutReading(
 
   const inMetres = map.reading.kind === "metric" || (isOpen && isFloat(map.stored.type));
   const trial = { frame, map, reference, sample, inMetres, predicted: valuesUnder(sample, map.depth) };
-  const [best] = [...READINGS.flatMap((read) => read(trial)), ...(now > LEAST_GAIN ? await more() : [])]
+  const isPromising = (other: OtherReading) =>
+    other.misfits !== undefined || mayBeFarBetter(misfitOf(fewPairs(other.pairs)), now, voters);
+  // Most frames are read rightly, and a few pixels show that. The search for a lens would cost the most.
+  const few = { x: fewOf(sample.x), y: fewOf(sample.y), values: fewOf(sample.values) };
+  const mayBeRays = alongRay({ ...trial, sample: few, predicted: fewOf(trial.predicted) }).some(isPromising);
+  const readings = READINGS.filter((read) => read !== alongRay || mayBeRays);
+  const [best] = [...readings.flatMap((read) => read(trial)), ...(now > LEAST_GAIN ? await more() : [])]
     .filter(({ option, subject }) => optionsFor(options, subject)[option] === undefined)
-    .filter((other) => 2 * other.pairs.reference.length >= pairs.reference.length)
+    .filter((other) => 2 * other.pairs.reference.length >= pairs.reference.length && isPromising(other))
     .map((other) => ({ ...other, ...(other.misfits ?? { now, left: misfitOf(other.pairs) }) }))
     .filter(({ left, now }) => isFarBetter(left, now, voters))
     .sort((a, b) => a.left - b.left);

@@ -2,7 +2,7 @@
 import { countValid, type Plane } from "../../core/depth-map.ts";
 import type { Space } from "../../core/fit/calibration.ts";
 import { tryFit } from "../../core/fit/fit.ts";
-import { type Pairs, toPoints } from "../../core/fit/pairs.ts";
+import { allocatePairs, type Pairs, toPoints } from "../../core/fit/pairs.ts";
 import { median } from "../../core/median.ts";
 import type { LoadedMap } from "../loaded-frame.ts";
 
@@ -45,8 +45,24 @@ export function valuesUnder({ x, y }: Sample, { data, width, height }: Plane): F
 }
 
 export function validPairs(prediction: Float32Array, reference: Float32Array): Pairs {
-  const isValid = (_: number, i: number) => Number.isFinite(prediction[i] + reference[i]) && reference[i] > 0;
-  return { prediction: prediction.filter(isValid), reference: reference.filter(isValid) };
+  const pairs = allocatePairs(prediction.length);
+  let count = 0;
+  for (let i = 0; i < prediction.length; i++) {
+    if (!(Number.isFinite(prediction[i] + reference[i]) && reference[i] > 0)) continue;
+    pairs.prediction[count] = prediction[i];
+    pairs.reference[count++] = reference[i];
+  }
+  return { prediction: pairs.prediction.subarray(0, count), reference: pairs.reference.subarray(0, count) };
+}
+
+/** About `ENOUGH` of the values, evenly spread. */
+export function fewOf(values: Float32Array): Float32Array {
+  const step = Math.max(Math.floor(values.length / ENOUGH), 1);
+  return new Float32Array(Math.ceil(values.length / step)).map((_, i) => values[i * step]);
+}
+
+export function fewPairs({ prediction, reference }: Pairs): Pairs {
+  return { prediction: fewOf(prediction), reference: fewOf(reference) };
 }
 
 export function pairsOf(prediction: Plane, reference: Plane): Pairs {
@@ -105,6 +121,11 @@ export const GOOD_FIT = 0.07;
 export function isFarBetter(left: number, now: number, voters = 1): boolean {
   const { share, gain } = FAR_BETTER.findLast((bar) => left < GOOD_FIT && voters >= bar.voters) ?? FAR_BETTER[0];
   return left <= Math.min(share * now, now - gain);
+}
+
+/** Whether a misfit that was found on `fewPairs` could be far better on all of them. It may be a third off. */
+export function mayBeFarBetter(roughlyLeft: number, now: number, voters: number): boolean {
+  return isFarBetter(roughlyLeft / 1.5, now, voters);
 }
 
 /** The mean relative error that one scale leaves. */

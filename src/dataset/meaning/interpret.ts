@@ -167,8 +167,8 @@ function relativeMissing(kind: Kind, { min, max, leastPositive, zeroShare }: Spr
   return isStretched || isContinuous ? [] : [0];
 }
 
-function convert({ width, height, values, type }: StoredMap, { kind, unit, missing }: Reading): Plane {
-  const data = new Float32Array(values.length);
+function convert({ width, height, values, type, isSpare }: StoredMap, { kind, unit, missing }: Reading): Plane {
+  const data = isSpare ? (values as Float32Array) : new Float32Array(values.length);
   const least = kind === "metric" ? 0 : -FAR_AWAY;
   const codes = (isFloat(type) ? [...missing, LARGEST_HALF] : missing).filter((code) => code > least);
   const toUnits = (count: number) => {
