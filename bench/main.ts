@@ -3,7 +3,8 @@ import { join, resolve } from "node:path";
 import { Command, Option } from "commander";
 import { PACKAGE_ROOT } from "../src/node/package-root.ts";
 import { posesVsColmap } from "./cases/against-colmap.ts";
-import { evaluateVsNumpy, studyVsNumpy } from "./cases/against-numpy.ts";
+import { pickedPageVsEvaluate, reportVsPlain, servedPageVsEvaluate } from "./cases/against-evaluate.ts";
+import { evaluateVsNumpy, largeEvaluateVsNumpy, studyVsNumpy } from "./cases/against-numpy.ts";
 import { wasmVsOrt, webGpuVsOrt, webGpuVsStock } from "./cases/against-runtimes.ts";
 import type { Case, Figure } from "./cases/case.ts";
 import { networkFigures } from "./cases/network-figures.ts";
@@ -15,6 +16,10 @@ const CASES: Record<string, Case> = {
   "webgpu-vs-ort": webGpuVsOrt,
   "wasm-vs-ort": wasmVsOrt,
   "evaluate-vs-numpy": evaluateVsNumpy,
+  "large-evaluate-vs-numpy": largeEvaluateVsNumpy,
+  "report-vs-plain": reportVsPlain,
+  "picked-set-vs-evaluate": pickedPageVsEvaluate,
+  "served-set-vs-evaluate": servedPageVsEvaluate,
   "study-vs-numpy": studyVsNumpy,
   "poses-vs-colmap": posesVsColmap,
 };

@@ -47,5 +47,5 @@ function describe({ name, work, adapter, software }: Setting & { name: string })
 
 function cost(measured: Pick<Figure, "ms" | "leastMs" | "mostMs" | "runs" | "peakBytes">): string {
   const { peakBytes } = measured;
-  return describeTiming(measured) + (peakBytes === undefined ? "" : `, ${(peakBytes / 1e6).toFixed(0)} MB`);
+  return describeTiming(measured) + (peakBytes ? `, ${(peakBytes / 1e6).toFixed(0)} MB` : "");
 }

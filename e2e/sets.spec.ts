@@ -120,6 +120,7 @@ test("a set looks right and is accessible, light and dark", async ({ page }) => 
   await page.getByRole("button", { name: "Detect in all frames" }).click();
   await page.getByRole("tab", { name: "Whole set" }).click();
   await expect(page.getByText("From 4 of 4 frames")).toBeVisible();
+  await expect(page.getByRole("row", { name: "Pooled F1" })).toHaveText(/\d\.\d{3}/);
   await expect(section(page, "Sparsification")).toContainText(/AUSE 0\.\d{4}, AURG −?0\.\d{4}/);
   await expect(picture(page, "Precision and recall against t")).toBeAttached();
   await inBothSchemes("whole-set");

@@ -6,6 +6,7 @@ import { METRIC_KEYS, type Metrics } from "../../src/scoring/metrics.ts";
 import { type DataSet, findSet } from "../setup/data.ts";
 import { CLI, PEERS } from "../setup/folders.ts";
 import { python } from "../setup/python.ts";
+import { phoneSizedSet } from "../setup/scored-sets.ts";
 import { commandSide } from "../timing/command-side.ts";
 import { compare } from "../timing/compare.ts";
 import type { Case } from "./case.ts";
@@ -13,20 +14,27 @@ import type { Case } from "./case.ts";
 const SCRIPTS = join(PACKAGE_ROOT, "scripts", "calibration");
 const ON_CPU = { adapter: "CPU", software: false };
 
-export const evaluateVsNumpy: Case = {
-  aim: 1,
-  async run(data) {
-    const set = findSet(data, "nyu-val");
-    const comparison = await compare({
-      ours: ours("evaluate", set),
-      peers: numpy(join(PEERS, "evaluate.py"), set),
-      difference: scoreDifference,
-      // A ratio that rounds to the other side of 1.25 moves a frame's δ1 by one pixel's share.
-      tolerance: 1e-4,
-    });
-    return { ...comparison, ...ON_CPU, work: `\`evaluate\` on ${set.label}` };
-  },
-};
+type Folders = Omit<DataSet, "rgb">;
+
+function evaluateCase(aim: number, setIn: (data: string) => Folders | Promise<Folders>): Case {
+  return {
+    aim,
+    async run(data) {
+      const set = await setIn(data);
+      const comparison = await compare({
+        ours: ours("evaluate", set),
+        peers: numpy(join(PEERS, "evaluate.py"), set),
+        difference: scoreDifference,
+        // A ratio that rounds to the other side of 1.25 moves a frame's δ1 by one pixel's share.
+        tolerance: 1e-4,
+      });
+      return { ...comparison, ...ON_CPU, work: `\`evaluate\` on ${set.label}` };
+    },
+  };
+}
+
+export const evaluateVsNumpy = evaluateCase(1, (data) => findSet(data, "nyu-val"));
+export const largeEvaluateVsNumpy = evaluateCase(1.2, phoneSizedSet);
 
 export const studyVsNumpy: Case = {
   aim: 2,
@@ -45,11 +53,11 @@ export const studyVsNumpy: Case = {
   },
 };
 
-function ours(command: string, { pred, truth }: DataSet) {
+function ours(command: string, { pred, truth }: Folders) {
   return commandSide("ours", [process.execPath, CLI, command, "--pred", pred, "--truth", truth, "--json"]);
 }
 
-function numpy(script: string, { pred, truth }: DataSet, input?: string) {
+function numpy(script: string, { pred, truth }: Folders, input?: string) {
   // BLAS's own threads only slow down products this small.
   const env = { PYTHONPATH: SCRIPTS, OPENBLAS_NUM_THREADS: "1" };
   return [...new Set([1, availableParallelism()])].map((threads) => {

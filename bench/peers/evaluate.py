@@ -15,8 +15,11 @@ NEAR, FAR = 0.001, 1000
 
 
 def score(prediction_path: Path, truth_path: Path) -> dict[str, float]:
-    truth = read_metres(truth_path)
-    prediction = read_metres(prediction_path, truth)
+    if truth_path.suffix == ".npy":
+        truth, prediction = np.load(truth_path), np.load(prediction_path)
+    else:
+        truth = read_metres(truth_path)
+        prediction = read_metres(prediction_path, truth)
     known = (truth > NEAR) & (truth < FAR)
     valid = known & (prediction > 0)
     prediction, truth = np.clip(prediction[valid], NEAR, FAR), truth[valid]
@@ -40,7 +43,7 @@ def score(prediction_path: Path, truth_path: Path) -> dict[str, float]:
 
 def main() -> None:
     predictions, truths = Path(sys.argv[1]), Path(sys.argv[2])
-    paths = sorted(predictions.glob("*.png"))
+    paths = sorted(predictions.iterdir())
     with ThreadPoolExecutor(int(sys.argv[3])) as pool:
         scores = list(pool.map(score, paths, (truths / path.name for path in paths)))
     mean = {key: np.mean([frame[key] for frame in scores]) for key in scores[0]}

@@ -2,5 +2,6 @@
 
 /** (2, "frame") → "2 frames". */
 export function formatCount(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  // Not toLocaleString, whose first call loads the locale's data and would slow every command.
+  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -1,7 +1,8 @@
 // Which of the user's files the local server offers, and under what names.
 import { lstatSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import type { DiskInput } from "./disk.ts";
+import { JOINT_READ } from "../pipeline/joint-reads.ts";
+import { type DiskInput, listedFile } from "./disk.ts";
 
 export interface ServedFile {
   readonly path: string;
@@ -34,6 +35,21 @@ export function servedFiles(inputs: readonly DiskInput[]): { files: ServedFile[]
     }
   }
   return { files, withheld };
+}
+
+/** Some small files, one after the other. Undefined if any is not offered, or is no longer as it was listed. */
+export async function joinedFiles(files: readonly (ServedFile | undefined)[]): Promise<Buffer | undefined> {
+  if (files.length > JOINT_READ.files) return undefined;
+  const parts: Uint8Array[] = [];
+  for (const file of files) {
+    if (!file || file.size > JOINT_READ.bytesEach || file.leadsToHidden()) return undefined;
+    const bytes = await listedFile(file.onDisk)
+      .read(0, file.size + 1)
+      .catch(() => undefined);
+    if (bytes?.length !== file.size) return undefined;
+    parts.push(bytes);
+  }
+  return Buffer.concat(parts);
 }
 
 /** Where the user pointed. A link to a file is not followed, since a shell's `*` names those too. */

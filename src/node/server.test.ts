@@ -1,4 +1,4 @@
-import { rmSync, symlinkSync } from "node:fs";
+import { rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { get, type IncomingMessage } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -98,4 +98,13 @@ test("it answers to its own name only", async () => {
   const { statusOf } = await serve(["a/pred"]);
   const hosts = ["localhost:9000", "site.example", "127.0.0.1.site.example"];
   expect(await Promise.all(hosts.map((host) => statusOf("/files/index.json", { host })))).toEqual([200, 403, 403]);
+});
+
+test("it joins small files in one answer, but none that has changed or is not offered", async () => {
+  const { folder, url, statusOf, listing } = await serve(["private.txt", "model/manifest.json"]);
+  expect(await listing()).toHaveLength(2);
+  expect(await (await fetch(`${url}files/1,0,1`)).text()).toBe("{}private{}");
+  expect(await statusOf("/files/0,2")).toBe(404);
+  writeFileSync(join(folder, "private.txt"), "private, and longer");
+  expect(await statusOf("/files/0,1")).toBe(404);
 });

@@ -8,7 +8,7 @@ import send from "send";
 import { PARTS_LIST } from "../pipeline/inference/model-parts.ts";
 import { MODEL_FILES, publishParts } from "./page-files.ts";
 import { CONTENT_SECURITY_POLICY, PAGE_HEADERS } from "./page-headers.ts";
-import type { ServedFile } from "./served-files.ts";
+import { joinedFiles, type ServedFile } from "./served-files.ts";
 
 export interface Site {
   /** Folders: the built page, and the detector's weights. */
@@ -62,6 +62,10 @@ export function siteHandler({ page, weights, encoder, files }: Site) {
     response.setHeader("Content-Type", "application/octet-stream");
     const part = folder !== "files" && (await modelPart(folder, name));
     if (part) return void response.end(part);
+    if (folder === "files" && /^\d+(,\d+)+$/.test(name)) {
+      const joined = await joinedFiles(name.split(",").map((number) => files[Number(number)]));
+      return joined ? void response.end(joined) : refuse(response, 404, "Not found.");
+    }
     let file: string | undefined;
     const listed = folder === "files" && /^\d+$/.test(name) ? files[Number(name)] : undefined;
     if (listed && !listed.leadsToHidden()) file = listed.onDisk;

@@ -15,6 +15,7 @@ import {
   type FrameScore,
   type FrameSetting,
   NothingToScore,
+  plainScore,
   type ScoredFrame,
   scoreFrame,
 } from "../scoring/score-frame.ts";
@@ -152,8 +153,10 @@ export const SCORE_TASKS = {
     const { protocol } = job.plan;
     const { loaded, candidates } = await loadToScore(context, job);
     const { depth, path } = truthOf(loaded);
-    const known = writeScoredTruth(depth.data, depth, protocol);
     try {
+      const plain = !job.withBreakdown && plainScore(candidates, depth, protocol);
+      if (plain) return [{ score: plain }];
+      const known = writeScoredTruth(depth.data, depth, protocol);
       const { truth, aligned } = alignAndScore(candidates, known, protocol, path, settingOf(loaded, job.plan));
       return aligned.map(({ score, prediction }) => ({
         score,

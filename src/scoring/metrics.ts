@@ -58,7 +58,7 @@ export function computeMetrics(prediction: Float32Array, truth: Float32Array): M
   return clampedMetrics(prediction, truth, Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY)?.metrics;
 }
 
-/** The same, with the prediction clamped first. It also counts the pixels that both cover, and the clamped ones. */
+/** The same for truth between the limits, with the prediction clamped to them. It also counts the pixels that both cover, and the clamped ones. */
 export function clampedMetrics(prediction: Float32Array, truth: Float32Array, low: number, high: number) {
   const sums = sumsOf(() => inBlocks([prediction, truth], (count) => simd.sumErrors(count, low, high)));
   const [valid, pixels, clamped, count, outside1, outside2, outside3] = sums;

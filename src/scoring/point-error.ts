@@ -26,11 +26,15 @@ export function pointRel(predicted: Surface, actual: Surface): number {
   const prediction = predicted.depth.data;
   const [[ownX, ownY], [realX, realY]] = [raysOf(predicted), raysOf(actual)];
   const sample = samplePixels(actual.depth);
-  const pointsOf = (depth: Float32Array, across: Float64Array, down: Float64Array) => [
-    Float64Array.from(sample, (i) => depth[i] * across[i % width]),
-    Float64Array.from(sample, (i) => depth[i] * down[Math.floor(i / width)]),
-    Float64Array.from(sample, (i) => depth[i]),
-  ];
+  function pointsOf(depth: Float32Array, across: Float64Array, down: Float64Array) {
+    const [xs, ys, zs] = [0, 1, 2].map(() => new Float64Array(sample.length));
+    for (let k = 0; k < sample.length; k++) {
+      zs[k] = depth[sample[k]];
+      xs[k] = zs[k] * across[sample[k] % width];
+      ys[k] = zs[k] * down[Math.floor(sample[k] / width)];
+    }
+    return [xs, ys, zs];
+  }
   const { scale, shift } = alignPoints(pointsOf(prediction, ownX, ownY), pointsOf(truth, realX, realY));
   const [shiftX, shiftY, shiftZ] = shift;
   let sum = 0;
@@ -51,7 +55,7 @@ export function pointRel(predicted: Surface, actual: Surface): number {
 }
 
 /** In each cell, the valid pixel that is nearest to its centre. */
-function samplePixels({ width, height, data }: DepthMap): number[] {
+function samplePixels({ width, height, data }: DepthMap): Int32Array {
   const [chosen, distances] = [new Int32Array(CELLS * CELLS).fill(-1), new Float64Array(CELLS * CELLS).fill(1)];
   for (let y = 0, i = 0; y < height; y++) {
     const v = ((y + 0.5) * CELLS) / height;
@@ -65,7 +69,7 @@ function samplePixels({ width, height, data }: DepthMap): number[] {
       distances[cell] = du * du + dv * dv;
     }
   }
-  return [...chosen].filter((i) => i >= 0);
+  return chosen.filter((i) => i >= 0);
 }
 
 /** The s and t with the least Σ ‖s · p + t − g‖₁ / ‖g‖, by reweighted least squares. Points come as three axes. */

@@ -59,6 +59,20 @@ export function scoreFrame(
   return aligned.map(({ prediction, score }) => ({ prediction: asScored(prediction, truth, protocol), truth, score }));
 }
 
+/** One map that is scored as it is needs no pass but the metrics' own. Undefined where more is asked, or no pixel is valid. */
+export function plainScore(
+  candidates: readonly Candidate[],
+  truth: DepthMap,
+  protocol: Protocol,
+): FrameScore | undefined {
+  const [{ prediction, align, holds }] = candidates;
+  const { minDepth, maxDepth, crop, ...more } = protocol;
+  const isPlain = candidates.length === 1 && align === "none" && holds !== "inverse" && crop === "none";
+  if (!isPlain || Object.values(more).some(Boolean)) return undefined;
+  const scored = clampedMetrics(resizeBilinear(prediction, truth).data, truth.data, minDepth, maxDepth);
+  return scored && { ...scored.metrics, pixels: scored.pixels, clamped: scored.clamped };
+}
+
 const NO_LIMITS = { minDepth: Number.NEGATIVE_INFINITY, maxDepth: Number.POSITIVE_INFINITY };
 
 /** The same scores, with predictions that are not yet clamped or masked. `known` is a `scoredTruth`, and is written over. */

@@ -19,7 +19,7 @@ interface Loops {
   packPairs(count: number): number;
   /** The same for the first block's values from `low` to `high`. It adds the count of those below to the first sum. */
   packRange(count: number, low: number, high: number): number;
-  /** For predictions, which it clamps, and truth: adds to the sums in the order that `clampedMetrics` names. */
+  /** For predictions, which it clamps, and truth strictly between the same limits: adds to the sums in the order that `clampedMetrics` names. */
   sumErrors(count: number, low: number, high: number): void;
   /** For the same from pixel `start` on, with the truth round them at `OTHER_ROWS` and `OWN_ROW`: adds to `PLACE_SUMS`. */
   sumByPlace(count: number, start: number, width: number, edgeRatio: number, low: number, high: number): void;

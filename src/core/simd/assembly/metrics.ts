@@ -23,7 +23,7 @@ function clampAndMask(count: i32, low: f32, high: f32): void {
     const given = v128.load(at, FIRST);
     const truth = v128.load(at, SECOND);
     const prediction = f32x4.pmin(f32x4.pmax(given, lows), highs);
-    const isValid = f32x4.gt(truth, zero);
+    const isValid = v128.and(f32x4.gt(truth, f32x4.pmax(lows, zero)), f32x4.lt(truth, highs));
     const isCovered = v128.and(isValid, f32x4.eq(given, given));
     const isScored = v128.and(isValid, f32x4.gt(prediction, zero));
     valid = i32x4.add(valid, isValid);

@@ -1,0 +1,56 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { runCli, tempFolder } from "../cli/testing/run-cli.ts";
+import { diskSource } from "../node/disk.ts";
+import { chooseMap } from "./depth-file.ts";
+import { giveBack, type Haste, readLargeMap } from "./large-map.ts";
+import { encodeNpy } from "./npy.ts";
+import { openFile } from "./open-file.ts";
+
+const SIZE = { width: 1200, height: 900 };
+const floor = (change = (depth: number, _pixel: number) => depth) =>
+  new Float64Array(SIZE.width * SIZE.height).map((_, i) => change(5 - Math.floor(i / SIZE.width) / 256, i));
+const npy = (values: Float32Array | Float64Array) => encodeNpy({ ...SIZE, type: "float32", values });
+
+async function read(path: string, haste: Haste) {
+  const source = await diskSource(path);
+  return readLargeMap(source, chooseMap(source, await openFile(source)), undefined, haste);
+}
+
+test("a map is read whole into the last one's memory, or at a glance unless it is sparse", async () => {
+  const at = tempFolder({
+    "a.npy": npy(floor()),
+    "sparse.npy": npy(Float32Array.from(floor((depth, i) => (i % 99 ? 0 : depth)))),
+  });
+  const first = await read(`${at}/sparse.npy`, "once");
+  if (first) giveBack(first);
+  const second = await read(`${at}/a.npy`, "once");
+  expect(second?.values).toBe(first?.values);
+  expect(floor().every((depth, i) => depth === second?.values[i])).toBe(true);
+  const glance = await read(`${at}/a.npy`, "glance");
+  expect([glance?.width, glance?.height, glance?.values.at(-1)]).toEqual([592, 444, 5 - 898 / 256]);
+  expect(await read(`${at}/sparse.npy`, "glance")).toBeUndefined();
+});
+
+test("large maps get the scores, the questions and the faults that small ones do", async () => {
+  const scaled = (scale: number) => npy(Float32Array.from(floor((depth) => scale * depth)));
+  const files = { a: 1.25, b: 1.5, c: 1 };
+  const at = tempFolder(
+    Object.fromEntries(
+      Object.entries(files).flatMap(([name, scale]) => [
+        [`pred/${name}.npy`, scaled(scale)],
+        [`truth/${name}.npy`, scaled(1)],
+      ]),
+    ),
+  );
+  writeFileSync(`${at}/pred/c.npy`, readFileSync(`${at}/pred/c.npy`).subarray(0, 3e6));
+  const evaluate = (...flags: string[]) =>
+    runCli(["evaluate", "--pred", `${at}/pred`, "--truth", `${at}/truth`, "--json", ...flags]);
+  const { models } = JSON.parse((await evaluate("--align", "none", "--align", "median")).stdout);
+  expect(models).toMatchObject([
+    { frames: [{ absRel: 0.25, pixels: 1_080_000 }, { absRel: 0.5 }], skipped: [{ name: "c" }] },
+    { mean: { absRel: expect.closeTo(0, 6) } },
+  ]);
+  for (const name of Object.keys(files)) writeFileSync(`${at}/truth/${name}.npy`, scaled(1000));
+  expect(await evaluate()).toMatchObject({ status: 2, stderr: expect.stringContaining("--truth-unit 1000") });
+});
