@@ -7,6 +7,7 @@ import { GOOD_FIT, isFarBetter, misfit, pairsOf, sampleOf, validPairs, valuesUnd
 
 const CELLS = 6000;
 const LEAST_CELLS = 500;
+const ROUGH_ROW_STEP = 6;
 /** The gain in correlation that makes a turn, or another map, the better fit. */
 const MARGIN = 0.08;
 const ZOOMS = [1.1, 1.15, 1.2, 1.25, 1.3, 1.36, 1.43, 1.5, 1.6, 1.7];
@@ -56,7 +57,7 @@ interface Framing {
 const AS_IT_IS: Framing = { zoom: 1, x: 0, y: 0 };
 
 /** The correlation of two edge maps of one size, or 0 where they share too little. */
-function agreement(reference: Plane, edges: Plane, framing = AS_IT_IS): number {
+function agreement(reference: Plane, edges: Plane, framing = AS_IT_IS, rowStep = 1): number {
   const { width, height } = reference;
   const columns = new Int32Array(width).map((_, x) =>
     Math.floor((x + 0.5 - width / 2) / framing.zoom + width * (0.5 + framing.x)),
@@ -67,7 +68,7 @@ function agreement(reference: Plane, edges: Plane, framing = AS_IT_IS): number {
   let sumAA = 0;
   let sumBB = 0;
   let sumAB = 0;
-  for (let y = 0; y < height; y++) {
+  for (let y = rowStep >> 1; y < height; y += rowStep) {
     const row = Math.floor((y + 0.5 - height / 2) / framing.zoom + height * (0.5 + framing.y));
     for (let x = 0; x < width && row >= 0 && row < height; x++) {
       const column = columns[x];
@@ -131,10 +132,14 @@ export function askAboutRegistration(
   const grid = edgeGrid(view);
   const reference = "rgb" in view ? photoEdges(view, grid) : depthEdges(view, grid);
   const edges = depthEdges(map.depth, grid);
-  const best = (zooms: readonly number[]) =>
+  const best = (zooms: readonly number[], rowStep = 1) =>
     zooms
-      .flatMap((zoom) => SIDEWAYS.map((x) => ({ zoom, x, score: agreement(reference, edges, { zoom, x, y: 0 }) })))
+      .flatMap((zoom) =>
+        SIDEWAYS.map((x) => ({ zoom, x, score: agreement(reference, edges, { zoom, x, y: 0 }, rowStep) })),
+      )
       .reduce((a, b) => (b.score > a.score ? b : a));
+  // Most maps line up, and a few of their rows show that.
+  if (best(ZOOMS, ROUGH_ROW_STEP).score < best([1], ROUGH_ROW_STEP).score) return undefined;
   const wider = best(ZOOMS);
   if (wider.score < Math.max(best([1]).score, CHANCE) + ZOOM_MARGINS[against][manyFrames ? "many" : "few"])
     return undefined;

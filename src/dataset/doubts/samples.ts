@@ -25,17 +25,19 @@ export function sampleOf(plane: Plane): Sample {
   const known = samples.get(plane);
   if (known) return known;
   const { data, width, height } = plane;
+  const valid = countValid(plane);
   // Not a whole step, which could fall on the same few columns.
-  const step = Math.max(countValid(plane) / (SAMPLES - 0.618), 1);
-  const indices: number[] = [];
-  for (let i = 0, seen = 0, next = 0; i < data.length; i++) {
-    if (!Number.isNaN(data[i]) && seen++ >= next) next = indices.push(i) * step;
+  const step = Math.max(valid / (SAMPLES - 0.618), 1);
+  const [x, y, values] = [0, 1, 2].map(() => new Float32Array(valid && Math.floor((valid - 1) / step) + 1));
+  for (let k = 0, i = -1, seen = 0; k < values.length; k++) {
+    const rank = Math.min(Math.ceil(k * step), valid - 1);
+    if (valid === data.length) i = rank;
+    else while (seen <= rank) if (!Number.isNaN(data[++i])) seen++;
+    x[k] = ((i % width) + 0.5) / width;
+    y[k] = (Math.floor(i / width) + 0.5) / height;
+    values[k] = data[i];
   }
-  const sample = {
-    x: Float32Array.from(indices, (i) => ((i % width) + 0.5) / width),
-    y: Float32Array.from(indices, (i) => (Math.floor(i / width) + 0.5) / height),
-    values: Float32Array.from(indices, (i) => data[i]),
-  };
+  const sample = { x, y, values };
   samples.set(plane, sample);
   return sample;
 }
