@@ -11,6 +11,7 @@ const SHARED = [
   "verdict",
   "scoring",
   "calibration",
+  "flicker",
   "export",
   "pipeline",
 ];

@@ -11,11 +11,19 @@ export type { FrameOptions } from "./dataset/options.ts";
 export { meansLatex } from "./export/latex.ts";
 export { type MapFile, type MapFileOptions, mapFile } from "./export/map-file.ts";
 export { type MeansTable, meansTable, setMeans } from "./export/means-table.ts";
-export { type FramePaths, type InspectedSet, type InspectOptions, inspect, readFrames } from "./node/api.ts";
+export {
+  type FramePaths,
+  type InspectedSet,
+  type InspectOptions,
+  inspect,
+  readFrames,
+  type SteadyOptions,
+} from "./node/api.ts";
 export { openDetector } from "./node/open-detector.ts";
 export type { SetPaths } from "./node/open-set.ts";
 export { detectRequest } from "./pipeline/detect-request.ts";
 export { DEFAULT_PLAN, type ModelPlan, type Plan } from "./pipeline/plan.ts";
+export type { ClipFlicker, FrameFlicker } from "./pipeline/steady.ts";
 export { boundaryF1 } from "./scoring/boundary-f1.ts";
 export { compareModels } from "./scoring/compare-models.ts";
 export { type Confusion, type DetectorScores, detectorScores, poolConfusion } from "./scoring/confusion.ts";

@@ -12,6 +12,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ["correct", async () => (await import("./commands/correct.ts")).correctCommand()],
   ["calibrate", async () => (await import("./commands/calibrate.ts")).calibrateCommand()],
   ["fuse", async () => (await import("./commands/fuse.ts")).fuseCommand()],
+  ["steady", async () => (await import("./commands/steady.ts")).steadyCommand()],
   ["convert", async () => (await import("./commands/convert.ts")).convertCommand()],
   ["merge", async () => (await import("./commands/merge.ts")).mergeCommand()],
   ["table", async () => (await import("./commands/table.ts")).tableCommand()],

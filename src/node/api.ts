@@ -1,4 +1,5 @@
 // The pipeline for programs: open some paths under a plan, and ask for what the commands give.
+import type { DepthMap, Plane } from "../core/depth-map.ts";
 import { InputError } from "../core/input-error.ts";
 import type { Frame } from "../dataset/frame.ts";
 import type { LoadedFrame } from "../dataset/loaded-frame.ts";
@@ -11,6 +12,7 @@ import { DEFAULT_PLAN, modelPlan, type Plan, predictionIn, thresholdFor, withMod
 import { reportSet } from "../pipeline/report.ts";
 import type { FrameJob } from "../pipeline/run.ts";
 import { evaluateSet } from "../pipeline/score.ts";
+import { agreeClip, type FrameFlicker, steadiedFrames, summariseClip } from "../pipeline/steady.ts";
 import { type ExpectedErrors, rankModels } from "../scoring/rank-models.ts";
 import type { Detections } from "../scoring/results.ts";
 import type { DetectorOptions } from "./open-detector.ts";
@@ -28,13 +30,24 @@ export async function* readFrames(paths: FramePaths, options: FrameOptions = {})
 }
 
 export interface InspectOptions extends DetectorOptions {
-  /** For `evaluate`, `calibrate` and `fuse`. By default, as many as the set is worth. */
+  /** For `evaluate`, `calibrate`, `fuse` and `steady`. By default, as many as the set is worth. */
   readonly threads?: number;
   readonly signal?: AbortSignal;
 }
 
+export interface SteadyOptions {
+  readonly model?: string;
+  /** Is given each steadied map in turn, with the map of its flicker. The next waits for it. */
+  onFrame?(frame: FrameFlicker & { readonly depth: DepthMap; readonly where: Plane }): unknown;
+}
+
 /** Each use asks its own questions of the files, as its command does. */
-const PURPOSES = { scoring: {}, judging: { judged: true }, fitting: { fitsScale: true } } as const;
+const PURPOSES = {
+  scoring: {},
+  judging: { judged: true },
+  fitting: { fitsScale: true },
+  steadying: { scored: false },
+} as const;
 
 /** Opens the paths as the commands do. What the plan leaves out has its default. Call `close` when done. */
 export async function inspect(paths: SetPaths, wanted: Partial<Plan> = {}, options: InspectOptions = {}) {
@@ -193,6 +206,20 @@ export async function inspect(paths: SetPaths, wanted: Partial<Plan> = {}, optio
       if (outcome.result.refusal) throw new InputError(`${name}: ${outcome.result.refusal.message}`);
       const { fusion, calibration, counts, files } = outcome.result;
       return { ...counts, depth: fusion?.depth, source: fusion?.source, calibration, files };
+    },
+
+    /** The frames' flicker and drift, as a clip in their order. No map is kept: `onFrame` is given each one. */
+    async steady({ model = models[0], onFrame }: SteadyOptions = {}) {
+      if (paths.rgb === undefined) throw new InputError("There are no photos to follow the surfaces in.");
+      if (!models.includes(model)) throw new InputError(`No model is named ${model}.`);
+      const { tasks, plan } = await openFor("steadying");
+      const clip = await agreeClip(signal, tasks, { frames, model, plan });
+      const rows: FrameFlicker[] = [];
+      for await (const { row, where, depth } of steadiedFrames(signal, tasks, clip, { wants: onFrame && "depth" })) {
+        rows.push(row);
+        if (depth) await onFrame?.({ ...row, depth, where });
+      }
+      return summariseClip(clip, rows);
     },
 
     /** Ends the threads, and frees the detector. */

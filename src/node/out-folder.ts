@@ -165,4 +165,5 @@ export const SUFFIXES = {
   detect: [".npz", ".png"],
   correct: [".npy", ".json"],
   fuse: [".npy", ".source.png"],
+  steady: [".npy", ".flicker.png"],
 } as const satisfies Record<Provenance["command"], readonly string[]>;

@@ -10,7 +10,7 @@ const outputRecord = z.object({
   /** For a frame's output. `settings` is a hash of the run's options, and `sources` are the paths of the frame's files. */
   provenance: z
     .object({
-      command: z.enum(["detect", "correct", "fuse"]),
+      command: z.enum(["detect", "correct", "fuse", "steady"]),
       settings: z.string(),
       model: z.string(),
       frame: z.string(),

@@ -13,7 +13,7 @@ const VOCABULARY: Readonly<Record<Hint | "filler", string>> = {
   confidence: "conf confidence confidences",
   depth: "depth depths depthmap depthmaps disp disparity",
   "by-product":
-    "colored coloured colorized vis viz visualization mask masks normal normals points bw photometric source",
+    "colored coloured colorized vis viz visualization mask masks normal normals points bw photometric source flicker",
   filler: "frame frames data raw sync proj ground map maps meter meters metres mm npy npz png jpg jpeg exr geometric",
 };
 

@@ -41,7 +41,11 @@ export interface Partner extends Candidate, MatchedMotion {
 }
 
 /** Where nothing gives the lens, it starts as a usual one. */
-export function workingCamera({ camera, focalLength, photo }: View, size: Size, like?: Camera): Camera {
+export function workingCamera(
+  { camera, focalLength, photo }: Pick<View, "camera" | "focalLength" | "photo">,
+  size: Size,
+  like?: Camera,
+): Camera {
   if (camera) return resizeCamera(camera, size);
   if (like && !focalLength && like.width === size.width && like.height === size.height)
     return { ...like, pose: undefined };
