@@ -50,7 +50,7 @@ export function warped(data: Float32Array, { width, height, dx, dy }: Flow): Flo
       const toY = y + dy[i];
       const isInside = toX >= -0.5 && toY >= -0.5 && toX <= width - 0.5 && toY <= height - 0.5;
       result[i] = isInside
-        ? sample(data, width, toX < 0 ? 0 : toX < right ? toX : right, toY < 0 ? 0 : toY < bottom ? toY : bottom)
+        ? sample(data, width, Math.max(Math.min(toX, right), 0), Math.max(Math.min(toY, bottom), 0))
         : Number.NaN;
     }
   }

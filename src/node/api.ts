@@ -215,9 +215,9 @@ export async function inspect(paths: SetPaths, wanted: Partial<Plan> = {}, optio
       const { tasks, plan } = await openFor("steadying");
       const clip = await agreeClip(signal, tasks, { frames, model, plan });
       const rows: FrameFlicker[] = [];
-      for await (const { row, where, depth } of steadiedFrames(signal, tasks, clip, { wants: onFrame && "depth" })) {
+      for await (const { row, damped, depth } of steadiedFrames(signal, tasks, clip, { wants: onFrame && "depth" })) {
         rows.push(row);
-        if (depth) await onFrame?.({ ...row, depth, where });
+        if (depth) await onFrame?.({ ...row, depth, where: damped.where });
       }
       return summariseClip(clip, rows);
     },

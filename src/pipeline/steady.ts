@@ -8,7 +8,8 @@ import type { MapFile } from "../export/map-file.ts";
 import type { ChainedFrame } from "../flicker/agree.ts";
 import { REACH } from "../flicker/settings.ts";
 import type { Line } from "../flicker/small-frame.ts";
-import type { Row, SkippedRow } from "../scoring/results.ts";
+import type { PngCoding } from "../formats/png-writer.ts";
+import type { Row, SkippedRow, UnpairedFile } from "../scoring/results.ts";
 import type { Plan } from "./plan.ts";
 import { type FrameContext, refuseEmptyRun } from "./run.ts";
 import type { Client, Signal } from "./workers/pool.ts";
@@ -156,7 +157,8 @@ export async function agreeClip(
   return { ...reading, frames: linked.map((frame, i) => ({ ...frame, ...agreed[i] })), values, skipped };
 }
 
-export interface SteadiedFrame extends SteadiedMap, Pick<DampedFrame, "where"> {
+export interface SteadiedFrame extends SteadiedMap {
+  readonly damped: DampedFrame;
   readonly frame: Frame;
   readonly row: FrameFlicker;
   /** Why its files could not be made. */
@@ -167,9 +169,10 @@ export interface SteadiedFrame extends SteadiedMap, Pick<DampedFrame, "where"> {
 export async function* steadiedFrames(
   signal: Signal,
   tasks: Tasks,
-  { frames, model, plan, values }: AgreedClip,
-  { wants, first = 0, end = frames.length }: { wants?: MapJob["wants"]; first?: number; end?: number } = {},
+  clip: AgreedClip,
+  { wants, first = 0, end = clip.frames.length }: { wants?: MapJob["wants"]; first?: number; end?: number } = {},
 ): AsyncGenerator<SteadiedFrame, undefined> {
+  const { frames, model, plan } = clip;
   const jobFrom = (start: number): DampJob => {
     // The steadied flicker of a run's first frame needs the damping of the one before it.
     const [from, stop] = [Math.max(start - 1 - REACH, 0), Math.min(start + RUN, end)];
@@ -179,18 +182,18 @@ export async function* steadiedFrames(
   for (const start of startsOf(first, end, RUN * RUNS_AT_ONCE)) {
     const jobs = startsOf(start, Math.min(start + RUN * RUNS_AT_ONCE, end), RUN).map(jobFrom);
     for await (const run of tasks.dampRun.each(signal, jobs)) {
-      const damped = resultOf(run);
-      const mapJobs = damped.flatMap((own, i) => {
-        const { frame, line, size } = frames[place + i];
-        return wants ? { ...own, model, plan, frame, line, size, values, wants } : [];
-      });
-      const maps = tasks.steadiedMap.each(signal, mapJobs);
-      for (const { flicker, steadiedFlicker, where } of damped) {
+      const all = resultOf(run);
+      const maps = tasks.steadiedMap.each(
+        signal,
+        wants ? all.map((own, i) => mapJob(clip, place + i, own, wants)) : [],
+      );
+      for (const damped of all) {
+        const { flicker, steadiedFlicker } = damped;
         const { frame, name, index, scale, drift, link } = frames[place];
         const row = {
           name,
           index,
-          time: (frame as { time?: number }).time,
+          time: frame.time,
           flicker,
           steadiedFlicker,
           scale,
@@ -200,10 +203,15 @@ export async function* steadiedFrames(
         const { result, problem }: Partial<Outcome<SteadiedMap>> = (await maps.next()).value ?? {};
         if (wants === "depth" && problem !== undefined) throw new InputError(problem);
         place++;
-        yield { frame, row, where, ...result, problem };
+        yield { frame, row, damped, ...result, problem };
       }
     }
   }
+}
+
+export function mapJob(clip: AgreedClip, place: number, damped: DampedFrame, wants: MapJob["wants"]): MapJob {
+  const { frame, line, size } = clip.frames[place];
+  return { ...damped, model: clip.model, plan: clip.plan, values: clip.values, frame, line, size, wants };
 }
 
 export function summariseClip({ skipped }: AgreedClip, frames: readonly FrameFlicker[]): ClipFlicker {
@@ -219,6 +227,11 @@ export function summariseClip({ skipped }: AgreedClip, frames: readonly FrameFli
     frames,
     skipped,
   };
+}
+
+/** `png` says how the steadied PNGs' whole numbers stand for the values. */
+export function flickerJson(found: ClipFlicker, more: { png?: PngCoding; unpaired?: readonly UnpairedFile[] }): string {
+  return JSON.stringify({ formatVersion: 1, command: "steady", ...found, ...more }, null, 2);
 }
 
 /** For the page and the command line alike. */

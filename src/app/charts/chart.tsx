@@ -31,6 +31,8 @@ interface ChartProps {
   readonly bands?: uPlot.Band[];
   /** Where to put the ticks of x, when not at round numbers. */
   readonly ticks?: readonly number[];
+  /** Hears the index of the data that was clicked. */
+  onPick?(index: number): void;
   /** Each legend entry's value at an index of the data, for the pointer. */
   valuesAt(index: number): readonly (number | null | undefined)[];
 }
@@ -56,6 +58,7 @@ export function Chart(props: ChartProps) {
       current().data,
       element,
     );
+    chart.over.addEventListener("click", ({ offsetX }) => current().onPick?.(chart.posToIdx(offsetX)));
     const observer = new ResizeObserver(() => chart.setSize({ width: element.clientWidth, height }));
     observer.observe(element);
     plot.current = chart;

@@ -25,6 +25,7 @@ interface LineChartProps {
   readonly lines: readonly ChartLine[];
   readonly marks?: readonly Mark[];
   readonly height?: number;
+  onPick?(index: number): void;
 }
 
 const MOST_TICKS = 8;

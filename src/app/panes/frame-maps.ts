@@ -16,6 +16,7 @@ import { givesRiskOnly } from "../../verdict/sentences.ts";
 import type { CorrectionStep, Detection } from "../../verdict/types.ts";
 import type { Depth, DrawnField, Truth } from "../../viewer/paint.ts";
 import type { Inspection, LoadedPrediction, Verdict } from "../state/inspection.ts";
+import type { SteadyMaps } from "../steady/frame-work.ts";
 
 export interface Model {
   readonly name: string;
@@ -75,6 +76,7 @@ export interface FrameMaps {
   readonly consensus?: FrameConsensus;
   /** The model's own values at the photo's size, where that was asked for. */
   readonly enlarged?: Plane;
+  readonly steady?: SteadyMaps;
 }
 
 export const asStored = (values: Plane): Depth => ({ values, calibration: IDENTITY });
@@ -87,7 +89,8 @@ export function frameMaps(
     fusion,
     consensus,
     enlarged,
-  }: { drawn?: DrawnVerdict; rival?: string } & Pick<FrameMaps, "fusion" | "consensus" | "enlarged"> = {},
+    steady,
+  }: { drawn?: DrawnVerdict; rival?: string } & Pick<FrameMaps, "fusion" | "consensus" | "enlarged" | "steady"> = {},
 ): FrameMaps | undefined {
   const { loaded: frame, threshold, plan, hasNetwork, obstacle } = inspection;
   const planes = frame ? [...frame.predictions, frame.truth, frame.sensor].flatMap((map) => map?.depth ?? []) : [];
@@ -118,6 +121,7 @@ export function frameMaps(
     fusion,
     consensus,
     enlarged,
+    steady,
   };
 }
 

@@ -26,6 +26,8 @@ export const LAYER_TITLES = {
   sensor: "Sensor depth",
   fused: "Fused depth",
   "fusion-source": "Source of fused depth",
+  flicker: "Where it flickers",
+  steadied: "Steadied depth",
   photo: "Photo",
   cloud: "3D points",
 } as const;

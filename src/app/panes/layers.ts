@@ -24,6 +24,7 @@ import {
 } from "./layer-parts.ts";
 import { medianDepth } from "./ranges.ts";
 import { RELIEF_LAYERS } from "./relief-layers.ts";
+import { STEADY_LAYERS } from "./steady-layers.ts";
 
 const LAYERS: Record<LayerId, (look: Look) => Content | undefined> = {
   photo: ({ maps: { photo } }) => photo && { sides: one({ kind: "photo", photo }) },
@@ -75,6 +76,7 @@ const LAYERS: Record<LayerId, (look: Look) => Content | undefined> = {
   },
 
   ...EVIDENCE_LAYERS,
+  ...STEADY_LAYERS,
 
   corrected(look) {
     const { maps } = look;
@@ -187,6 +189,8 @@ const OF_A_MODEL: LayerId[] = [
   "relit",
   "flying",
   "cloud",
+  "flicker",
+  "steadied",
 ];
 
 export function contentOf(layer: LayerId, look: Look): Content | undefined {

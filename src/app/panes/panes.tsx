@@ -2,6 +2,7 @@
 import { lazy, Suspense, useEffect } from "react";
 import { usePageKeys } from "../controls/keys.ts";
 import { showLayer, useView } from "../state/view.ts";
+import { useHasTimeline } from "../steady/flicker-work.ts";
 import { Pane } from "./pane.tsx";
 import "./panes.css";
 import { useShown } from "./shown.ts";
@@ -9,8 +10,11 @@ import { Toolbar } from "./toolbar.tsx";
 
 const Measurement = lazy(async () => ({ default: (await import("./measurement.tsx")).Measurement }));
 
+const Timeline = lazy(async () => ({ default: (await import("../steady/timeline.tsx")).Timeline }));
+
 export function Panes() {
   const shown = useShown();
+  const hasTimeline = useHasTimeline();
   const enlarged = useView((state) => state.enlarged);
   const tool = useView((state) => state.tool);
   // α and β act on the depth, and it is there that they mark what they push out of range.
@@ -36,6 +40,7 @@ export function Panes() {
         ))}
       </div>
       <Suspense>{tool !== "pan" && <Measurement tool={tool} look={shown.look} />}</Suspense>
+      <Suspense>{hasTimeline && <Timeline />}</Suspense>
     </div>
   );
 }

@@ -63,6 +63,15 @@ export function readoutsAt(look: Look, cursor: Place): Readout[] {
     readouts.push({ label: map.role, value: metres(nearest(map.depth, point)), note: storedAt(map, point) });
   }
   if (fusion) readouts.push({ label: "fused", value: metres(nearest(fusion.depth, point)) });
+  if (maps.steady?.found) {
+    const { depth, where } = maps.steady.found;
+    const value = nearest(depth, point);
+    readouts.push({
+      label: "steadied",
+      value: maps.steady.inMetres || Number.isNaN(value) ? metres(value) : formatValue(value),
+    });
+    readouts.push({ label: "flicker", value: formatShare(nearest(where, point), 1) });
+  }
 
   const scored = scoredDepth(maps);
   const trueError = truth && scored ? trueErrorAt(scored, truth, errorUnit, point) : Number.NaN;

@@ -8,6 +8,7 @@ import { useConsensus } from "../models/consensus.ts";
 import { judgedJob, scoringKey, useInspection } from "../state/inspection.ts";
 import { useResult } from "../state/results.ts";
 import { GUEST_PANE, useView } from "../state/view.ts";
+import { useSteadyMaps } from "../steady/frame-work.ts";
 import { frameWorker } from "../workers/clients.ts";
 import type { Look } from "./content.ts";
 import { type DrawnVerdict, frameMaps } from "./frame-maps.ts";
@@ -39,9 +40,10 @@ export function useShown(): Shown | undefined {
   const asked = [view.guest, ...view.layers];
   const enlarged = useEnlarged(asked.some((id) => showsEnlarged(id, view.enlarge)));
   const consensus = useConsensus(asked.some((id) => id === "consensus" || id === "disagreement"));
+  const steady = useSteadyMaps(asked.some((id) => id === "flicker" || id === "steadied"));
   return useMemo(() => {
     const { rival, guest, layers: chosen, locked, errorUnits, ...style } = view;
-    const maps = frameMaps(inspection, { drawn, rival, fusion, consensus, enlarged });
+    const maps = frameMaps(inspection, { drawn, rival, fusion, consensus, enlarged, steady });
     if (!maps) return undefined;
     const ranges = { ...autoRanges(maps), ...locked };
     const look = { ...style, errorUnit: errorUnits[maps.threshold.unit], maps, ranges };
@@ -49,7 +51,7 @@ export function useShown(): Shown | undefined {
     const own = resolveLayers(chosen, contents, maps);
     const layers = guest && contents[guest] && !own.includes(guest) ? own.with(GUEST_PANE, guest) : own;
     return { look, contents, layers, isBehind };
-  }, [inspection, drawn, isBehind, fusion, consensus, enlarged, view]);
+  }, [inspection, drawn, isBehind, fusion, consensus, enlarged, steady, view]);
 }
 
 /** The verdict, or the correction's step while the Correct panel is open, at the size that it is drawn at. */

@@ -12,16 +12,20 @@ import { FrameTable } from "../sets/frame-table.tsx";
 import { useSetDetections, useSetScores } from "../sets/set-results.ts";
 import { useInspection } from "../state/inspection.ts";
 import { useView } from "../state/view.ts";
+import { useFlicker } from "../steady/flicker-work.ts";
 import { Stage } from "./stage.tsx";
 
 const CalibratePanel = lazy(async () => ({
   default: (await import("../calibrate/calibrate-panel.tsx")).CalibratePanel,
 }));
 
+const SteadyPanel = lazy(async () => ({ default: (await import("../steady/steady-panel.tsx")).SteadyPanel }));
+
 const PANELS = [
   { value: "detect", label: "Detect", Panel: DetectPanel },
   { value: "correct", label: "Correct", Panel: CorrectPanel },
   { value: "calibrate", label: "Calibrate", Panel: CalibratePanel },
+  { value: "steady", label: "Steady", Panel: SteadyPanel },
 ] as const;
 
 export default function Workspace() {
@@ -56,11 +60,12 @@ export default function Workspace() {
 
 function SidePanel() {
   const chosen = useView((view) => view.panel);
-  const { sample } = useInspection().files;
-  const { Panel } = PANELS.find(({ value }) => value === chosen) ?? PANELS[0];
+  const { sample, set } = useInspection().files;
+  const offered = PANELS.filter(({ value }) => value !== "steady" || set.frames.length > 1);
+  const { Panel, value } = offered.find((panel) => panel.value === chosen) ?? PANELS[0];
   return (
     <aside className="side-panel" aria-label="Tools">
-      <Tabs label="Tools" value={chosen} options={PANELS} onChange={(panel) => useView.setState({ panel })}>
+      <Tabs label="Tools" value={value} options={offered} onChange={(panel) => useView.setState({ panel })}>
         <Suspense>
           <Panel />
         </Suspense>
@@ -82,5 +87,6 @@ function SetWork() {
   useSetScores({ start: true });
   useSetDetections();
   useRanking();
+  useFlicker();
   return null;
 }

@@ -49,6 +49,8 @@ const KEPT: Readonly<Record<string, number>> = {
   "set detections": 9,
   ranking: 20,
   study: 2,
+  flicker: 4,
+  "damped frames": 20,
   thumbnail: 600,
 };
 

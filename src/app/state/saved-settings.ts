@@ -40,7 +40,7 @@ const ENTRIES = {
     ),
     thresholds: z.catch(z.partialRecord(unit, positive), {}),
     iterations: z.catch(z.int().check(z.positive()), DEFAULT_PLAN.iterations),
-    panel: z.catch(z.enum(["detect", "correct", "calibrate"]), firstView.panel),
+    panel: z.catch(z.enum(["detect", "correct", "calibrate", "steady"]), firstView.panel),
   }),
   panes: z.object({
     layers: z.catch(z.readonly(z.array(z.nullable(z.enum(LAYER_IDS))).check(z.length(4))), firstView.layers),

@@ -42,7 +42,7 @@ export interface RunningJob {
 }
 
 export interface ViewState {
-  readonly panel: "detect" | "correct" | "calibrate";
+  readonly panel: "detect" | "correct" | "calibrate" | "steady";
   /** The correction's step on show. Left out, it is the last. */
   readonly step?: number;
 

@@ -8,7 +8,14 @@ import type { DiskSet } from "../../node/open-set.ts";
 import { OutFolder } from "../../node/out-folder.ts";
 import { mapSuffix } from "../../pipeline/map-output.ts";
 import { unpairedFiles } from "../../pipeline/run.ts";
-import { agreeClip, describeFlicker, type FrameFlicker, steadiedFrames, summariseClip } from "../../pipeline/steady.ts";
+import {
+  agreeClip,
+  describeFlicker,
+  type FrameFlicker,
+  flickerJson,
+  steadiedFrames,
+  summariseClip,
+} from "../../pipeline/steady.ts";
 import { onePrediction, withFrameOptions } from "../frame-options.ts";
 import { reportSkipped, type SetFlags, withSet } from "../open-set.ts";
 import { overwriteOption, repeatable, threadsOption } from "../options.ts";
@@ -78,7 +85,5 @@ async function steadySet(flags: SteadyFlags, set: DiskSet): Promise<void> {
   if (png) tell(`In the PNGs, ${describePng(png, clip.values.inMetres)}.`);
   if (!flags.json) return print(describeFlicker(summary).join("\n"));
   if (summary.flicker === null) tell(describeFlicker(summary).join("\n"));
-  print(
-    JSON.stringify({ formatVersion: 1, command: "steady", ...summary, png, unpaired: unpairedFiles(set) }, null, 2),
-  );
+  print(flickerJson(summary, { png, unpaired: unpairedFiles(set) }));
 }
