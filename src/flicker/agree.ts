@@ -2,7 +2,9 @@
 // each frame is also held, loosely, to its map as it was given. That is all that joins the two sides of a cut.
 import { BandedLeastSquares } from "../core/fit/banded.ts";
 import { quantiles } from "../core/quantiles.ts";
+import { ramp } from "../core/ramp.ts";
 import { assumedShift, type Link } from "./link.ts";
+import { SLOW_FRAMES, slowPart } from "./measure.ts";
 import type { Line, ValueRange } from "./small-frame.ts";
 
 export interface ChainedFrame {
@@ -23,7 +25,19 @@ export interface Agreement {
 /** A link's error in log depth is this many times its scatter, once the picture has moved by `NEW_VIEW` of its size. */
 const ERROR_A_SCATTER = 0.7;
 const NEW_VIEW = 0.2;
+/** A rolling shutter and an inexact lens add this much, however good the maps are. */
+const CAMERA_ERROR = 0.0055;
+/** The flow finds this much travel in a still camera's noise. */
+const STILL_TRAVEL = 5e-4;
+/** With little support several things move each its own way, as in traffic, and the view is never the same. */
+const ONE_MOTION = [0.35, 0.65] as const;
 const LEAST_ERROR = 1e-4;
+/** This share of the links' errors has one sign throughout, and adds up in full. */
+const BIAS = 0.25;
+/** A drift is believed where its variance is this many times what the links' errors would give. */
+const DRIFT_MARGIN = 2;
+/** In frames. Those within a drift's span err together, and so count as one. */
+const DRIFT_SPAN = 100;
 /** In logs: the spreads that are tried for how far a frame strays from the clip, in its level and in its contrast. */
 const STRAYS = [0.002, 0.005, 0.01, 0.02, 0.04, 0.08, 0.16, 0.32];
 /** The least that parallax leaves open of a frame's contrast, in logs. */
@@ -65,8 +79,9 @@ function solve(frames: readonly ChainedFrame[], shift: number, isMetric: boolean
   const termsOf = (all: readonly Unknowns[]) =>
     frames.map(({ range, link }, i) => link && linkTerms(link, [frames[i - 1].range, range], [all[i - 1], all[i]]));
   const first = termsOf(given);
-  const levelStray = likeliestStray(first.map((terms) => terms?.level));
-  const contrastStray = likeliestStray(
+  const levelStray = strayOf(first.map((terms) => terms?.level));
+  // A map in metres has a true zero, which does not drift.
+  const contrastStray = (isMetric ? likeliestStray : strayOf)(
     first.map((terms) => terms && { ...terms.slope, miss: terms.slope.miss - terms.level.miss }),
   );
   const middles = frames.map(({ range }, i) => levelAt(range.middle, range, given[i]).value);
@@ -122,7 +137,8 @@ function linkTerms(
   const { from, to, explained, scatter, support, travel } = link;
   const [before, after] = [levelAt(from.mean, ranges[0], a), levelAt(to.mean, ranges[1], b)];
   // While the view stays the same, what one link gets wrong the next puts right, so nothing adds up.
-  const error = (ERROR_A_SCATTER * scatter * Math.min(Math.sqrt(travel / NEW_VIEW), 1)) / support + LEAST_ERROR;
+  const novelty = Math.max(Math.sqrt(ramp(travel, [STILL_TRAVEL, NEW_VIEW])), 1 - ramp(support, ONE_MOTION));
+  const error = (Math.hypot(ERROR_A_SCATTER * scatter, CAMERA_ERROR) * novelty) / support + LEAST_ERROR;
   const relief = (link.line.gain * from.deviation) / (link.line.gain * from.mean + link.line.shift);
   return {
     level: {
@@ -139,8 +155,41 @@ function linkTerms(
   };
 }
 
-/** How far the frames stray, as the links' misses make likeliest. A Kalman filter gives each spread's likelihood. */
-function likeliestStray(steps: readonly (Pick<Term, "miss" | "error"> | undefined)[]): number {
+/** For each frame, how far its link misses as the maps were given. */
+type Steps = readonly (Pick<Term, "miss" | "error"> | undefined)[];
+
+/** In logs: how loosely each frame is held. A clip that is steady already is held so firmly that it stays as it is. */
+function strayOf(steps: Steps): number {
+  const quick = likeliestStray(steps);
+  const starts = steps.flatMap((step, i) => (step ? [] : i));
+  const shots = starts.map((start, shot) => steps.slice(start, starts[shot + 1]));
+  const spans = shots.flatMap((shot) => {
+    const length = Math.ceil(shot.length / Math.ceil(shot.length / DRIFT_SPAN));
+    return Array.from({ length: Math.ceil(shot.length / length) }, (_, i) => shot.slice(i * length, (i + 1) * length));
+  });
+  const slow = spans.reduce((sum, span) => sum + span.length * driftVariance(span, quick), 0) / steps.length;
+  return Math.min(Math.sqrt(quick ** 2 + slow), Math.max(...STRAYS));
+}
+
+/** The variance of a shot's slow drift beyond what chance would give, times the frames that share it. */
+function driftVariance(shot: Steps, quick: number): number {
+  let [chain, errors, variances] = [0, 0, 0];
+  const slow = slowPart(
+    shot.map((step) => {
+      errors += step?.error ?? 0;
+      variances += (step?.error ?? 0) ** 2;
+      chain += step?.miss ?? 0;
+      return chain;
+    }),
+  );
+  const seen = slow.reduce((sum, value) => sum + value ** 2, 0) / shot.length;
+  // About its own mean, a random walk has a sixth of its last variance, and a ramp a twelfth of its height's square.
+  const byChance = variances / 6 + (BIAS * errors) ** 2 / 12 + quick ** 2 / Math.min(shot.length, SLOW_FRAMES);
+  return Math.max(seen - DRIFT_MARGIN * byChance, 0) * shot.length;
+}
+
+/** How far the frames stray each on its own. A Kalman filter gives each spread's likelihood. */
+function likeliestStray(steps: Steps): number {
   const costs = STRAYS.map((stray) => {
     let [cost, mean, variance] = [0, 0, stray ** 2];
     for (const step of steps) {

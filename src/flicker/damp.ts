@@ -1,6 +1,7 @@
 // Follows each surface through the frames around one, measures how its depth changes, and damps that.
 import { smoothAlongEdges } from "../core/along-edges.ts";
 import type { Plane } from "../core/depth-map.ts";
+import { median } from "../core/median.ts";
 import { ramp } from "../core/ramp.ts";
 import { sample } from "../geometry/detail.ts";
 import { warped } from "../geometry/flow.ts";
@@ -12,12 +13,23 @@ import type { Link } from "./link.ts";
 import { REACH } from "./settings.ts";
 import { depthUnder, type Line, type SmallFrame } from "./small-frame.ts";
 
-/** A change counts half where it is this many times the usual one. More is an edge or a moving thing. */
+/**
+ * A change counts half where it is this many times the frame's usual jitter, or the cell's own. More is an edge or a
+ * moving thing.
+ */
 const GATE = 8;
 const LOCAL_GATE = 2;
+/** A track whose slope is this share of the gate is a thing that comes nearer or goes away. */
+const MOVING = [0.12, 0.3] as const;
+/** Every so many cells give a sample of the usual jitter. */
+const JITTER_STRIDE = 13;
 /** In log depth. */
 const LEAST_GATE = 0.004;
 const EDGE = [0.1, 0.25] as const;
+/** As a share of the depth: a cell whose own values spread this much lies on two surfaces. */
+const MIXED = [0.04, 0.1] as const;
+/** The weight of leaving a cell as it is, which decides only where nothing on its surface could be followed. */
+const LEAVE_ALONE = 0.01;
 /** In cells: how far a cell may end from its start, once it is followed there and back. */
 const ROUND_TRIP = [1, 2.5] as const;
 /** The flow replaces the camera's own only where the photos trust it this much more. */
@@ -39,23 +51,22 @@ export interface TrackedFrame {
   readonly surfaces: Plane;
   /** From 0 to 1: how clear of the depth's edges each cell is. */
   readonly clear: Float32Array;
-  /** The link's, where there is one from the frame before. */
-  scatter?: number;
   back?: Step;
   onward?: Step;
 }
 
-export function trackedFrame(
-  { camera: { width, height }, values, filled, holds }: SmallFrame,
-  line: Line,
-): TrackedFrame {
+export function trackedFrame(frame: SmallFrame, line: Line): TrackedFrame {
+  const { values, filled, holds } = frame;
+  const { width, height } = frame.camera;
+  const spread = frame.spread();
   const data = depthUnder(line, filled, holds).map(Math.log);
   const clear = new Float32Array(data.length);
   for (let y = 0, i = 0; y < height; y++) {
     for (let x = 0; x < width; x++, i++) {
       const across = data[x + 1 < width ? i + 1 : i] - data[x > 0 ? i - 1 : i];
       const down = data[y + 1 < height ? i + width : i] - data[y > 0 ? i - width : i];
-      clear[i] = 1 - ramp(Math.max(Math.abs(across), Math.abs(down)), EDGE);
+      const mixed = (line.gain * spread[i]) / (line.gain * filled[i] + line.shift);
+      clear[i] = (1 - ramp(Math.max(Math.abs(across), Math.abs(down)), EDGE)) * (1 - ramp(mixed, MIXED));
     }
   }
   const logDepth = values === filled ? data : data.map((value, i) => value + 0 * values[i]);
@@ -101,39 +112,69 @@ function afterRoundTrip(there: Step, back: Step): Step {
   return { ...there, trust };
 }
 
+/** One surface through the frames around one, which is at `REACH`: its unexplained changes since that frame. */
+interface Track {
+  readonly changes: Float32Array;
+  readonly trust: Float32Array;
+  first: number;
+  last: number;
+}
+
 /** What is added to the log depth of the frame at `place`. `frames` hold those within `REACH` of it. */
 export function damping(frames: readonly TrackedFrame[], place: number): Plane {
-  const { logDepth, surfaces, clear, scatter: behind } = frames[place];
+  const { logDepth, surfaces, clear } = frames[place];
   const { width, height } = surfaces;
-  const scatters = [behind, frames[place + 1]?.scatter].filter((scatter) => scatter !== undefined);
-  const [shifts, weights] = [new Float32Array(logDepth.length), new Float32Array(logDepth.length).fill(1e-6)];
-  if (scatters.length === 0) return { width, height, data: shifts };
-  const usual = LEAST_GATE + GATE * Math.min(...scatters);
-  const track = { changes: new Float32Array(2 * REACH + 1), trust: new Float32Array(2 * REACH + 1) };
-  const { changes, trust } = track;
-  trust[REACH] = 1;
+  const track = { changes: new Float32Array(2 * REACH + 1), trust: new Float32Array(2 * REACH + 1), first: 0, last: 0 };
+  track.trust[REACH] = 1;
+  const trackOf = (cell: number) => {
+    track.first = REACH - followCell(frames, place, cell, -1, track);
+    track.last = REACH + followCell(frames, place, cell, 1, track);
+    return track;
+  };
+
+  const bends: number[] = [];
+  for (let i = 0; i < logDepth.length; i += JITTER_STRIDE) {
+    const { changes, first, last } = trackOf(i);
+    for (let k = first + 1; k < last; k++) bends.push(Math.abs(changes[k] - (changes[k - 1] + changes[k + 1]) / 2));
+  }
+  // Two frames alone cannot tell flicker from motion.
+  const jitter = median(Float32Array.from(bends)) || 0;
+
+  const shifts = new Float32Array(logDepth.length);
+  const weights = new Float32Array(logDepth.length).fill(LEAVE_ALONE);
   for (let i = 0; i < logDepth.length; i++) {
     // Half of the cells are enough, as on a chessboard, since the result is smoothed.
-    if (Number.isNaN(logDepth[i]) || ((i % width) + Math.floor(i / width)) % 2 === 1) continue;
-    const first = REACH - followCell(frames, place, i, -1, track);
-    const last = REACH + followCell(frames, place, i, 1, track);
-    const isInside = first < REACH && last > REACH;
-    // A lone spike is measured from its neighbours, and a step or a steady approach from the frame itself.
-    const centre = isInside ? middleOfThree(changes[REACH - 1], 0, changes[REACH + 1]) : 0;
-    const gate = Math.max(usual, LOCAL_GATE * jitterOf(changes, first, last));
-    let sum = 0;
-    let total = 0;
-    for (let k = first; k <= last; k++) {
-      const apart = ((changes[k] - centre) / gate) ** 2;
-      const weight = (trust[k] * NEARNESS[k]) / (1 + apart * apart * apart);
-      sum += weight * changes[k];
-      total += weight;
-    }
-    shifts[i] = sum / total;
+    if (clear[i] === 0 || Number.isNaN(logDepth[i]) || ((i % width) + Math.floor(i / width)) % 2 === 1) continue;
+    const { shift, backing } = steadyTrack(trackOf(i), jitter);
     // A cell that could not be followed takes its surface's correction from those that could.
-    weights[i] += (clear[i] + 0.01) * (0.02 + Math.max(total - 1, 0));
+    weights[i] += clear[i] * backing;
+    shifts[i] = (clear[i] * backing * shift) / weights[i];
   }
   return { width, height, data: smoothAlongEdges(shifts, weights, surfaces, SMOOTHING_CELLS) };
+}
+
+/** The track's mean, without what lies beyond the gate, and without its slope if that is a motion. */
+function steadyTrack({ changes, trust, first, last }: Track, jitter: number) {
+  // A lone spike is measured from its neighbours, and a step or a steady approach from the frame itself.
+  const centre = first < REACH && last > REACH ? middleOfThree(changes[REACH - 1], 0, changes[REACH + 1]) : 0;
+  const gate = Math.max(LEAST_GATE + GATE * jitter, LOCAL_GATE * zigzagOf(changes, first, last));
+  let total = 0;
+  let sum = 0;
+  let times = 0;
+  let squares = 0;
+  let products = 0;
+  for (let k = first; k <= last; k++) {
+    const apart = ((changes[k] - centre) / gate) ** 2;
+    const weight = (trust[k] * NEARNESS[k]) / (1 + apart * apart * apart) + 1e-9;
+    total += weight;
+    sum += weight * changes[k];
+    times += weight * (k - REACH);
+    squares += weight * (k - REACH) * (k - REACH);
+    products += weight * (k - REACH) * changes[k];
+  }
+  const slope = (total * products - times * sum) / (total * squares - times * times + 1e-9);
+  const isMoving = ramp(Math.abs(slope) / gate, MOVING);
+  return { shift: (sum - isMoving * slope * times) / total, backing: Math.max(total - 1, 0) };
 }
 
 const NEARNESS = Float32Array.from({ length: 2 * REACH + 1 }, (_, k) => 1 - ((k - REACH) / (REACH + 1)) ** 2);
@@ -144,7 +185,7 @@ function followCell(
   place: number,
   start: number,
   way: 1 | -1,
-  { changes, trust }: { changes: Float32Array; trust: Float32Array },
+  { changes, trust }: Track,
 ): number {
   const { width, height } = frames[place].surfaces;
   let x = start % width;
@@ -162,10 +203,11 @@ function followCell(
     y = Math.max(Math.min(y + step.dy[cell], height - 1.001), 0);
     expected += step.explained[cell];
     cell = ((y + 0.5) | 0) * width + ((x + 0.5) | 0);
-    const change = sample(frames[place + way * count].logDepth, width, x, y) - expected;
+    const next = frames[place + way * count];
+    const change = sample(next.logDepth, width, x, y) - expected;
     if (Number.isNaN(change)) return count - 1;
     changes[REACH + way * count] = change;
-    trust[REACH + way * count] = kept;
+    trust[REACH + way * count] = kept * next.clear[cell];
   }
   return REACH;
 }
@@ -175,7 +217,7 @@ function middleOfThree(a: number, b: number, c: number): number {
 }
 
 /** How far a track goes back and forth in a frame. What moves one way, smoothly or in one step, has none. */
-function jitterOf(changes: Float32Array, first: number, last: number): number {
+function zigzagOf(changes: Float32Array, first: number, last: number): number {
   let sum = 0;
   let largest = 0;
   for (let k = first + 1; k < last; k++) {

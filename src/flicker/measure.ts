@@ -5,6 +5,8 @@ import type { Step } from "./damp.ts";
 
 /** In frames: the deviation of the window over which a change of scale counts as slow. */
 const SLOW = 10;
+/** That window averages as a plain one of so many frames does. */
+export const SLOW_FRAMES = 2 * Math.sqrt(Math.PI) * SLOW;
 /** In log depth. A larger change is another surface, and counts as no more than this. */
 const LARGEST_CHANGE = 0.7;
 
@@ -57,7 +59,9 @@ export function flickerMap({ width, height }: Plane, both: readonly Changes[]): 
 
 /** The slow part of one shot's log scales, about its own mean. A line is fitted round each frame, so a ramp stays whole. */
 export function slowPart(scales: readonly number[]): number[] {
-  const slow = scales.map((own, place) => {
+  // A line through a few frames would follow their flicker.
+  if (scales.length < SLOW / 2) return scales.map(() => 0);
+  const slow = scales.map((_, place) => {
     let [total, times, squares, sum, products] = [0, 0, 0, 0, 0];
     for (let i = Math.max(place - 3 * SLOW, 0); i <= Math.min(place + 3 * SLOW, scales.length - 1); i++) {
       const weight = Math.exp(-0.5 * ((i - place) / SLOW) ** 2);
@@ -67,8 +71,6 @@ export function slowPart(scales: readonly number[]): number[] {
       sum += weight * scales[i];
       products += weight * (i - place) * scales[i];
     }
-    // A line through a few frames would follow their flicker.
-    if (scales.length < SLOW / 2) return 0 * own;
     return (squares * sum - times * products) / (total * squares - times * times);
   });
   const mean = slow.reduce((sum, value) => sum + value, 0) / slow.length;

@@ -36,6 +36,8 @@ export interface SmallFrame {
   readonly values: Float32Array;
   /** The same, with each hole filled from around it. */
   readonly filled: Float32Array;
+  /** The standard deviation of the values within each cell. */
+  spread(): Float32Array;
   readonly range: ValueRange;
   readonly holds: Space;
 }
@@ -59,6 +61,7 @@ export function smallFrame(photo: Photo, prediction: Plane, holds: Space, camera
     levels: LEVELS.map((cells) => flowLevel(detailOf(small, sizeWith(photo, cells)))),
     values: shrunk.data,
     filled: known === shrunk.data ? known : withoutHoles(shrunk, range.middle),
+    spread: () => spreadWithin(prediction, shrunk, range.middle),
     range,
     holds,
   };
@@ -72,6 +75,14 @@ export function depthUnder({ gain, shift }: Line, values: Float32Array, holds: S
     depth[i] = holds === "depth" ? value : 1 / value;
   }
   return depth;
+}
+
+function spreadWithin(prediction: Plane, shrunk: Plane, middle: number): Float32Array {
+  // About the middle, so that a large shift costs no digits.
+  const squares = prediction.data.slice();
+  for (let i = 0; i < squares.length; i++) squares[i] = (squares[i] - middle) * (squares[i] - middle);
+  const means = resizeSmooth({ ...prediction, data: squares }, shrunk).data;
+  return means.map((mean, i) => Math.sqrt(mean - (shrunk.data[i] - middle) ** 2) || 0);
 }
 
 function withoutHoles(plane: Plane, usual: number): Float32Array {

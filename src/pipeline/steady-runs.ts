@@ -102,7 +102,7 @@ export async function dampRun(context: FrameContext, { frames, first, end, ...re
     if (last && link) {
       const { onward, back } = stepsBetween([last, small], [frames[place - 1].line, line], link);
       tracked[place - 1].onward = onward;
-      Object.assign(own, { back, scatter: link.scatter });
+      own.back = back;
     }
     tracked.push({
       ...own,

@@ -64,8 +64,8 @@ export interface Content {
   readonly subject?: string;
   readonly bar?: Bar;
   readonly keys?: readonly LegendEntry[];
-  /** The detector has not answered yet. */
-  readonly waiting?: boolean;
+  /** The detector has not answered yet. A text names other work that is awaited. */
+  readonly waiting?: boolean | string;
 }
 
 /** From the usual distance, the cameras would lie outside the picture. */

@@ -36,17 +36,17 @@ export function PaneBody(props: PaneBodyProps) {
     <div ref={element} className="pane-body">
       {size && <Pictures {...props} size={size} />}
       {sides.length > 1 && <WipeHandle labels={sides.map(({ label }) => label)} />}
-      {waiting && <Waiting />}
+      {waiting && <Waiting work={waiting === true ? undefined : waiting} />}
     </div>
   );
 }
 
 /** Without it, a bare photo would pass for one in which no error was found. */
-function Waiting() {
-  const running = !useInspection().detectAgain;
+function Waiting({ work }: { work?: string }) {
+  const running = !useInspection().detectAgain || work !== undefined;
   return (
     <p className="pane-label pane-status" aria-busy={running}>
-      {running ? "Detecting…" : "No detection yet"}
+      {running ? (work ?? "Detecting…") : "No detection yet"}
     </p>
   );
 }

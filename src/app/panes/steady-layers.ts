@@ -12,7 +12,9 @@ function ofSteady(show: (look: Look, found: NonNullable<SteadyMaps["found"]>, st
   return (look: Look): Content | undefined => {
     const { steady, photo } = look.maps;
     if (!steady) return undefined;
-    return steady.found ? show(look, steady.found, steady) : { sides: one({ kind: "photo", photo }), waiting: true };
+    return steady.found
+      ? show(look, steady.found, steady)
+      : { sides: one({ kind: "photo", photo }), waiting: "Steadying…" };
   };
 }
 
