@@ -35,7 +35,7 @@ test("a dropped clip is measured, shown and saved steadied", async ({ page }, in
   const { width = 0 } = (await plot.boundingBox()) ?? {};
   await plot.click({ position: { x: (6 / 9) * width, y: 20 } });
   await expect(page.getByText("7 / 10")).toBeVisible();
-  await expect(timeline.locator(".chart-values")).toContainText(/Flicker\d.*Expected error\d/, { timeout: 60_000 });
+  await expect(timeline.locator(".chart-values")).toContainText(/Flicker\d.*Expected error\d/);
   await page.screenshot({ path: "/tmp/x/steady-1.png" });
   await page.getByRole("button", { name: "Show it steadied" }).click();
   await expect(page.getByRole("img", { name: "Steadied depth" })).toBeVisible();

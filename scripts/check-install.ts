@@ -79,6 +79,11 @@ function checkCommands(project: string, bin: string): void {
   );
   assert(JSON.parse(cli("calibrate", "--pred", pred, "--truth", truth, "--json")).alpha > 0);
 
+  assert(
+    JSON.parse(cli("steady", "--rgb", join(ROOMS, "rgb/office"), "--pred", inRooms("office")[1], "--json")).frames
+      .length > 1,
+  );
+
   const [, onePred, , sensor] = inRooms("office/00.png");
   const frame = ["--rgb", join(ROOMS, "rgb/office/00.jpg"), "--pred", onePred];
   cli("detect", ...frame, "--out", "detected");
