@@ -13,7 +13,9 @@ export interface Shot {
 
 function shotFrom(place: readonly number[], yaw: number, seed: number): Shot {
   const { photo, prediction } = viewOfWalls("", poseAt(place, yaw), seed);
-  return { photo, truth: prediction };
+  // A grey video would be taken for depth.
+  const rgb = photo.rgb.map((value, i) => [value, 60 + value / 2, 200 - value / 3][i % 3]);
+  return { photo: { ...photo, rgb }, truth: prediction };
 }
 
 /** The camera walks up to the walls and turns, so that every depth really changes. */
