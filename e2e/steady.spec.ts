@@ -36,13 +36,11 @@ test("a dropped clip is measured, shown and saved steadied", async ({ page }, in
   await plot.click({ position: { x: (6 / 9) * width, y: 20 } });
   await expect(page.getByText("7 / 10")).toBeVisible();
   await expect(timeline.locator(".chart-values")).toContainText(/Flicker\d.*Expected error\d/);
-  await page.screenshot({ path: "/tmp/x/steady-1.png" });
   await page.getByRole("button", { name: "Show it steadied" }).click();
   await expect(page.getByRole("img", { name: "Steadied depth" })).toBeVisible();
   await expectAccessible(page);
 
   const files = unzipSync(await downloaded(page, "Save the steadied maps"));
-  await page.screenshot({ path: "/tmp/x/steady-2.png" });
   const { frames } = JSON.parse(strFromU8(files["flicker.json"]));
   expect(frames[6]).toMatchObject({ name: "walk/0006", time: expect.closeTo(0.6), cut: false });
   const maps = shots.map(({ truth }, i) => {

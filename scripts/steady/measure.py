@@ -133,7 +133,9 @@ def measure(row, data, command, with_cameras, work):
 
     flags = ["--rgb", work / "rgb", "--pred", work / "pred", "--pred-kind", "inverse" if is_inverse else "metric"]
     flags += ["--cameras", folder / "cameras.json"] if with_cameras else []
-    run = subprocess.run([*command, "steady", *flags, "--out", work / "out", "--json"], stdout=subprocess.PIPE, check=True)
+    run = subprocess.run(
+        [*command, "steady", *flags, "--out", work / "out", "--json"], stdout=subprocess.PIPE, check=True
+    )
     own = json.loads(run.stdout)
     steadied = [np.load(work / "out" / f"{name}.npy") for name in names]
 
@@ -150,7 +152,9 @@ def measure(row, data, command, with_cameras, work):
     ]
     surfaces = [pair for pair in surfaces if len(pair[1]) > 0.05 * truths[0].size]
 
-    print(f"  {len(names)} frames, {own['cuts']} cuts, {len(surfaces)} pairs for the yardstick; drift {own['drift']:.2%}")
+    print(
+        f"  {len(names)} frames, {own['cuts']} cuts, {len(surfaces)} pairs for the yardstick; drift {own['drift']:.2%}"
+    )
     print(f"  {'its own flicker':16} {own['flicker']:7.2%} → {own['steadiedFlicker']:7.2%}")
     sized = [np.stack([cv2.resize(one, truths[0].shape[::-1]) for one in maps]) for maps in (given, steadied)]
     before, after = (figures(aligned(maps, truths) if is_inverse else maps, truths, surfaces) for maps in sized)

@@ -1,6 +1,7 @@
 // The work of steady.ts's tasks: a run of frames through each pass, and one frame's steadied map.
 import { enlargeAlongEdges } from "../core/along-edges.ts";
 import { type Plane, sameSize } from "../core/depth-map.ts";
+import type { Space } from "../core/fit/calibration.ts";
 import { extentOf } from "../core/fit/pairs.ts";
 import { InputError } from "../core/input-error.ts";
 import { resizeBilinear } from "../core/resample.ts";
@@ -137,24 +138,28 @@ export async function dampRun(context: FrameContext, { frames, first, end, ...re
   return damped;
 }
 
-export async function steadiedMap(context: FrameContext, job: MapJob): Promise<SteadiedMap> {
-  const { line, values, where, plan, wants } = job;
-  const { map, photo } = await loadPlaced(context, job);
-  const holds = mapHolds(map);
-  const { width, height, data: own } = map.depth;
-  const agreed = { width, height, data: depthUnder(line, own, holds) };
+function steadied(prediction: Plane, holds: Space, { line, values, damping: coarse }: MapJob): Plane {
+  const { width, height } = prediction;
+  const agreed = { width, height, data: depthUnder(line, prediction.data, holds) };
   // A map that is coarser than the grid has no edge to keep.
   const [shifts] =
-    width > job.damping.width
-      ? enlargeAlongEdges({ ...job.damping, guide: NO_GUIDE }, [job.damping.data], agreed, agreed)
-      : [resizeBilinear(job.damping, agreed).data];
+    width > coarse.width
+      ? enlargeAlongEdges({ ...coarse, guide: NO_GUIDE }, [coarse.data], agreed, agreed)
+      : [resizeBilinear(coarse, agreed).data];
   const [lowest, highest] = values.range;
-  const data = new Float32Array(own.length);
+  const data = new Float32Array(shifts.length);
   for (let i = 0; i < data.length; i++) {
     const depth = agreed.data[i] * Math.exp(shifts[i]);
     data[i] = Math.min(Math.max((holds === "depth" ? depth : 1 / depth) - values.keptShift, lowest), highest);
   }
-  const depth = { width, height, data };
+  return { width, height, data };
+}
+
+export async function steadiedMap(context: FrameContext, job: MapJob): Promise<SteadiedMap> {
+  const { values, where, model, plan, wants } = job;
+  const { map, photo } = await loadPlaced(context, job);
+  const remake = (prediction: Plane) => steadied(prediction, mapHolds(map), job);
+  const depth = remake(map.depth);
   if (wants === "depth") return { depth };
 
   const [{ mapFile }, { paintPlane, picturePng }] = await Promise.all([
@@ -163,8 +168,10 @@ export async function steadiedMap(context: FrameContext, job: MapJob): Promise<S
   ]);
   // All frames are turned back about one value, where each one's own would bring the flicker back.
   const { inMetres, top } = values;
+  const [lowest, highest] = values.range;
   const prediction = { ...map, reading: { ...map.reading, reversed: undefined } };
-  const sized = await outputMap({ depth, inMetres, prediction, photo: photo?.photo }, plan.output);
+  const made = { depth, inMetres, prediction, photo: photo?.photo };
+  const sized = await outputMap(modelPlan(plan, model).calibration ? made : { ...made, remake }, plan.output);
   const written = top === undefined ? sized : { ...sized, data: sized.data.map((value) => top - value) };
   const range = top === undefined ? values.range : ([top - highest, top - lowest] as const);
   return {
@@ -173,8 +180,9 @@ export async function steadiedMap(context: FrameContext, job: MapJob): Promise<S
   };
 }
 
-/** Photos are slow to decode, so one is read only where the map is laid out by it. */
+/** Photos are slow to decode, so one is read only where the map is laid out or enlarged by it. */
 async function loadPlaced(context: FrameContext, job: MapJob) {
-  const { result: alone } = readsByPhoto(job.plan.options) ? {} : await outcomeOf(loadPrediction(context, job, false));
+  const needsPhoto = readsByPhoto(job.plan.options) || job.plan.output?.enlarge;
+  const { result: alone } = needsPhoto ? {} : await outcomeOf(loadPrediction(context, job, false));
   return alone && sameSize(alone.map.depth, job.size) ? alone : loadPrediction(context, job, true);
 }

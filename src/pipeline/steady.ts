@@ -17,8 +17,6 @@ import type { Outcome } from "./workers/serve.ts";
 
 /** In frames. A run of the second pass also reads those within the damping's reach of its ends. */
 const RUN = 48;
-/** So many runs are under way at a time, which bounds the memory. */
-const RUNS_AT_ONCE = 8;
 /** A link reaches back over frames that cannot be read, up to this far. */
 const LONGEST_GAP = 3;
 
@@ -134,13 +132,13 @@ export async function agreeClip(
   report?: (done: number, total: number) => void,
 ): Promise<AgreedClip> {
   if (frames.length < 2) throw new InputError("Flicker is a change between frames, so it takes at least two.");
-  const jobs = startsOf(0, frames.length, RUN).map((first) => ({
+  const jobs = startsOf(0, frames.length).map((first) => ({
     ...reading,
     before: frames.slice(Math.max(first - LONGEST_GAP, 0), first),
     frames: frames.slice(first, first + RUN),
   }));
   const outcomes: Outcome<LinkedFrame>[] = [];
-  for await (const run of tasks.linkRun.each(signal, jobs)) {
+  for await (const run of tasks.linkRun.each(signal, jobs, RUN)) {
     outcomes.push(...resultOf(run));
     report?.(outcomes.length, frames.length);
   }
@@ -179,32 +177,17 @@ export async function* steadiedFrames(
     return { model, plan, frames: frames.slice(from, stop + REACH), first: start - from, end: stop - from };
   };
   let place = first;
-  for (const start of startsOf(first, end, RUN * RUNS_AT_ONCE)) {
-    const jobs = startsOf(start, Math.min(start + RUN * RUNS_AT_ONCE, end), RUN).map(jobFrom);
-    for await (const run of tasks.dampRun.each(signal, jobs)) {
-      const all = resultOf(run);
-      const maps = tasks.steadiedMap.each(
-        signal,
-        wants ? all.map((own, i) => mapJob(clip, place + i, own, wants)) : [],
-      );
-      for (const damped of all) {
-        const { flicker, steadiedFlicker } = damped;
-        const { frame, name, index, scale, drift, link } = frames[place];
-        const row = {
-          name,
-          index,
-          time: frame.time,
-          flicker,
-          steadiedFlicker,
-          scale,
-          drift,
-          cut: place > 0 && !link,
-        };
-        const { result, problem }: Partial<Outcome<SteadiedMap>> = (await maps.next()).value ?? {};
-        if (wants === "depth" && problem !== undefined) throw new InputError(problem);
-        place++;
-        yield { frame, row, damped, ...result, problem };
-      }
+  for await (const run of tasks.dampRun.each(signal, startsOf(first, end).map(jobFrom), RUN)) {
+    const all = resultOf(run);
+    const maps = tasks.steadiedMap.each(signal, wants ? all.map((own, i) => mapJob(clip, place + i, own, wants)) : []);
+    for (const damped of all) {
+      const { flicker, steadiedFlicker } = damped;
+      const { frame, name, index, scale, drift, link } = frames[place];
+      const row = { name, index, time: frame.time, flicker, steadiedFlicker, scale, drift, cut: place > 0 && !link };
+      const { result, problem }: Partial<Outcome<SteadiedMap>> = (await maps.next()).value ?? {};
+      if (wants === "depth" && problem !== undefined) throw new InputError(problem);
+      place++;
+      yield { frame, row, damped, ...result, problem };
     }
   }
 }
@@ -251,8 +234,8 @@ export function describeFlicker({ flicker, steadiedFlicker, drift, cuts }: ClipF
   ];
 }
 
-function startsOf(first: number, end: number, step: number): number[] {
-  return Array.from({ length: Math.ceil((end - first) / step) }, (_, i) => first + i * step);
+function startsOf(first: number, end: number): number[] {
+  return Array.from({ length: Math.ceil((end - first) / RUN) }, (_, i) => first + i * RUN);
 }
 
 function resultOf<Result>({ result, problem }: Outcome<Result>): Result {

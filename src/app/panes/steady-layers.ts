@@ -23,7 +23,7 @@ export const STEADY_LAYERS = {
     const scale = { ...FLICKER_SCALE, max: 100 * FLICKER_SCALE.max };
     return {
       sides: one({ kind: "depth", depth: { values, calibration: { ...IDENTITY, alpha: 100 } }, scale, photo }),
-      subject: "before steadying, in percent of the depth",
+      subject: "before steadying",
       bar: { scale, unit: "%", ends: ["steady", "flickers"] },
     };
   }),
@@ -32,7 +32,7 @@ export const STEADY_LAYERS = {
     const scale = { map: "depth", min: near, max: far } as const;
     return {
       sides: one({ kind: "depth", depth: asStored(depth), scale, photo }),
-      subject: "in one range of colours for the whole clip",
+      subject: "one range for the clip",
       bar: inMetres ? { scale, unit: "m" } : { scale, unit: "", ends: ["near", "far"] },
     };
   }),

@@ -16,7 +16,6 @@ import {
 import { JobProgress, Note, Section } from "../controls/blocks.tsx";
 import { Button } from "../controls/buttons.tsx";
 import { Select } from "../controls/fields.tsx";
-import { formatShare } from "../controls/format.ts";
 import { type Export, save, withModelName } from "../exporting/export.ts";
 import { distinctNames, safePath } from "../exporting/files.ts";
 import { useInspection } from "../state/inspection.ts";
@@ -61,26 +60,16 @@ function Waiting() {
 }
 
 function Findings({ found }: { found: ClipFlicker }) {
-  const { flicker, steadiedFlicker, drift, skipped } = found;
+  const { skipped } = found;
   return (
     <>
       <p>{describeFlicker(found).join(" ")}</p>
-      {flicker !== null && (
-        <dl className="figures" aria-label="Flicker and drift">
-          {Object.entries({ Flicker: flicker, Steadied: steadiedFlicker, Drift: drift }).map(([label, share]) => (
-            <div key={label}>
-              <dt>{label}</dt>
-              <dd>{formatShare(share, 1)}</dd>
-            </div>
-          ))}
-        </dl>
-      )}
       {skipped.length > 0 && (
         <Note tone="warning">
           {formatCount(skipped.length, "frame")} could not be used. {skipped[0].reason}
         </Note>
       )}
-      <div className="button-grid">
+      <div className="row">
         <Button onClick={() => showLayer("flicker")}>Show where</Button>
         <Button onClick={() => showLayer("steadied")}>Show it steadied</Button>
       </div>

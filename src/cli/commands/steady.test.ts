@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { decode } from "fast-png";
 import { expect, test } from "vitest";
+import { resizeSmooth } from "../../core/resample.ts";
 import { clipFiles, mapped, misscaled, spreadOfScale, standStill } from "../../flicker/testing/clips.ts";
 import { readFrames } from "../../node/api.ts";
 import { runCli, tempFolder } from "../testing/run-cli.ts";
@@ -11,7 +12,11 @@ const SHOTS = standStill(4);
 function commandFor(maps = misscaled(SHOTS)) {
   const folder = tempFolder(clipFiles(SHOTS.slice(0, maps.length), maps));
   const at = (...parts: string[]) => join(folder, ...parts);
-  return { at, steady: (...flags: string[]) => runCli(["steady", "--rgb", at("rgb"), "--pred", at("pred"), ...flags]) };
+  return {
+    at,
+    steady: (...flags: string[]) =>
+      runCli(["steady", "--threads", "1", "--rgb", at("rgb"), "--pred", at("pred"), ...flags]),
+  };
 }
 
 test("it measures, writes maps that can be read back as predictions, and finds those steady", async () => {
@@ -26,7 +31,7 @@ test("it measures, writes maps that can be read back as predictions, and finds t
   const maps = [];
   for await (const { predictions } of readFrames({ rgb: at("rgb"), pred: at("out") })) maps.push(predictions[0].depth);
   expect(spreadOfScale(maps, SHOTS)).toBeLessThan(0.001);
-  const again = await runCli(["steady", "--rgb", at("rgb"), "--pred", at("out")]);
+  const again = await runCli(["steady", "--threads", "1", "--rgb", at("rgb"), "--pred", at("out")]);
   expect(again.stdout).toMatch(/changes by 0\.0\d % a frame/);
 });
 
@@ -48,6 +53,15 @@ test("PNGs of a map that counts from its top keep its direction, and share one r
   const [near, far] = [120 * 320 + 20, 120 * 320 + 300];
   expect(first[near]).toBeGreaterThan(first[far]);
   for (const pixel of [near, far]) expect(Math.abs(first[pixel] - last[pixel])).toBeLessThan(200);
+});
+
+test("--enlarge gives a coarse map its photo's size", async () => {
+  const { at, steady } = commandFor(misscaled(SHOTS).map((map) => resizeSmooth(map, { width: 80, height: 60 })));
+  await steady("--out", at("out"), "--enlarge");
+  const maps = [];
+  for await (const { predictions } of readFrames({ pred: at("out") })) maps.push(predictions[0].depth);
+  expect(maps[3]).toMatchObject({ width: 320, height: 240 });
+  expect(spreadOfScale(maps, SHOTS)).toBeLessThan(0.002);
 });
 
 test("one frame, and a format with no folder, are refused", async () => {

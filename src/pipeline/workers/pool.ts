@@ -10,8 +10,8 @@ type ResultOf<T extends Task> = Awaited<ReturnType<T>>;
 
 export interface Call<T extends Task> {
   (signal: Signal, ...call: ArgumentsOf<T>): Promise<ResultOf<T>>;
-  /** Spreads many inputs over the threads, and gives their outcomes in order. */
-  each(signal: Signal, inputs: readonly Parameters<T>[1][]): AsyncGenerator<Outcome<ResultOf<T>>>;
+  /** Spreads many inputs over the threads, and gives their outcomes in order. Each is the work of so many `frames`, by default one. */
+  each(signal: Signal, inputs: readonly Parameters<T>[1][], frames?: number): AsyncGenerator<Outcome<ResultOf<T>>>;
 }
 
 export type Client<Tasks extends TaskTable> = { readonly [Name in keyof Tasks]: Call<Tasks[Name]> };
@@ -90,7 +90,9 @@ export class Pool<Tasks extends TaskTable> {
         const answer = callback && ((value: unknown) => (signal.aborted ? undefined : callback(value)));
         return this.#send(signal, this.#size, (remote, id) => remote.one(id, name, input, answer && proxy(answer)));
       };
-      return Object.assign(one, { each: (signal = NEVER, inputs: unknown[] = []) => this.#each(signal, name, inputs) });
+      return Object.assign(one, {
+        each: (signal = NEVER, inputs: unknown[] = [], frames = 1) => this.#each(signal, name, inputs, frames),
+      });
     });
   }
 
@@ -106,9 +108,14 @@ export class Pool<Tasks extends TaskTable> {
     await Promise.all([...this.#members].map((member) => this.#end(member, (job) => job.reject(closed))));
   }
 
-  async *#each(signal: AbortSignal, name: string, inputs: readonly unknown[]): AsyncGenerator<Outcome<unknown>> {
+  async *#each(
+    signal: AbortSignal,
+    name: string,
+    inputs: readonly unknown[],
+    frames: number,
+  ): AsyncGenerator<Outcome<unknown>> {
     const { here, framePixels } = this.#options;
-    const frameWork = (framePixels?.() ?? WORK_A_BATCH) + WORK_A_FRAME;
+    const frameWork = frames * ((framePixels?.() ?? WORK_A_BATCH) + WORK_A_FRAME);
     const worthwhile = Math.min(Math.ceil((inputs.length * frameWork) / WORK_A_WORKER), this.#size);
     const workers = Math.max(this.#members.size, worthwhile);
     const threads = workers + (here ? 1 : 0);
