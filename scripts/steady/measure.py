@@ -11,6 +11,7 @@ import argparse
 import json
 import subprocess
 import tempfile
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -142,7 +143,7 @@ def measure(row, data, command, with_cameras, work):
     lens = lens_of(cameras[names[0]], truths[0].shape)
     if "pose" in cameras[names[0]]:
         poses = [np.reshape(cameras[name]["pose"], (4, 4)) for name in names]
-        motions = [np.linalg.inv(b) @ a for a, b in zip(poses, poses[1:], strict=False)]
+        motions = [np.linalg.inv(b) @ a for a, b in pairwise(poses)]
     else:
         motions = list(matched_motions(photos, truths, lens)) if is_inverse else []
     surfaces = [

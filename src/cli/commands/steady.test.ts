@@ -8,14 +8,15 @@ import { readFrames } from "../../node/api.ts";
 import { runCli, tempFolder } from "../testing/run-cli.ts";
 
 const SHOTS = standStill(4);
+const METRIC = { prediction: { kind: "metric" } } as const;
 
-function commandFor(maps = misscaled(SHOTS)) {
+function commandFor(maps = misscaled(SHOTS), kind = "metric") {
   const folder = tempFolder(clipFiles(SHOTS.slice(0, maps.length), maps));
   const at = (...parts: string[]) => join(folder, ...parts);
   return {
     at,
     steady: (...flags: string[]) =>
-      runCli(["steady", "--threads", "1", "--rgb", at("rgb"), "--pred", at("pred"), ...flags]),
+      runCli(["steady", "--pred-kind", kind, "--rgb", at("rgb"), "--pred", at("pred"), ...flags]),
   };
 }
 
@@ -29,9 +30,10 @@ test("it measures, writes maps that can be read back as predictions, and finds t
   expect(readdirSync(at("out"))).toEqual(expect.arrayContaining(["03.npy", "03.flicker.png"]));
 
   const maps = [];
-  for await (const { predictions } of readFrames({ rgb: at("rgb"), pred: at("out") })) maps.push(predictions[0].depth);
+  for await (const { predictions } of readFrames({ rgb: at("rgb"), pred: at("out") }, METRIC))
+    maps.push(predictions[0].depth);
   expect(spreadOfScale(maps, SHOTS)).toBeLessThan(0.001);
-  const again = await runCli(["steady", "--threads", "1", "--rgb", at("rgb"), "--pred", at("out")]);
+  const again = await runCli(["steady", "--pred-kind", "metric", "--rgb", at("rgb"), "--pred", at("out")]);
   expect(again.stdout).toMatch(/changes by 0\.0\d % a frame/);
 });
 
@@ -47,8 +49,11 @@ test("a damaged frame is skipped, loses its old output, and does not cut the cli
 });
 
 test("PNGs of a map that counts from its top keep its direction, and share one range", async () => {
-  const { at, steady } = commandFor(misscaled(SHOTS).map((map) => mapped(map, (depth) => 10 - depth)));
-  await steady("--out", at("out"), "--format", "png", "--pred-kind", "relative", "--pred-reversed", "yes");
+  const { at, steady } = commandFor(
+    misscaled(SHOTS).map((map) => mapped(map, (depth) => 10 - depth)),
+    "relative",
+  );
+  await steady("--out", at("out"), "--format", "png", "--pred-reversed", "yes");
   const [first, last] = ["00.png", "03.png"].map((name) => decode(readFileSync(at("out", name))).data);
   const [near, far] = [120 * 320 + 20, 120 * 320 + 300];
   expect(first[near]).toBeGreaterThan(first[far]);
@@ -59,7 +64,7 @@ test("--enlarge gives a coarse map its photo's size", async () => {
   const { at, steady } = commandFor(misscaled(SHOTS).map((map) => resizeSmooth(map, { width: 80, height: 60 })));
   await steady("--out", at("out"), "--enlarge");
   const maps = [];
-  for await (const { predictions } of readFrames({ pred: at("out") })) maps.push(predictions[0].depth);
+  for await (const { predictions } of readFrames({ pred: at("out") }, METRIC)) maps.push(predictions[0].depth);
   expect(maps[3]).toMatchObject({ width: 320, height: 240 });
   expect(spreadOfScale(maps, SHOTS)).toBeLessThan(0.002);
 });
