@@ -78,32 +78,47 @@ const REACH = 6;
 /** In log depth: a step of this size counts as that far. */
 const SURFACE_STEP = 0.08;
 
-/** A weighted mean over each surface of `logDepth`, by Gastal and Oliveira's recursive domain transform (2011). */
+/** A weighted mean over each surface of `logDepth`. */
 export function smoothAlongEdges(
   values: Float32Array,
   weights: Float32Array,
   logDepth: Plane,
   cells = REACH,
 ): Float32Array {
-  const { width, height, data } = logDepth;
-  const [sums, totals] = [values.map((value, i) => value * weights[i]), weights.slice()];
-  const carried = new Float32Array(Math.max(width, height));
-  const carry = (to: number, from: number, share: number) => {
-    sums[to] += share * (sums[from] - sums[to]);
-    totals[to] += share * (totals[from] - totals[to]);
-  };
-  const filterLine = (first: number, step: number, length: number, reach: number) => {
-    for (let k = 1, i = first + step; k < length; k++, i += step) {
-      const distance = 1 + (cells / SURFACE_STEP) * Math.abs(data[i] - data[i - step]);
-      carried[k] = Math.exp((-Math.SQRT2 * distance) / reach);
-      carry(i, i - step, carried[k]);
-    }
-    for (let k = length - 1, i = first + k * step; k > 0; k--, i -= step) carry(i - step, i, carried[k]);
-  };
-  // The second, shorter round wipes out the stripes that the first leaves.
-  for (const reach of [0.9 * cells, 0.45 * cells]) {
-    for (let y = 0; y < height; y++) filterLine(y * width, 1, width, reach);
-    for (let x = 0; x < width; x++) filterLine(x, width, height, reach);
+  const pairs = new Float32Array(2 * values.length);
+  for (let i = 0; i < values.length; i++) {
+    pairs[2 * i] = values[i] * weights[i];
+    pairs[2 * i + 1] = weights[i];
   }
-  return sums.map((sum, i) => sum / totals[i]);
+  blurAlongEdges(pairs, logDepth, cells);
+  const means = new Float32Array(values.length);
+  for (let i = 0; i < means.length; i++) means[i] = pairs[2 * i] / pairs[2 * i + 1];
+  return means;
+}
+
+/** In place, for any number of interleaved channels, by Gastal and Oliveira's recursive domain transform (2011). */
+export function blurAlongEdges(values: Float32Array, { width, data }: Plane, cells: number): void {
+  const channels = values.length / data.length;
+  const shares = [1, width].map((step) => {
+    const own = new Float32Array(data.length);
+    for (let i = step; i < data.length; i++) {
+      own[i] = Math.exp((-Math.SQRT2 / 0.9) * (1 / cells + Math.abs(data[i] - data[i - step]) / SURFACE_STEP));
+    }
+    return own;
+  });
+  for (let i = 0; i < data.length; i += width) shares[0][i] = 0;
+  // The second round reaches half as far, and wipes out the stripes that the first leaves.
+  for (let round = 0; round < 2; round++) {
+    for (const [axis, own] of shares.entries()) {
+      const step = axis === 0 ? 1 : width;
+      const back = step * channels;
+      for (let i = step, at = back; i < own.length; i++) {
+        for (const end = at + channels; at < end; at++) values[at] += own[i] * (values[at - back] - values[at]);
+      }
+      for (let i = own.length - 1, at = values.length - 1; i >= step; i--) {
+        for (const end = at - channels; at > end; at--) values[at - back] += own[i] * (values[at] - values[at - back]);
+        own[i] *= own[i];
+      }
+    }
+  }
 }

@@ -3,8 +3,8 @@ import type { Plane, Size } from "../core/depth-map.ts";
 import { interpolatedAt } from "../core/places.ts";
 import { sample } from "./detail.ts";
 import { project } from "./pose-fit.ts";
-import { projectionOf, type Rig, SIGHTING, type Tracks } from "./poses/adjust.ts";
-import { bendAlong, fillTerms, TERMS, UNBENT } from "./poses/bend.ts";
+import { bent, UNBENT } from "./poses/bend.ts";
+import { projectionOf, type Rig, SIGHTING, type Tracks } from "./poses/bundle.ts";
 import { boxMean } from "./sweep/cell-filters.ts";
 
 const RADIUS = 3;
@@ -78,9 +78,7 @@ export function track(
   const depthAt = (px: number, py: number) =>
     interpolatedAt(guess, { u: (px + 0.5) / camera.width, v: (py + 0.5) / camera.height });
   const patches = view.map((level) => new Patch(level, camera));
-  const terms = new Float64Array(TERMS);
   for (let i = 0; i < x.length; i++) {
-    fillTerms(camera, x[i], y[i], terms);
     const depth = depthAt(x[i], y[i]);
     const slope = (dx: number, dy: number) => {
       const change = depthAt(x[i] + RADIUS * dx, y[i] + RADIUS * dy) - depthAt(x[i] - RADIUS * dx, y[i] - RADIUS * dy);
@@ -92,10 +90,10 @@ export function track(
       const land = (dx: number, dy: number) =>
         project(projection, { x: x[i] + dx, y: y[i] + dy }, Math.exp(-depth - dx * across - dy * down));
       const [at, right, below] = [land(0, 0), land(1, 0), land(0, 1)];
-      const { bend = UNBENT } = rig.partners[k];
+      const start = bent(rig.partners[k].camera, rig.partners[k].bend ?? UNBENT, at);
       const warp = {
-        x: at.x + bendAlong(0, bend, terms),
-        y: at.y + bendAlong(1, bend, terms),
+        x: start.x,
+        y: start.y,
         xx: right.x - at.x,
         xy: below.x - at.x,
         yx: right.y - at.y,

@@ -4,6 +4,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError } from "../core/input-error.ts";
 import { needsPhotoEncoder } from "../network/architecture.ts";
+import type { ModelFiles } from "../network/model-files.ts";
 import { parseManifest } from "../pipeline/inference/fetch-model.ts";
 import type { Detector } from "../verdict/types.ts";
 import { ENCODER_FILE, type EncoderOptions, ensureEncoder } from "./encoder-cache.ts";
@@ -36,16 +37,12 @@ export interface DetectorOptions extends ModelOptions {
 }
 
 export async function openDetector(options: DetectorOptions = {}): Promise<Detector> {
-  const { model = SHIPPED_MODEL, backend } = options;
-  const { name, reason, kernels, release } = await holdBackend(backend);
+  const { name, reason, kernels, release } = await holdBackend(options.backend);
   try {
     options.onNote?.(`Backend: ${name}. ${reason}`);
     // tfjs takes a while to load, which commands with no network should not pay.
     const { createDetector } = await import("../verdict/detector.ts");
-    const manifest = await readManifestJson(model);
-    const weights = await readModelFile(join(model, "dedn.safetensors"));
-    const encoder = needsPhotoEncoder(manifest) ? await readModelFile(await findEncoder(options)) : undefined;
-    const detector = await createDetector(kernels, { manifest, weights, encoder });
+    const detector = await createDetector(kernels, await readModel(options));
     return {
       ...detector,
       dispose() {
@@ -57,6 +54,14 @@ export async function openDetector(options: DetectorOptions = {}): Promise<Detec
     release();
     throw error;
   }
+}
+
+export async function readModel(options: ModelOptions = {}): Promise<ModelFiles> {
+  const { model = SHIPPED_MODEL } = options;
+  const manifest = await readManifestJson(model);
+  const weights = await readModelFile(join(model, "dedn.safetensors"));
+  const encoder = needsPhotoEncoder(manifest) ? await readModelFile(await findEncoder(options)) : undefined;
+  return { manifest, weights, encoder };
 }
 
 async function readManifestJson(model: string): Promise<unknown> {

@@ -3,6 +3,7 @@
 import type { Plane, Size } from "../core/depth-map.ts";
 import { InputError } from "../core/input-error.ts";
 import { resizeSmooth } from "../core/resample.ts";
+import type { Inquiry } from "../evidence/evidence.ts";
 import { type PhotoEvidence, photoEvidence } from "../evidence/photo.ts";
 import { layOver, type Placed, place } from "../evidence/place.ts";
 import { measuredPoints } from "../evidence/points/measured.ts";
@@ -35,49 +36,27 @@ export interface Examination extends Placed {
 
 export async function examine(examiner: Examiner, request: DetectRequest, signal?: AbortSignal): Promise<Examination> {
   const started = performance.now();
-  const { dedn, scene } = examiner;
-  const { view, adaptation, shapeOnly, partners = [], mostPartners = partners.length } = request;
-  if (adaptation) checkAdaptation(adaptation, dedn.id);
+  const { adaptation } = request;
+  if (adaptation) checkAdaptation(adaptation, examiner.dedn.id);
   checkPrediction(request);
   signal?.throwIfAborted();
-  const features = await examiner.featuresOf(view);
-  const opinion = secondOpinionOf(features, view, dedn.trust);
-  const familiar = opinion.familiarity > 0.5;
-  const secondOpinion = inMetres(opinion.depth);
-  const grid = { width: 2 * secondOpinion.width, height: 2 * secondOpinion.height };
-  const rough = shapeOnly
-    ? { depth: secondOpinion, within: familiar ? WITHIN.familiar : WITHIN.unfamiliar }
-    : { depth: view.prediction, within: WITHIN.familiar };
-  const measured = measuredPoints(view, grid, rough);
-  const { stored, ...laid } = onGrid(request, grid, secondOpinion);
-  const inquiry = {
-    dedn,
-    scene,
-    view,
-    features,
-    opinion,
-    partners,
-    mostPartners,
-    stored,
-    measured: measured.points,
-    laid: shapeOnly !== undefined,
-  };
+  const { inquiry, secondOpinion, familiar, sensorNotes } = await inquire(examiner, request);
   const once = examiner.answers.about(request);
-  const photo = await once("photo", () => photoEvidence({ ...inquiry, ...laid }));
+  const photo = await once("photo", () => photoEvidence(inquiry));
   const prior = { ...photo, ...(adaptation && adaptEvidence(photo, adaptation)) };
-  const { placed, fused, found, notes } = await gather({ ...inquiry, ...laid }, prior, once, signal);
+  const { placed, fused, found, notes } = await gather(inquiry, prior, once, signal);
 
   const { used = [] } = found.views ?? {};
   const detection: Detection = {
     ...found,
-    field: wholeError({ ...fused, shape: { ...fused.shape, guide: features.guide } }),
+    field: wholeError({ ...fused, shape: { ...fused.shape, guide: inquiry.features.guide } }),
     scale: fused.scale && scaleVerdict(fused.scale),
     secondOpinion,
     alignment: placed.alignment,
     evidence: {
       views: used.length === 0 ? "one photo" : used.some(({ posed }) => posed) ? "posed views" : "unposed views",
       partners: used.map(({ name }) => name),
-      notes: [...notes, ...measured.notes],
+      notes: [...notes, ...sensorNotes],
       adapted: adaptation !== undefined && !changesNothing(adaptation),
       familiar,
       map: photo.weak || found.outvoted ? "weak" : "strong",
@@ -88,6 +67,33 @@ export async function examine(examiner: Examiner, request: DetectRequest, signal
     milliseconds: performance.now() - started,
   };
   return { ...placed, detection, photo };
+}
+
+/** What every source of evidence is asked. */
+export async function inquire({ dedn, scene, featuresOf }: Omit<Examiner, "answers">, request: DetectRequest) {
+  const { view, shapeOnly, partners = [], mostPartners = partners.length } = request;
+  const features = await featuresOf(view);
+  const opinion = secondOpinionOf(features, view, dedn.trust);
+  const familiar = opinion.familiarity > 0.5;
+  const secondOpinion = inMetres(opinion.depth);
+  const grid = { width: 2 * secondOpinion.width, height: 2 * secondOpinion.height };
+  const rough = shapeOnly
+    ? { depth: secondOpinion, within: familiar ? WITHIN.familiar : WITHIN.unfamiliar }
+    : { depth: view.prediction, within: WITHIN.familiar };
+  const measured = measuredPoints(view, grid, rough);
+  const inquiry: Inquiry = {
+    ...onGrid(request, grid, secondOpinion),
+    dedn,
+    scene,
+    view,
+    features,
+    opinion,
+    partners,
+    mostPartners,
+    measured: measured.points,
+    laid: shapeOnly !== undefined,
+  };
+  return { inquiry, secondOpinion, familiar, sensorNotes: measured.notes };
 }
 
 /** A large map is read only once. */

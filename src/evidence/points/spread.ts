@@ -12,7 +12,7 @@ import { type Conditioned, condition, isSetAside, type Observations, predict } f
 /** Up to `MOST_MEMBERS` points are solved together. Of more, so many give the overview, and the rest add detail near them. */
 const OVERVIEW = 48;
 /** The cells of a square of this side share so many of their nearest points. */
-const BLOCK = { fine: 5, rough: 10 };
+const BLOCK = 5;
 const NEIGHBOURS = 16;
 /** In cells. */
 const SEAM = 1.5;
@@ -46,8 +46,6 @@ export interface Spread {
 export interface SpreadOptions {
   /** At the amplitude, which a few points cannot tell. */
   readonly guess: number;
-  /** For a first guess: it is quicker, and gives no variance. */
-  readonly rough?: boolean;
   /** Cells that are 0 here are left out. */
   readonly wanted?: Uint8Array;
 }
@@ -55,7 +53,7 @@ export interface SpreadOptions {
 export function spreadErrors(
   surface: Surface,
   points: readonly MeasuredError[],
-  { guess, rough, wanted }: SpreadOptions,
+  { guess, wanted }: SpreadOptions,
 ): Spread {
   const grid = surface.depth;
   const describe = describer(surface);
@@ -69,10 +67,9 @@ export function spreadErrors(
   const { observed, overview, amplitude } = fitOverview(rows, points, guess);
 
   const [mean, variance] = [new Float32Array(every.length), new Float32Array(every.length)];
-  const variances = rough ? undefined : variance;
   const isWhole = overview.chosen.length === points.length;
   const chosen = wanted ? every.filter((cell) => wanted[cell]) : every;
-  predict(overview, { rows: cellRows, chosen }, mean, isWhole ? variances : undefined);
+  predict(overview, { rows: cellRows, chosen }, mean, isWhole ? variance : undefined);
   const setAside = isWhole ? points.filter((_, k) => isSetAside(overview.surprises[k])) : [];
   if (!isWhole) {
     const explained = new Float32Array(points.length);
@@ -80,9 +77,9 @@ export function spreadErrors(
     const left = { ...observed, values: observed.values.map((value, k) => value - explained[k]) };
     const nearest = nearestFinder(grid, points);
     const detail = new Float32Array(every.length);
-    for (const { centre, members } of blocksOf(grid, rough ? BLOCK.rough : BLOCK.fine, wanted)) {
+    for (const { centre, members } of blocksOf(grid, BLOCK, wanted)) {
       const near = condition(left, nearest(centre), false);
-      predict(near, { rows: cellRows, chosen: members }, detail, variances);
+      predict(near, { rows: cellRows, chosen: members }, detail, variance);
       for (const [k, point] of near.chosen.entries()) {
         if (isSetAside(near.surprises[k]) && members.includes(cells[point])) setAside.push(points[point]);
       }

@@ -1,4 +1,4 @@
-// Updates what is known of a map's errors by depths at points, whether a sensor measured them or other views did.
+// Updates what is known of a map's errors by depths at points.
 import type { Plane } from "../../core/depth-map.ts";
 import { LOGISTIC_DEVIATION } from "../../core/error-field.ts";
 import { alignToPoints, toDepth } from "../../core/fit/shape-alignment.ts";
@@ -24,12 +24,7 @@ export interface Update extends Spread {
   readonly count: number;
 }
 
-export function updateBy(
-  points: readonly MeasuredPoint[],
-  inquiry: Inquiry,
-  { shape, dated }: SoFar,
-  rough = false,
-): Update {
+export function updateBy(points: readonly MeasuredPoint[], inquiry: Inquiry, { shape, dated }: SoFar): Update {
   const { prediction, alignment } = placeBy(points, inquiry);
   const surface = { ...prediction, data: prediction.data.map((depth, i) => depth + shape.centre[i]) };
   const errors = [];
@@ -47,7 +42,6 @@ export function updateBy(
   const network = { risk: shape.scale, gap, tokens: leadingTokens(features.projected, surface) };
   const spread = spreadErrors({ depth: surface, colours: features.colours.values, dated, network }, errors, {
     guess,
-    rough,
   });
   const depth = { ...surface, data: surface.data.map((logDepth, i) => logDepth + spread.mean[i]) };
   return { ...spread, depth, count: errors.length };

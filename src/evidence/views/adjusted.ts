@@ -1,36 +1,28 @@
 // From partners with rough motions to adjusted ones: adjust on the matches, track many more spots, and adjust again.
 import type { Plane } from "../../core/depth-map.ts";
 import { median } from "../../core/median.ts";
-import { interpolatedAt } from "../../core/places.ts";
+import { cellAt, interpolatedAt } from "../../core/places.ts";
 import { mix } from "../../core/ramp.ts";
 import type { Camera } from "../../geometry/camera.ts";
 import { missOf } from "../../geometry/pose-fit.ts";
-import {
-  adjust,
-  type Bundle,
-  type GivenMotion,
-  projectionOf,
-  SIGHTING,
-  type Slack,
-  startBundle,
-  type Tracks,
-} from "../../geometry/poses/adjust.ts";
-import { bendAcross, UNBENT } from "../../geometry/poses/bend.ts";
+import { adjust, appraise, type GivenMotion, type Slack } from "../../geometry/poses/adjust.ts";
+import { type Bundle, projectionOf, SIGHTING, startBundle, type Tracks } from "../../geometry/poses/bundle.ts";
 import { tracksOf } from "../../geometry/poses/from-matches.ts";
 import { findSpots, track } from "../../geometry/tracking.ts";
 import type { Inquiry, SoFar } from "../evidence.ts";
-import type { MeasuredPoint } from "../points/measured.ts";
-import { updateBy } from "../points/update.ts";
+import { addFound, type Found, laidOn, movedToward, nothingFound } from "./found.ts";
 import type { Partner } from "./partners.ts";
 
 /** In log depth. A guess errs alike at many points, so each of a thousand tracks may lean on it only lightly. */
-const DEPTH_SLACK = { matches: 0.12, tracks: 0.6 };
-/** Of an inverse map's shift. A current model's metric map has little. */
-const SHIFT_SLACK = { unknown: 0.2, metric: 0.07 };
+const DEPTH_SLACK = { matches: 0.12, tracks: 1 };
+/** Of the log of an inverse map's relief, which its shift leaves open. A current model's metric map has little. */
+const SHIFT_SLACK = { metric: 0.07, familiar: 0.4, unfamiliar: 1 };
 /** Of the focal length's log. */
-const FOCAL_SLACK = { camera: 0.01, exif: 0.04, guessed: 0.2 };
-/** In working pixels: the bend that is allowed at first, and then the multiple of the one seen. */
-const BEND = { first: 1.5, ofSeen: 1.5, least: 0.02 };
+const FOCAL_SLACK = { camera: 0.03, exif: 0.05, guessed: 0.2 };
+/** In working pixels, until the tracks show how much the photos are bent. */
+const FIRST_BEND = 0.5;
+/** In cells: how far the tracks' depths are carried, and then what that leaves of them. */
+const GUESS_REACHES = [24, 8];
 /** Real tracks err by more than their patches' noise tells. */
 const TRACK_VARIANCE = 2;
 const WIDEST_SPREAD = 0.2;
@@ -43,16 +35,23 @@ const FINE_PIXELS = [320 * 240, 640 * 480] as const;
 
 export interface Adjusted {
   readonly bundle: Bundle;
-  readonly points: readonly MeasuredPoint[];
-  /** The log depth that those points suggest. */
+  readonly tracked: Found;
+  /** The log depth that the tracks suggest. */
   readonly guess: Plane;
-  /** The finest detail of the view, and then of each partner. */
-  readonly details: readonly Plane[];
+  /** The detail of the view and then of each partner, each from coarse to fine. */
+  readonly levels: readonly (readonly Plane[])[];
+  /** How many spots had the detail to be tracked. */
+  readonly spots: number;
   /** How many corners were found again where the poses put them. Only they can show that the poses hold. */
   readonly corners: number;
-  /** In working pixels: how far the photos are bent, and how far the given poses miss. */
+  /** In working pixels: the longest parallax, how far the photos are bent, and how far the given poses miss. */
+  readonly parallax: number;
   readonly bend: number;
   readonly givenMiss: number;
+  /** In log depth: how far the doubt about the motions bends all depths together. */
+  readonly looseness: number;
+  /** The share of the sightings that lie where the motions put them. */
+  readonly held: number;
 }
 
 /** `prior` is the log depth that is believed so far. */
@@ -64,12 +63,12 @@ export function adjustViews(
   prior: Plane,
 ): Adjusted {
   const { view, scene } = inquiry;
-  const guessBy = (points: readonly MeasuredPoint[]) =>
-    points.length > 0 ? updateBy(points, inquiry, soFar, true).depth : prior;
+  const guessBy = (found: Found) => movedToward(found, laidOn(found, prior), GUESS_REACHES, soFar.dated);
   const posed = partners.some(({ given }) => given);
+  const open = mix(SHIFT_SLACK.unfamiliar, SHIFT_SLACK.familiar, inquiry.opinion.knownScene);
   const slack = {
     scale: posed ? 1 : 0,
-    shift: mix(SHIFT_SLACK.metric, SHIFT_SLACK.unknown, inquiry.laid || posed ? 1 : soFar.dated),
+    shift: mix(SHIFT_SLACK.metric, open, inquiry.laid || posed ? 1 : soFar.dated),
     focal: FOCAL_SLACK[view.camera ? "camera" : view.focalLength ? "exif" : "guessed"],
   };
   const trusted = (start: Bundle, tracks: Tracks) =>
@@ -81,11 +80,11 @@ export function adjustViews(
   let bundle = refine(
     startBundle({ camera, partners }, matched),
     matched,
-    { depth: DEPTH_SLACK.matches, bend: BEND.first / 2 },
+    { depth: DEPTH_SLACK.matches, bend: FIRST_BEND },
     4,
     10,
   );
-  const rough = guessBy(pointsOf(bundle, matched));
+  const rough = guessBy(foundBy(bundle, matched, prior));
 
   const area = view.photo.width * view.photo.height;
   const [fewest, most] = FINE_PIXELS;
@@ -94,37 +93,43 @@ export function adjustViews(
   const levels = [view, ...partners.map((partner) => partner.view)].map((one) =>
     sizes.map((pixels) => scene.detail(one, pixels)),
   );
-  const details = levels.map((own) => own[own.length - 1]);
-  const spots = findSpots(details[0], camera);
+  const spots = findSpots(levels[0][sizes.length - 1], camera);
   const atSpots = (plane: Plane) =>
     spots.x.map((x, i) =>
       interpolatedAt(plane, { u: (x + 0.5) / camera.width, v: (spots.y[i] + 0.5) / camera.height }),
     );
-  const tracks = { ...track(spots, levels[0], levels.slice(1), bundle, rough), guess: atSpots(prior) };
   const depth = DEPTH_SLACK.tracks;
-  bundle = refine(
-    startBundle(bundle, tracks, atSpots(rough), bundle.shared),
-    tracks,
-    { depth, bend: BEND.first },
-    4,
-    10,
-  );
-  // Where a bend can be told from depth, it shows how large it is where it cannot.
-  for (let again = 0; again < 2; again++) {
-    bundle = refine(bundle, tracks, { depth, bend: Math.max(BEND.ofSeen * bendOf(bundle), BEND.least) }, 2);
-  }
+  const retrack = (start: Bundle, guess: Plane) => {
+    const tracks = { ...track(spots, levels[0], levels.slice(1), start, guess), guess: atSpots(prior) };
+    const first = startBundle(start, tracks, atSpots(guess), start.shared);
+    return { tracks, bundle: refine(first, tracks, { depth, bend: FIRST_BEND }, 4, 10) };
+  };
+  let tracked = retrack(bundle, rough);
+  // Tracks reach only so far from the guess. More partners, with their shorter steps, make a second pass needless.
+  if (partners.length <= 2) tracked = retrack(tracked.bundle, guessBy(foundBy(tracked.bundle, tracked.tracks, prior)));
+  const { tracks } = tracked;
+  const { bend, looseness } = appraise(tracked.bundle, tracks, {
+    ...slack,
+    depth,
+    given: trusted(tracked.bundle, tracks),
+  });
+  bundle = refine(tracked.bundle, tracks, { depth, bend }, 5);
 
-  const points = pointsOf(bundle, tracks);
+  const found = foundBy(bundle, tracks, prior);
   const { misses } = bundle;
   const isHeld = (i: number) => tracks.sightings.some((seen, k) => misses[k][i] < HELD_MISS && isCorner(seen, i));
   const turns = trusted(bundle, tracks).flatMap((given) => given?.turn ?? []);
   return {
     bundle,
-    points,
-    guess: guessBy(points),
-    details,
+    tracked: found,
+    guess: guessBy(found),
+    levels,
+    spots: spots.x.length,
     corners: spots.x.filter((_, i) => isHeld(i)).length,
-    bend: bendOf(bundle),
+    bend,
+    looseness,
+    parallax: Math.max(...partners.map(({ parallax }) => parallax)),
+    held: heldShare(bundle),
     givenMiss: median(Float32Array.from(turns)) * camera.fx,
   };
 }
@@ -147,9 +152,9 @@ function trustIn(
   return { motion, turn, step: (turn * Math.exp(median(depth))) / 2 };
 }
 
-function bendOf({ camera, partners }: Bundle): number {
-  const bends = partners.map(({ motion, bend = UNBENT }) => bendAcross(camera, motion, bend));
-  return Math.hypot(...bends) / Math.sqrt(bends.length);
+function heldShare({ misses }: Bundle): number {
+  const count = (most: number) => misses.reduce((sum, own) => sum + own.filter((miss) => miss < most).length, 0);
+  return count(HELD_MISS) / Math.max(count(Number.POSITIVE_INFINITY), 1);
 }
 
 function isCorner(sightings: Float32Array, point: number): boolean {
@@ -159,17 +164,13 @@ function isCorner(sightings: Float32Array, point: number): boolean {
   );
 }
 
-function pointsOf({ camera, depth, precision, misses }: Bundle, { x, y }: Tracks): MeasuredPoint[] {
-  const points: MeasuredPoint[] = [];
+function foundBy({ camera, depth, precision, misses }: Bundle, { x, y }: Tracks, grid: Plane): Found {
+  const found = nothingFound(grid);
   for (let i = 0; i < depth.length; i++) {
     const variance = TRACK_VARIANCE / precision[i];
     if (!(variance < WIDEST_SPREAD ** 2) || !misses.some((miss) => miss[i] < HELD_MISS)) continue;
-    points.push({
-      u: (x[i] + 0.5) / camera.width,
-      v: (y[i] + 0.5) / camera.height,
-      metres: Math.exp(depth[i]),
-      variance,
-    });
+    const cell = cellAt(grid, { u: (x[i] + 0.5) / camera.width, v: (y[i] + 0.5) / camera.height });
+    addFound(found, grid, cell, depth[i], variance);
   }
-  return points;
+  return found;
 }

@@ -2,7 +2,7 @@
 import { median } from "../../core/median.ts";
 import type { Camera, Pose } from "../../geometry/camera.ts";
 import { fitPose } from "../../geometry/pose-fit.ts";
-import { projectionOf } from "../../geometry/poses/adjust.ts";
+import { projectionOf } from "../../geometry/poses/bundle.ts";
 import { type Motion, scaledMotion } from "../../geometry/poses/motion.ts";
 import { compose, invertPose } from "../../geometry/projection.ts";
 import type { Candidate } from "./partners.ts";

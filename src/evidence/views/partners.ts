@@ -68,7 +68,11 @@ export function solvePartner(camera: Camera, candidate: Candidate, given?: Motio
   if (candidate.matches.length < FEWEST_MATCHES) return REASONS.unrelated;
   const solved = motionFromMatches(camera, candidate.camera, candidate.matches, given);
   const fewest = given ? FEWEST_MATCHES : FEWEST_INLIERS;
-  if (!solved || solved.inliers.length < Math.max(fewest, candidate.matches.length / 2)) {
+  if (
+    !solved ||
+    solved.parallax > camera.width ||
+    solved.inliers.length < Math.max(fewest, candidate.matches.length / 2)
+  ) {
     return candidate.matches.length < 2 * fewest ? REASONS.unrelated : REASONS.noMotion;
   }
   return solved.parallax < LEAST_PARALLAX ? REASONS.tooClose : { ...candidate, ...solved, given };

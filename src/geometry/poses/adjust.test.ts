@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { seededRandom } from "../../core/random.ts";
 import { project } from "../pose-fit.ts";
-import { adjust, projectionOf, startBundle } from "./adjust.ts";
+import { adjust } from "./adjust.ts";
+import { projectionOf, startBundle } from "./bundle.ts";
 import { motionFromMatches, tracksOf } from "./from-matches.ts";
 import { moved, STILL, stepOf } from "./motion.ts";
 

@@ -2,7 +2,8 @@
 import { seededRandom } from "../../core/random.ts";
 import type { Camera } from "../camera.ts";
 import { fitPose, type MatchAtDepth, missOf } from "../pose-fit.ts";
-import { adjust, projectionOf, SIGHTING, startBundle, type Tracks } from "./adjust.ts";
+import { adjust } from "./adjust.ts";
+import { projectionOf, SIGHTING, startBundle, type Tracks } from "./bundle.ts";
 import { type Motion, STILL } from "./motion.ts";
 
 const TRIES = 16;

@@ -1,5 +1,5 @@
 // Means over neighbouring cells of the sweep.
-import type { Size } from "../../core/depth-map.ts";
+import type { Plane, Size } from "../../core/depth-map.ts";
 
 // Both filters take any number of interleaved channels, and run along one axis and then the other.
 
@@ -37,6 +37,34 @@ function box(values: Float32Array, length: number, stride: number, radius: numbe
       for (let i = 0; i < stride; i++) {
         result[line + position * stride + i] = (totals[end * stride + i] - totals[first * stride + i]) * share;
       }
+    }
+  }
+  return result;
+}
+
+/** In log depth: a neighbour that differs by this much counts half. */
+const SURFACE_STEP = 0.025;
+
+/** The mean of each cell and its four neighbours, of which those across an edge of `logDepth` count for little. */
+export function meanAlongSurfaces(cells: Float32Array, { width, data }: Plane): Float32Array {
+  const channels = cells.length / data.length;
+  const result = new Float32Array(cells.length);
+  const likeness = (a: number, b: number) => 1 / (1 + ((data[a] - data[b]) / SURFACE_STEP) ** 2);
+  for (let i = 0; i < data.length; i++) {
+    const x = i % width;
+    const left = x > 0 ? i - 1 : i;
+    const right = x < width - 1 ? i + 1 : i;
+    const up = i >= width ? i - width : i;
+    const down = i + width < data.length ? i + width : i;
+    const a = likeness(i, left);
+    const b = likeness(i, right);
+    const c = likeness(i, up);
+    const d = likeness(i, down);
+    const share = 1 / (1 + a + b + c + d);
+    for (let k = 0; k < channels; k++) {
+      const across = a * cells[left * channels + k] + b * cells[right * channels + k];
+      const along = c * cells[up * channels + k] + d * cells[down * channels + k];
+      result[i * channels + k] = share * (cells[i * channels + k] + across + along);
     }
   }
   return result;

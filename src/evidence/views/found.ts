@@ -1,0 +1,114 @@
+// The depths that views found in some cells, and how they are carried along the surfaces around them.
+import { blurAlongEdges } from "../../core/along-edges.ts";
+import type { Plane } from "../../core/depth-map.ts";
+import { extentOf } from "../../core/fit/pairs.ts";
+import { alignToPoints, toDepth } from "../../core/fit/shape-alignment.ts";
+import { mix } from "../../core/ramp.ts";
+
+/** On the verdict's grid. */
+export interface Found {
+  /** In log depth. */
+  readonly depth: Float32Array;
+  /** 0 where none was found. */
+  readonly precision: Float32Array;
+}
+
+/** In log depth: neighbours err alike, so no cell counts as surer than this. */
+const SUREST = 0.02;
+/** In cells, each way. */
+const WINDOW = 2;
+/** In log depth. A cell that asks for so long a move counts half. */
+const DOUBTED_MOVE = { current: 0.05, dated: 0.15 };
+/** So much precision within reach, in all, gives half of a move. */
+const STAYING = 0.03 ** -2;
+/** In log depth: no one cell counts as missing by more. */
+const WIDEST_MISS = 0.2;
+/** Of the cells that set a scale and a shift: their least precision, and how far apart in the grid others are probed. */
+const LAYING = { precision: 100, stride: 53 };
+/** A shift takes no cell further than this factor beyond the surface's own range. */
+const RANGE = 3;
+
+export function nothingFound({ data }: Plane): Found {
+  return { depth: new Float32Array(data.length), precision: new Float32Array(data.length) };
+}
+
+/** A window that spans an edge takes the depth of whichever side has more detail. */
+export function stepAt({ width, data }: Plane, i: number): number {
+  const down = WINDOW * width;
+  if (i < down || i + down >= data.length) return 0;
+  const x = i % width;
+  const across = data[x + WINDOW < width ? i + WINDOW : i] - data[x >= WINDOW ? i - WINDOW : i];
+  return Math.max(Math.abs(across), Math.abs(data[i + down] - data[i - down]));
+}
+
+export function addFound({ depth, precision }: Found, surface: Plane, cell: number, own: number, variance: number) {
+  const sure = 1 / (variance + stepAt(surface, cell) ** 2 + SUREST ** 2);
+  precision[cell] += sure;
+  depth[cell] += ((own - depth[cell]) * sure) / precision[cell];
+}
+
+/** The surface with the scale and the shift, in inverse depth, that suit the found depths. */
+export function laidOn({ depth, precision }: Found, surface: Plane): Plane {
+  const [nearness, data] = [new Float32Array(depth.length), new Float32Array(depth.length)];
+  const cells: number[] = [];
+  for (let i = 0; i < depth.length; i++) {
+    nearness[i] = Math.exp(-surface.data[i]);
+    if (precision[i] > LAYING.precision) cells.push(i);
+  }
+  if (cells.length === 0) return surface;
+  const [least, most] = extentOf(nearness);
+  const pairs = { prediction: new Float32Array(cells.length), reference: new Float32Array(cells.length) };
+  for (const [k, cell] of cells.entries()) {
+    pairs.prediction[k] = nearness[cell];
+    pairs.reference[k] = Math.exp(depth[cell]);
+  }
+  const alignment = alignToPoints(
+    { space: "inverse", alpha: 1, beta: 0, near: 1 / (RANGE * most), far: RANGE / least },
+    pairs,
+    Float32Array.from({ length: depth.length / LAYING.stride }, (_, k) => nearness[k * LAYING.stride]),
+  );
+  for (let i = 0; i < data.length; i++) data[i] = Math.log(toDepth(nearness[i], alignment));
+  return { ...surface, data };
+}
+
+export interface Carried {
+  /** In log depth. It never goes further than the found depths do, and fades away from them. */
+  readonly move: Float32Array;
+  /** The mean precision within reach, and the mean size of the misses there. */
+  readonly support: Float32Array;
+  readonly miss: Float32Array;
+}
+
+/** The mean way from `from` to the found depths, within so many cells along each of the surface's parts. */
+function carry(found: Found, from: Float32Array, surface: Plane, reach: number, dated: number): Carried {
+  const { depth, precision } = found;
+  const doubted = mix(DOUBTED_MOVE.current, DOUBTED_MOVE.dated, dated);
+  const sums = new Float32Array(3 * depth.length);
+  for (let i = 0; i < depth.length; i++) {
+    const way = depth[i] - from[i];
+    const weight = precision[i] / (1 + (way / doubted) ** 2);
+    sums[3 * i] = weight * way;
+    sums[3 * i + 1] = weight;
+    sums[3 * i + 2] = weight * Math.min(Math.abs(way), WIDEST_MISS);
+  }
+  blurAlongEdges(sums, surface, reach);
+  const [move, support, miss] = [0, 1, 2].map(() => new Float32Array(depth.length));
+  const staying = STAYING / (2 * reach) ** 2;
+  for (let i = 0; i < depth.length; i++) {
+    support[i] = Math.max(sums[3 * i + 1], 0);
+    move[i] = sums[3 * i] / (support[i] + staying);
+    miss[i] = sums[3 * i + 2] / (support[i] + staying);
+  }
+  return { move, support, miss };
+}
+
+/** The surface after the move of each reach in turn, with those moves. */
+export function movedToward(found: Found, surface: Plane, reaches: readonly number[], dated: number) {
+  const data = surface.data.slice();
+  const carried = reaches.map((reach) => {
+    const own = carry(found, data, surface, reach, dated);
+    for (let i = 0; i < data.length; i++) data[i] += own.move[i];
+    return own;
+  });
+  return { width: surface.width, height: surface.height, data, carried };
+}

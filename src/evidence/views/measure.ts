@@ -1,0 +1,34 @@
+// From a frame's other photos to the depths that they show: choose partners, adjust their motions, and sweep.
+import type { Inquiry, SoFar } from "../evidence.ts";
+import { type Adjusted, adjustViews } from "./adjusted.ts";
+import { type GivenPoses, readGivenPoses } from "./given-poses.ts";
+import { candidateOf, type Partner, solvePartner, workingCamera, worth } from "./partners.ts";
+import { type SweptViews, sweepViews } from "./swept.ts";
+
+export interface Measured extends Adjusted {
+  readonly partners: readonly Partner[];
+  readonly swept: SweptViews;
+}
+
+export interface MeasuredViews {
+  /** Each offered photo as a partner, or the reason against it. */
+  readonly solved: readonly (Partner | string)[];
+  readonly given: GivenPoses;
+  /** Absent where no photo can help. */
+  readonly measured?: Measured;
+}
+
+export function measureViews(inquiry: Inquiry, soFar: SoFar): MeasuredViews {
+  const { view, scene, prediction } = inquiry;
+  const believed = soFar.scale?.centre ?? 0;
+  const prior = { ...prediction, data: prediction.data.map((depth, i) => depth + soFar.shape.centre[i] + believed) };
+  const camera = workingCamera(view, scene.workingSize(view));
+  const candidates = inquiry.partners.map((partner) => candidateOf(scene, view, camera, partner, prior));
+  const given = readGivenPoses(camera, candidates);
+  const solved = candidates.map((candidate) => solvePartner(camera, candidate, given.motions.get(candidate)));
+  const ranked = solved.filter((partner) => typeof partner !== "string").sort((a, b) => worth(b) - worth(a));
+  const partners = ranked.slice(0, inquiry.mostPartners);
+  if (partners.length === 0) return { solved, given };
+  const adjusted = adjustViews(inquiry, soFar, camera, partners, prior);
+  return { solved, given, measured: { ...adjusted, partners, swept: sweepViews(adjusted, soFar.dated) } };
+}

@@ -1,0 +1,43 @@
+// A view, its partners' motions and the points that they share, as a bundle adjustment holds them.
+import type { Camera } from "../camera.ts";
+import { invertPose, projectionInto } from "../projection.ts";
+import type { Bend } from "./bend.ts";
+import { type Motion, STILL } from "./motion.ts";
+
+/** For each point: where a partner sees it, and the xx, xy and yy of that place's precision. NaN where it does not. */
+export const SIGHTING = 5;
+
+export interface Rig {
+  /** All cameras are at their photos' working sizes. */
+  readonly camera: Camera;
+  readonly partners: readonly { readonly camera: Camera; readonly motion: Motion; readonly bend?: Bend }[];
+}
+
+export interface Tracks {
+  /** In the view's pixels. */
+  readonly x: Float32Array;
+  readonly y: Float32Array;
+  /** The guess at each point's log depth. */
+  readonly guess: Float32Array;
+  readonly sightings: readonly Float32Array[];
+}
+
+export interface Bundle extends Rig {
+  /** In log depth. */
+  readonly depth: Float32Array;
+  /** Of each point's log depth, from its sightings alone, were the motions exact. */
+  readonly precision: Float32Array;
+  /** Each sighting's squared miss, in its own deviations. */
+  readonly misses: readonly Float32Array[];
+  /** The changes to the logs of the focal length, of the guess's scale, and of the relief of its inverse. */
+  readonly shared: readonly number[];
+}
+
+export function startBundle(rig: Rig, { guess }: Tracks, depth = guess, shared: readonly number[] = [0, 0, 0]): Bundle {
+  return { ...rig, depth, precision: new Float32Array(guess.length), misses: [], shared };
+}
+
+/** Takes (x, y, 1, 1/z) in the view to homogeneous pixels of a partner. */
+export function projectionOf(camera: Camera, partner: Rig["partners"][number]): readonly number[] {
+  return projectionInto({ ...camera, pose: STILL }, { ...partner.camera, pose: invertPose(partner.motion) });
+}
