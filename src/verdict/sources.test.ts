@@ -98,6 +98,22 @@ describe("other photos", () => {
   });
 
   it.each([
+    ["across the camera's step", 0, 9],
+    ["along it", 22, 0],
+  ])("leave right depth where a thing has moved %s", async (_, dx, dy) => {
+    const { width, rgb } = beside.photo;
+    const isThing = (pixel) => Math.abs((pixel % width) - 100) < 35 && Math.abs(pixel / width - 120) < 45;
+    const photo = {
+      ...beside.photo,
+      rgb: rgb.map((value, i) => (isThing(i / 3) ? rgb[i + 3 * (dx + dy * width)] : value)),
+    };
+    const partners = [unposed({ ...beside, photo, photoKey: `moved ${dx}` })];
+    const { field, evidence } = await detector.detect({ view: unposed(walls), partners });
+    expect(evidence.views).toBe("unposed views");
+    expect(field.centre.filter((move) => Math.abs(move) > 0.05).length).toBeLessThan(0.005 * field.centre.length);
+  });
+
+  it.each([
     ["only turned", viewOfWalls("turned", poseAt([0.1, 0, 0.05], 9)), "step to the side"],
     ["saw another place", viewOfWalls("other", poseAt([0.35, 0, 0]), 7), "unrelated"],
   ])("give no evidence from a camera that %s", async (_, partner, reason) => {

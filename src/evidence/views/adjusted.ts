@@ -40,8 +40,6 @@ export interface Adjusted {
   readonly guess: Plane;
   /** The detail of the view and then of each partner, each from coarse to fine. */
   readonly levels: readonly (readonly Plane[])[];
-  /** How many spots had the detail to be tracked. */
-  readonly spots: number;
   /** How many corners were found again where the poses put them. Only they can show that the poses hold. */
   readonly corners: number;
   /** In working pixels: the longest parallax, how far the photos are bent, and how far the given poses miss. */
@@ -124,7 +122,6 @@ export function adjustViews(
     tracked: found,
     guess: guessBy(found),
     levels,
-    spots: spots.x.length,
     corners: spots.x.filter((_, i) => isHeld(i)).length,
     bend,
     looseness,

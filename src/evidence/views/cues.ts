@@ -24,7 +24,7 @@ export interface Cues {
 }
 
 export function cuesOf(measured: Measured, inquiry: Inquiry, { shape, dated, weakOdds }: SoFar): Cues {
-  const { swept, partners, spots, corners, looseness, bend, parallax, held } = measured;
+  const { swept, partners, corners, looseness, bend, parallax, held } = measured;
   const [, , relief] = measured.bundle.shared;
   const count = shape.scale.length;
   const each = (valueAt: (cell: number) => number) => {
@@ -75,7 +75,6 @@ export function cuesOf(measured: Measured, inquiry: Inquiry, { shape, dated, wea
       Math.log(partners.length),
       weakOdds / 5,
       3 * Math.min(Math.abs(relief), 1.5),
-      3 * Math.log(spots / 1000),
     ),
     cells: [
       ...carried.flatMap(({ support, miss }) => [

@@ -7,21 +7,22 @@ import type { Measured } from "./measure.ts";
 /** Noise in given poses leaves this much doubt about the scale, however well the photos match. */
 const POSE_SPREAD = 0.015;
 /** In working pixels, what all points of a photo miss by together at best. */
-const SHARED_MISS = 0.12;
+const SHARED_MISS = 0.2;
 const BEYOND_DOUBT = [1, 3] as const;
 /** Poses whose scale is this far off, in log depth and in deviations, are in another unit. */
 const WIDE_MARGIN = { least: 0.45, deviations: 2.5 };
 
 /** `judged` is the mended shape in log depth, at the prediction's scale. `unit` is that of the motions, in the poses' own. */
 export function posedScale(
-  { swept, parallax, bend, givenMiss }: Measured,
+  { swept, bend, givenMiss }: Measured,
   judged: Float32Array,
   unit: number,
   { scale: believed, dated }: SoFar,
 ): { scale?: ScaleEvidence; note?: string } {
   const ratios = swept.depth.map((depth, i) => depth - judged[i]).filter((_, i) => swept.precision[i] > 0);
-  if (!believed || ratios.length === 0) return {};
+  if (!believed || !swept.parallax.some((pixels, i) => pixels * swept.precision[i] > 0)) return {};
   const measured = median(ratios) + Math.log(unit);
+  const parallax = median(swept.parallax.filter((pixels) => pixels > 0));
   const spread = Math.hypot(POSE_SPREAD, Math.hypot(SHARED_MISS, bend, givenMiss) / parallax);
   // A current model's scale is as likely to be right as poses that it differs from by no more than their own doubt.
   const centre = measured * Math.max(dated, ramp(Math.abs(measured) / spread, BEYOND_DOUBT));

@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { seededRandom } from "../../core/random.ts";
 import { project } from "../pose-fit.ts";
-import { adjust } from "./adjust.ts";
+import { adjust, appraise } from "./adjust.ts";
+import { bent } from "./bend.ts";
 import { projectionOf, startBundle } from "./bundle.ts";
 import { motionFromMatches, tracksOf } from "./from-matches.ts";
 import { moved, STILL, stepOf } from "./motion.ts";
@@ -49,4 +50,29 @@ it("finds the focal length, and the depths that a guess had wrong", () => {
   const bundle = adjust(start, tracks, { depth: 0.1, focal: 0.3 }, 10, 100);
   expect(Math.abs(bundle.camera.fx - 280)).toBeLessThan(10);
   expect(Math.max(...matches.map(({ depth }, k) => Math.abs(bundle.depth[k] - Math.log(depth))))).toBeLessThan(0.025);
+});
+
+it("tells a rolling shutter from a global one, and does not take its bend for depth", () => {
+  const motion = moved(STILL, [0.02, -0.1, 0.03, 0.3, 0.15, 0.1]);
+  const solved = (bend) => {
+    const matches = matchesFor(motion, 5).map((match) => ({ ...match, to: bent(camera, bend, match.to) }));
+    const tracks = tracksOf([[...matches, ...matches, ...matches, ...matches]]);
+    const start = adjust(startBundle({ camera, partners: [{ camera, motion }] }, tracks), tracks, { depth: 0.3 }, 4);
+    const slack = { depth: 0.3, bend: appraise(start, tracks, { depth: 0.3 }).bend };
+    const missOf = ({ depth }) => Math.max(...matches.map((match, k) => Math.abs(depth[k] - Math.log(match.depth))));
+    return { allowed: slack.bend, rigid: missOf(start), left: missOf(adjust(start, tracks, slack, 6)) };
+  };
+  expect(solved([0, 0, 0]).allowed).toBeLessThan(0.1);
+  const { allowed, rigid, left } = solved([0.008, 0.006, -0.01]);
+  expect(allowed).toBeGreaterThanOrEqual(1);
+  expect(left).toBeLessThan(rigid / 3);
+});
+
+it("finds the depths looser, the shorter the step", () => {
+  const [short, long] = [0.03, 0.3].map((step) => {
+    const motion = moved(STILL, [0, 0, 0, step, 0, 0]);
+    const tracks = tracksOf([matchesFor(motion, 2)]);
+    return appraise(startBundle({ camera, partners: [{ camera, motion }] }, tracks), tracks, { depth: 1 }).looseness;
+  });
+  expect(short).toBeGreaterThan(3 * long);
 });
