@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import { Command, Option } from "commander";
 import { PACKAGE_ROOT } from "../src/node/package-root.ts";
 import { posesVsColmap } from "./cases/against-colmap.ts";
+import { DECODING_CASES } from "./cases/against-decoders.ts";
 import { pickedPageVsEvaluate, reportVsPlain, servedPageVsEvaluate } from "./cases/against-evaluate.ts";
 import { evaluateVsNumpy, largeEvaluateVsNumpy, studyVsNumpy } from "./cases/against-numpy.ts";
 import { wasmVsOrt, webGpuVsOrt, webGpuVsStock } from "./cases/against-runtimes.ts";
@@ -22,6 +23,7 @@ const CASES: Record<string, Case> = {
   "served-set-vs-evaluate": servedPageVsEvaluate,
   "study-vs-numpy": studyVsNumpy,
   "poses-vs-colmap": posesVsColmap,
+  ...DECODING_CASES,
 };
 
 const FIGURES: Record<string, (data: string) => Promise<Figure[]>> = {

@@ -3,6 +3,12 @@ import type { DepthMap } from "../core/depth-map.ts";
 import { type Camera, resizeCamera } from "../geometry/camera.ts";
 import { largestStep } from "../geometry/surface.ts";
 
+/** The most that one pixel's depth may be of its neighbour's, even on a steady slope. */
+const STEEPEST_GROUND = 1.25;
+/** A slope is steady if it had this share of its steepness so many pixels before, which is further than an edge is smeared. */
+const STEADY = 0.7;
+const LOOK_BACK = 4;
+
 /** In glTF's axes: x right, y up, and the camera at the origin looking down −z. */
 export interface TornMesh {
   readonly positions: Float32Array;
@@ -31,9 +37,17 @@ export function tornMesh(depth: DepthMap, camera: Camera): TornMesh {
     }
     indices[corners++] = vertexOf[pixel];
   }
+  function joins(a: number, b: number): boolean {
+    const near = data[a] < data[b] ? a : b;
+    const far = a + b - near;
+    if (!(data[near] > 0 && data[far] < STEEPEST_GROUND * data[near])) return false;
+    if (data[far] < mostRatio * data[near]) return true;
+    // Ground that runs toward the horizon is as steep as an edge, but its inverse depth fell just as fast before.
+    const before = near + LOOK_BACK * (near - far);
+    return 1 / data[before + near - far] - 1 / data[before] > STEADY * (1 / data[near] - 1 / data[far]);
+  }
   function addIfWhole(a: number, b: number, c: number): void {
-    const nearest = Math.min(data[a], data[b], data[c]);
-    if (!(nearest > 0 && Math.max(data[a], data[b], data[c]) < mostRatio * nearest)) return;
+    if (!(joins(a, b) && joins(b, c) && joins(c, a))) return;
     addCorner(a);
     addCorner(b);
     addCorner(c);

@@ -27,6 +27,13 @@ test("the mesh tears at an edge, leaves out what floats there, and faces the cam
   }
 });
 
+test("ground stays whole toward the horizon, where it is as steep as an edge", () => {
+  const data = Float32Array.from({ length: 16 * 40 }, (_, i) => 100 / (8 + (i >> 4)));
+  const camera = { width: 16, height: 40, fx: 500, fy: 500, cx: 7.5, cy: -8 };
+  const { positions } = tornMesh({ ...camera, data }, camera);
+  expect(Math.min(...positions)).toBe(-12.5);
+});
+
 test("each vertex lies on the ray through its own place on the photo", () => {
   const { positions, uvs } = tornMesh(STEP, CAMERA);
   for (let vertex = 0; vertex < uvs.length / 2; vertex++) {

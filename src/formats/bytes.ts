@@ -39,6 +39,7 @@ export function sliceSource(source: Source, offset: number, size: number): Sourc
   return {
     path: source.path,
     size,
+    givesCopies: source.givesCopies,
     read: (start, end) => source.read(offset + Math.min(start, size), offset + Math.min(end, size)),
   };
 }

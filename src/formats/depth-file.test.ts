@@ -43,6 +43,11 @@ describe("each format gives its stored values, top row first, whatever the file 
     expect(await valuesOf(fixture("cubes-lzw.tiff"))).toEqual(Array.from({ length: 3600 }, (_, i) => i ** 3 % 65_521));
   });
 
+  test("PIZ with so many different words that its wavelet wraps", async () => {
+    const words = Uint32Array.from({ length: 32 * 1024 }, (_, i) => 0x3f80_0000 + 3 * Math.min(i, 20_000));
+    expect(await valuesOf(fixture("many-words.exr"))).toEqual(Array.from(new Float32Array(words.buffer)));
+  });
+
   test("lossy EXR", async () => {
     const errors = (await valuesOf(fixture("lossy.exr"))).map((value, i) => Math.abs(value / METRES[i] - 1));
     expect(Math.max(...errors)).toBeLessThan(0.03);

@@ -67,6 +67,21 @@ function nameAxes(shape: number[], bytes: boolean, columnMajor: boolean): string
   return isColour(fourth) ? "nhwc" : isColour(second) ? "nchw" : undefined;
 }
 
+/** An array in another order is copied in strips of this many columns, whose sources stay in the cache from row to row. */
+const STRIP = 256;
+
+function copyEvery(
+  source: Values,
+  from: number,
+  step: number,
+  target: Values,
+  to: number,
+  apart: number,
+  count: number,
+) {
+  for (let i = 0; i < count; i++) target[to + i * apart] = source[from + i * step];
+}
+
 /** One image of the stack, top row first, with its channels interleaved. */
 export async function readImage(source: Source, array: StoredArray, layout: Layout, index: number): Promise<Values> {
   const { width, height, channels, frames, axes } = layout;
@@ -85,9 +100,20 @@ export async function readImage(source: Source, array: StoredArray, layout: Layo
 
   const image = emptyLike(values, length);
   const start = inParts ? 0 : index * n;
-  for (let y = 0, out = 0; y < height; y++) {
-    for (let x = 0; x < width; x++) {
-      for (let channel = 0; channel < channels; channel++) image[out++] = values[start + y * h + x * w + channel * c];
+  for (let left = 0; left < width; left += STRIP) {
+    const count = Math.min(STRIP, width - left);
+    for (let y = 0; y < height; y++) {
+      for (let channel = 0; channel < channels; channel++) {
+        copyEvery(
+          values,
+          start + y * h + left * w + channel * c,
+          w,
+          image,
+          (y * width + left) * channels + channel,
+          channels,
+          count,
+        );
+      }
     }
   }
   return image;

@@ -1,7 +1,7 @@
 // MATLAB's MAT files.
-import { ascii, readExactly, sliceSource, viewOf } from "./bytes.ts";
+import { ascii, readAll, readExactly, sliceSource, viewOf } from "./bytes.ts";
 import { cutShort, damaged } from "./file-error.ts";
-import { inflatingSource } from "./inflate.ts";
+import { inflateExactly, inflatingSource } from "./inflate.ts";
 import { MAX_FILE_BYTES } from "./limits.ts";
 import type { Source } from "./source.ts";
 import { countValues, packedArray, type Slab, type StoredArray } from "./stored-array.ts";
@@ -35,11 +35,24 @@ export async function openMat(source: Source): Promise<StoredArray[]> {
     const element =
       kind === MATRIX
         ? sliceSource(source, offset, size + 8)
-        : inflatingSource(sliceSource(source, offset + 8, size), MAX_FILE_BYTES, "deflate");
+        : await compressedVariable(sliceSource(source, offset + 8, size), littleEndian);
     arrays.push(...(await describeVariable(element, littleEndian)));
     offset += 8 + size;
   }
   return arrays;
+}
+
+/** The host's zlib is far the faster, but cannot stop halfway, so it serves only a read of much of the variable. */
+async function compressedVariable(compressed: Source, littleEndian: boolean): Promise<Source> {
+  const stream = inflatingSource(compressed, MAX_FILE_BYTES, "deflate");
+  const size = 8 + viewOf(await readExactly(stream, 0, 8)).getUint32(4, littleEndian);
+  return {
+    ...stream,
+    async read(start, end) {
+      if (end - start <= Math.max(size / 4, DESCRIPTION_BYTES)) return stream.read(start, end);
+      return (await inflateExactly(compressed, await readAll(compressed), size)).subarray(start, end);
+    },
+  };
 }
 
 /** An array of real numbers, or those in a struct, as STRUCT.FIELD. A field is given its `path`, since it has no name. */

@@ -7,6 +7,8 @@ export interface Source {
   readonly size: number;
   /** Another program can open it by its path. */
   readonly isOnDisk?: boolean;
+  /** Each whole read fills a new buffer, which the reader may keep and change. */
+  readonly givesCopies?: boolean;
   /** The bytes from `start` up to `end`, or up to the file's end if that comes first. */
   read(start: number, end: number): Promise<Uint8Array>;
   /** Fills the bytes from `start` on, where the host can do that with no copy. Gives how many it filled. */

@@ -3,7 +3,7 @@ import { readExactly } from "./bytes.ts";
 import type { Exif } from "./exif.ts";
 import type { Source } from "./source.ts";
 import type { Values, ValueType } from "./stored-map.ts";
-import { bytesPerValue, valuesFromBytes } from "./values.ts";
+import { bytesPerValue, valuesFromBytes, valuesInPlace } from "./values.ts";
 
 /** One step along the slowest axis that is longer than 1. It is contiguous in the file. */
 export interface Slab {
@@ -69,6 +69,7 @@ export function packedArray(
     async read(slab) {
       const length = slab ? size / header.shape[slab.axis] : size;
       const bytes = await readExactly(source, offset + (slab?.index ?? 0) * length, length);
+      if (source.givesCopies && littleEndian) return valuesInPlace(bytes, header.type);
       return valuesFromBytes(bytes, header.type, littleEndian);
     },
   };

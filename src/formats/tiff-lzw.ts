@@ -5,33 +5,39 @@ const END = 257;
 const FIRST_STRING = 258;
 const TABLE_SIZE = 4096;
 
-/** TIFF 6.0's LZW, up to `limit` bytes. Each string of the table is a range of the output so far. */
+/** Where each string of the table starts in the output. It ends one byte after the start of the next. */
+const starts = new Int32Array(TABLE_SIZE + 1);
+
+/** TIFF 6.0's LZW, up to `limit` bytes. */
 export function decodeLzw(bytes: Uint8Array, limit: number): Uint8Array {
-  const output = new Uint8Array(limit);
-  const starts = new Uint32Array(TABLE_SIZE);
-  const lengths = new Uint32Array(TABLE_SIZE);
+  // Strings are copied four bytes at a time, so the last may run over.
+  const output = new Uint8Array(limit + TABLE_SIZE + 4);
+  const view = new DataView(output.buffer);
+  // The string that the next code starts. The code after that one completes it.
   let next = FIRST_STRING;
   let written = 0;
-  let previousLength = 0;
-  for (let bit = 0; written < limit; ) {
+  for (let at = 0, held = 0, heldBits = 0; written < limit; ) {
     // Codes widen one code earlier than the table needs.
-    const width = Math.min(32 - Math.clz32(next + (previousLength > 0 ? 1 : 0)), 12);
-    if (bit + width > bytes.length * 8) break;
-    const window = (bytes[bit >> 3] << 16) | (bytes[(bit >> 3) + 1] << 8) | bytes[(bit >> 3) + 2];
-    const code = (window >> (24 - width - (bit & 7))) & ((1 << width) - 1);
-    bit += width;
-    if (code === END) break;
+    const width = Math.min(32 - Math.clz32(next), 12);
+    for (; heldBits < width && at < bytes.length; heldBits += 8) held = (held << 8) | bytes[at++];
+    heldBits -= width;
+    const code = (held >> heldBits) & ((1 << width) - 1);
+    if (heldBits < 0 || code === END) break;
     if (code === CLEAR) {
-      [next, previousLength] = [FIRST_STRING, 0];
+      next = FIRST_STRING;
       continue;
     }
-    if (previousLength > 0 && next < TABLE_SIZE) {
-      starts[next] = written - previousLength;
-      lengths[next++] = previousLength + 1;
-    }
     if (code >= next) throw new Error("an LZW code is not in the table");
-    previousLength = code < CLEAR ? 1 : lengths[code];
-    for (let i = 0; i < previousLength; i++) output[written++] = code < CLEAR ? code : output[starts[code] + i];
+    if (next <= TABLE_SIZE) starts[next++] = written;
+    if (code < CLEAR) {
+      output[written++] = code;
+      continue;
+    }
+    const [from, last] = [starts[code], starts[code + 1]];
+    for (let i = 0; i < last - from; i += 4) view.setInt32(written + i, view.getInt32(from + i, true), true);
+    written += last - from;
+    // It may be the first byte that was just copied.
+    output[written++] = output[last];
   }
-  return output.subarray(0, written);
+  return output.subarray(0, Math.min(written, limit));
 }

@@ -1,4 +1,6 @@
 // The types of stored numbers, and arrays of them from bytes.
+import { BLOCK, SECOND } from "../core/simd/layout.ts";
+import { leftInBlock, simd } from "../core/simd/simd.ts";
 import type { Values, ValueType } from "./stored-map.ts";
 
 const PLAIN = {
@@ -33,10 +35,15 @@ export function emptyLike(values: Values, length: number): Values {
 export function valuesFromBytes(bytes: Uint8Array, type: ValueType, littleEndian = true): Values {
   const copy = new Uint8Array(bytes);
   if (!littleEndian) reverseEach(copy, bytesPerValue(type));
-  if (type === "float16") return widenHalves(new Uint16Array(copy.buffer));
-  if (type === "int64") return Float64Array.from(new BigInt64Array(copy.buffer), Number);
-  if (type === "uint64") return Float64Array.from(new BigUint64Array(copy.buffer), Number);
-  return new PLAIN[type](copy.buffer);
+  return valuesInPlace(copy, type);
+}
+
+/** Over the same memory where the type allows it. The bytes are little-endian, and fill their buffer. */
+export function valuesInPlace({ buffer }: Uint8Array, type: ValueType): Values {
+  if (type === "float16") return widenHalves(new Uint8Array(buffer), new Float32Array(buffer.byteLength / 2));
+  if (type === "int64") return Float64Array.from(new BigInt64Array(buffer), Number);
+  if (type === "uint64") return Float64Array.from(new BigUint64Array(buffer), Number);
+  return new PLAIN[type](buffer as ArrayBuffer);
 }
 
 export function reverseEach(bytes: Uint8Array, size: number): void {
@@ -49,18 +56,15 @@ export function reverseEach(bytes: Uint8Array, size: number): void {
   }
 }
 
-let halves: Float32Array | undefined;
+const HALVES = new Uint8Array(simd.memory.buffer, SECOND, 2 * BLOCK);
 
-function widenHalves(codes: Uint16Array): Float32Array {
-  halves ??= new Float32Array(65_536).map((_, code) => {
-    const exponent = (code >> 10) & 31;
-    const fraction = (code & 1023) / 1024;
-    const special = fraction ? Number.NaN : Number.POSITIVE_INFINITY;
-    const size =
-      exponent === 31 ? special : exponent === 0 ? fraction * 2 ** -14 : (1 + fraction) * 2 ** (exponent - 15);
-    return code >> 15 ? -size : size;
-  });
-  const values = new Float32Array(codes.length);
-  for (let i = 0; i < codes.length; i++) values[i] = halves[codes[i]];
+/** From little-endian bytes into `values`, which it gives. */
+export function widenHalves(bytes: Uint8Array, values: Float32Array): Float32Array {
+  for (let start = 0; start < bytes.length; start += HALVES.length) {
+    const part = bytes.subarray(start, start + HALVES.length);
+    HALVES.set(part);
+    simd.widenHalves(part.length / 2);
+    values.set(leftInBlock(0, part.length / 2), start / 2);
+  }
   return values;
 }

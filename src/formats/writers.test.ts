@@ -11,6 +11,7 @@ import { readPhoto } from "./photo.ts";
 import { encodeDepthPng, encodePng8, encodeStoredPng } from "./png-writer.ts";
 import { sourceFromBytes } from "./source.ts";
 import { fixtureBytes, METRES, PHOTO, SIZE, STORED } from "./testing/fixtures.ts";
+import { valuesFromBytes } from "./values.ts";
 
 const readBack = async (bytes: Uint8Array) => (await readStoredMap(sourceFromBytes("out", bytes))).values;
 const row = (...values: number[]) => ({ width: values.length, height: 1, data: Float32Array.from(values) });
@@ -27,6 +28,16 @@ test("floats survive NPY, NPZ and PFM", async () => {
     }
   });
   await fc.assert(property, { seed: 1, numRuns: 30 });
+});
+
+test("every half float is widened exactly", () => {
+  const codes = Uint16Array.from({ length: 65_536 }, (_, code) => code);
+  const expected = Array.from(codes, (code) => {
+    const [exponent, fraction] = [(code >> 10) & 31, (code & 1023) / 1024];
+    const finite = exponent === 0 ? fraction * 2 ** -14 : (1 + fraction) * 2 ** (exponent - 15);
+    return (code >> 15 ? -1 : 1) * (exponent < 31 ? finite : fraction ? Number.NaN : Number.POSITIVE_INFINITY);
+  });
+  expect(Array.from(valuesFromBytes(new Uint8Array(codes.buffer), "float16"))).toEqual(expected);
 });
 
 test("text in an NPZ is a NumPy string, which loads without pickle", () => {

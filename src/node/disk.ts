@@ -57,6 +57,7 @@ function stat(path: string): BigIntStats {
 
 class DiskSource implements Source {
   readonly isOnDisk = true;
+  readonly givesCopies = true;
 
   constructor(
     readonly path: string,

@@ -43,7 +43,7 @@ export function depthExport(inspection: Inspection, job: DepthJob, format: MapFo
     async make({ signal }) {
       const { bytes, coding } = await (output.enlarge ? setWorkers : frameWorker).depthFile(signal, { ...job, output });
       // A PNG does not carry its unit.
-      if (coding) showMessage(`${file}: ${coding}.`);
+      if (coding) showMessage(`${file} ${job.inMetres ? "has" : "runs from black to white, with"} ${coding}.`);
       return bytes;
     },
   };

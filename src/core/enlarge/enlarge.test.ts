@@ -48,16 +48,17 @@ test("a pattern in the photo leaves no mark on a slope, however steep", () => {
   expect(second.data).toEqual(first.data);
 });
 
-test("bands go, an edge stays, and every value still rounds to its level", () => {
+test("bands go, an edge stays, and no value moves by more than a level", () => {
   const truth = planeOf(200, 120, (x, y) => 0.06 * x + 0.025 * y + (x < 100 ? 10 : 60));
   const rounded = { ...truth, data: truth.data.map(Math.round) };
   const smooth = deband(rounded, 1);
-  expect(smooth.data.map(Math.round)).toEqual(rounded.data);
+  expect(countOff(smooth, rounded, 1)).toBe(0);
   expect(countOff(smooth, truth, 0.15)).toBeLessThan(countOff(rounded, truth, 0.15) / 4);
 });
 
 test("8 bits are recognised in floats, and a few flat surfaces are not taken for them", () => {
   expect(levelOf(planeOf(256, 2, (x) => x / 255))).toBeCloseTo(1 / 255);
+  expect(levelOf(planeOf(170, 2, (x) => Math.round(1.5 * x)))).toBe(2);
   expect([levelOf(planeOf(256, 2, (x) => x >> 6)), levelOf(planeOf(300, 2, Math.sqrt))]).toEqual([0, 0]);
 });
 

@@ -20,7 +20,7 @@ const LEAST_SIDE = 256;
 export interface EnlargeOptions {
   /** The values are distances, so an edge is a share of the value. Otherwise it is a share of their range. */
   readonly inMetres: boolean;
-  /** How far apart the levels lie that the values were rounded to. By default the values themselves tell. */
+  /** How far apart the levels lie that the values were rounded to. Where the values show a coarser rounding, that counts. */
   readonly level?: number;
   /** By default it is the photo's. */
   readonly size?: Size;
@@ -29,7 +29,8 @@ export interface EnlargeOptions {
 const longer = ({ width, height }: Size) => Math.max(width, height);
 
 export function enlargeToPhoto(map: Plane, photo: Photo, options: EnlargeOptions): Plane {
-  const { inMetres, level = levelOf(map), size = photo } = options;
+  const { inMetres, size = photo } = options;
+  const level = Math.max(options.level ?? 0, levelOf(map));
   const [low, high] = extentOf(map.data);
   const floor = Math.max(inMetres ? 0 : EDGE_SHARE * (high - low), 2 * level, Number.MIN_VALUE);
   const leastStep: LeastStep = inMetres ? (value) => Math.max(EDGE_SHARE * value, floor) : () => floor;

@@ -52,6 +52,12 @@ interface Loops {
   unfilterStripe(width: number, isFirst: boolean): void;
   /** Leaves a row of float32 at `COVARIANCES` for each of the `SPOTS`, with one number for each of the `MEMBERS`. */
   covariances(spots: number, members: number, withTrend: boolean): void;
+  /** In the first block: makes each byte the sum of those up to it, each less 128, and of `before`. */
+  sumDifferences(count: number, before: number): void;
+  /** Leaves in the first block the second's first `count` bytes, each followed by the one that lies `count` after it. */
+  interleaveBytes(count: number): void;
+  /** Leaves the second block's half floats in the first, as float32. */
+  widenHalves(count: number): void;
   /** At `DESCRIPTORS`: leaves one's distance from each of the first `count` in the first block, as int32. */
   differingBits(one: number, count: number): void;
 }

@@ -19,6 +19,11 @@ export function pixelBytes(channels: readonly Channel[]): number {
   return channels.reduce((sum, { type }) => sum + bytesPerValue(type), 0);
 }
 
+/** Of one pixel, in the channels that come before this one. */
+export function bytesBefore(channels: readonly Channel[], channel: Channel): number {
+  return pixelBytes(channels.slice(0, channels.indexOf(channel)));
+}
+
 /** The chunks of the image at full size, from the top left, whatever their order in the file. */
 export async function readChunks(source: Source, part: ExrPart): Promise<Chunk[]> {
   const columns = Math.ceil(part.width / part.chunk.width);

@@ -1,11 +1,11 @@
 // EXR's DWA compression: its lossless channels, and a check of the lossy ones.
-import { ascii, joinBytes, viewOf } from "../bytes.ts";
+import { ascii, viewOf } from "../bytes.ts";
 import { damaged } from "../file-error.ts";
 import { inflateAtMost, inflateExactly } from "../inflate.ts";
 import type { Source } from "../source.ts";
-import { type Chunk, pixelBytes } from "./chunks.ts";
-import type { Channel, ExrPart } from "./header.ts";
-import { huffmanHolds } from "./huffman.ts";
+import { bytesBefore, type Chunk, pixelBytes } from "./chunks.ts";
+import type { Channel } from "./header.ts";
+import { decodeHuffman } from "./huffman.ts";
 
 /** A chunk starts with eleven 64-bit numbers. The rules for the channels follow, and then four streams. */
 const SIZES_BYTES = 88;
@@ -16,29 +16,23 @@ export function isLosslessInDwa({ name, type }: Channel): boolean {
   return suffix !== "A" && (type === "uint32" || !["R", "G", "B", "Y", "BY", "RY"].includes(suffix));
 }
 
-/** The chunk with that channel alone, not compressed. */
-export async function losslessDwaChunk(source: Source, part: ExrPart, chunk: Chunk, wanted: Channel): Promise<Chunk> {
-  const { data, width, height, rawSize } = chunk;
-  const bytesBefore = (channels: readonly Channel[]) => pixelBytes(channels.slice(0, channels.indexOf(wanted)));
-  const rowBytes = width * pixelBytes([wanted]);
-  if (data.length === rawSize) {
-    const starts = Array.from(
-      { length: height },
-      (_, y) => (y * rawSize) / height + width * bytesBefore(part.channels),
-    );
-    return { ...chunk, data: joinBytes(starts.map((start) => data.subarray(start, start + rowBytes))) };
-  }
-  const lossless = part.channels.filter(isLosslessInDwa);
-  const planes = await inflateExactly(source, streamsOf(source, chunk).lossless, width * height * pixelBytes(lossless));
-  const offset = width * height * bytesBefore(lossless);
-  return { ...chunk, data: planes.subarray(offset, offset + rowBytes * height) };
+/** The wanted channels' bytes. */
+export async function losslessDwaPlanes(
+  source: Source,
+  chunk: Chunk,
+  channels: readonly Channel[],
+  wanted: readonly Channel[],
+) {
+  const [lossless, pixels] = [channels.filter(isLosslessInDwa), chunk.width * chunk.height];
+  const planes = await inflateExactly(source, streamsOf(source, chunk).lossless, pixels * pixelBytes(lossless));
+  return wanted.map((channel) => planes.subarray(pixels * bytesBefore(lossless, channel)));
 }
 
-/** three.js trusts every size in a chunk, and inflates without a bound. */
+/** three.js trusts every size in a chunk, inflates without a bound, and never returns from a Huffman stream that holds too much. */
 export async function checkLossyDwaChunk(source: Source, chunk: Chunk): Promise<void> {
   if (chunk.data.length === chunk.rawSize) return;
   const { dc, alpha, ac, acCount, acIsZlib, limit } = streamsOf(source, chunk);
-  if (!acIsZlib && ac.length > 0 && !huffmanHolds(ac, acCount)) throw damaged(source, "a DWA chunk is not valid");
+  if (!acIsZlib && ac.length > 0 && !decodeHuffman(ac, acCount)) throw damaged(source, "a DWA chunk is not valid");
   for (const stream of acIsZlib ? [dc, alpha, ac] : [dc, alpha])
     if (stream.length > 0) await inflateAtMost(source, stream, limit);
 }

@@ -3,7 +3,7 @@ import { checkBytes } from "../limits.ts";
 import type { Source } from "../source.ts";
 import type { StoredArray } from "../stored-array.ts";
 import { pixelBytes } from "./chunks.ts";
-import { decodeChannel } from "./decode.ts";
+import { decodeChannels } from "./decode.ts";
 import { readParts } from "./header.ts";
 
 /** What renderers call their depth pass, the surest name first. */
@@ -20,16 +20,18 @@ export async function openExr(source: Source, head: Uint8Array): Promise<StoredA
       key: qualified(channel.name),
       shape: [height, width],
       type: channel.type,
-      read: () => decodeChannel(source, part, channel),
+      read: async () => (await decodeChannels(source, part, [channel]))[0],
     }));
-    const colours = ["R", "G", "B"].flatMap((name) => single.filter(({ key }) => key === name));
+    const colours = ["R", "G", "B"].flatMap((name) => channels.filter((channel) => qualified(channel.name) === name));
     if (colours.length < 3) return single;
 
     async function read() {
+      const [red, green, blue] = await decodeChannels(source, part, colours);
       const rgb = new Float32Array(width * height * 3);
-      for (const [channel, colour] of colours.entries()) {
-        const plane = await colour.read();
-        for (let i = 0; i < plane.length; i++) rgb[i * 3 + channel] = plane[i];
+      for (let i = 0; i < red.length; i++) {
+        rgb[3 * i] = red[i];
+        rgb[3 * i + 1] = green[i];
+        rgb[3 * i + 2] = blue[i];
       }
       return rgb;
     }

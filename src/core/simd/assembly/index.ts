@@ -5,6 +5,7 @@ export { sumByPlace } from "./breakdown";
 export { scoreClamped } from "./clamped-score";
 export { covariances } from "./covariances";
 export { predictErrors } from "./errors";
+export { interleaveBytes, sumDifferences, widenHalves } from "./exr";
 export { differingBits } from "./hamming";
 export { scoreLines } from "./line-scores";
 export { countKnown, dropEqual, keepBetween } from "./masks";
