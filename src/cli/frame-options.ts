@@ -15,7 +15,7 @@ export function numbersIn(text: string, usage: string, fits: (numbers: number[])
 }
 
 /** A list would be taken for a repeated flag, so it travels in an object. */
-export function missingCodes(text: string): { list: number[] } {
+function missingCodes(text: string): { list: number[] } {
   return { list: text === "none" ? [] : numbersIn(text, 'numbers with commas between, or "none"') };
 }
 
@@ -97,6 +97,12 @@ export function withFrameOptions(command: Command, roles: readonly Exclude<FlagR
     }
   }
   return command;
+}
+
+/** One of the prediction's flags, for a command that reads one file. */
+export function predictionOption(name: keyof typeof MAP_FLAGS): Option {
+  const { value, help, parse } = MAP_FLAGS[name];
+  return new Option(`${flagFor("prediction", name)} <${value}>`, help).argParser((text): unknown => parse(text));
 }
 
 /** One role's options, for each of `count` models. Flags that were not given are left out. */

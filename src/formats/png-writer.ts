@@ -81,7 +81,7 @@ export function encodeDepthPng({ width, height, data }: Plane, unit = 1000): Uin
       const [value, least, most] = [data[i], 1 / unit, LARGEST_DEPTH / unit].map((x) => Number(x.toPrecision(5)));
       throw new InputError(
         `The value ${value} does not fit a 16-bit PNG at ${unit} units a metre, which holds ${least} to ${most}. ` +
-          "Save it as NPY, EXR or TIFF, or with another unit.",
+          "Save it as NPY, EXR or TIFF, or with another unit, as --out-unit 256 does.",
       );
     }
     samples[i] = stored;

@@ -73,6 +73,13 @@ test("--enlarge takes the photo's size, and needs the photo", async () => {
   });
 });
 
+test("a map of another shape than its photo is asked about, and the flag that is offered works", async () => {
+  const square = encodeNpy({ width: 12, height: 12, data: floor().data.slice(0, 144) });
+  const flags = ["--enlarge", "--rgb", join(tempFolder({ "a.png": photoPng() }), "a.png")];
+  expect((await convert(square, "out.npy", ...flags)).stderr).toContain("--pred-placement stretch");
+  expect((await convert(square, "out.npy", ...flags, "--pred-placement", "stretch")).values).toHaveLength(32 * 24);
+});
+
 test("--out-size makes up no depth between two surfaces", async () => {
   expect((await convert(npy(row(2, 2, 2, 8, 8, 8, 8, 8)), "out.npy", "--out-size", "4")).values).toEqual([2, 8, 8, 8]);
 });

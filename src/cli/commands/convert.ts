@@ -4,8 +4,6 @@ import type { Plane } from "../../core/depth-map.ts";
 import { InputError } from "../../core/input-error.ts";
 import { FrameLoader } from "../../dataset/frame-loader.ts";
 import { describeQuestion } from "../../dataset/loaded-frame.ts";
-import { SOURCES } from "../../dataset/meaning/sources.ts";
-import { KINDS } from "../../dataset/options.ts";
 import { metadataPaths } from "../../dataset/pairing/contents.ts";
 import { extensionOf } from "../../dataset/pairing/paths.ts";
 import { reviewSet } from "../../dataset/review.ts";
@@ -23,8 +21,8 @@ import { Outputs } from "../../node/outputs.ts";
 import { madeMap } from "../../pipeline/made-map.ts";
 import { type MadeMap, outputMap } from "../../pipeline/map-output.ts";
 import { DEFAULT_PLAN } from "../../pipeline/plan.ts";
-import { mapOptionsFrom, missingCodes, yesOrNo } from "../frame-options.ts";
-import { oneOf, overwriteOption, positiveNumber, wholeNumber } from "../options.ts";
+import { mapOptionsFrom, predictionOption } from "../frame-options.ts";
+import { overwriteOption, positiveNumber, wholeNumber } from "../options.ts";
 import { type OutputFlags, withOutputOptions } from "../output-options.ts";
 import { tell } from "../terminal.ts";
 
@@ -40,6 +38,8 @@ interface Flags extends OutputFlags {
 
 const FORMATS = [...MAP_FORMATS, "npz", "pfm"] as const;
 type Format = (typeof FORMATS)[number];
+
+const READING_FLAGS = ["unit", "kind", "source", "missing", "reversed", "placement", "turn", "flip", "mask"] as const;
 
 export function convertCommand(): Command {
   const meaning = (flags: string, help: string) => new Option(flags, help).conflicts("raw");
@@ -57,12 +57,8 @@ export function convertCommand(): Command {
     .addOption(meaning("--rgb <file>", "the photo, for --enlarge"))
     .option("--key <name>", "the array or channel to take from a container")
     .option("--frame <N>", "the map to take from a stack, from 1", wholeNumber)
-    .addOption(meaning("--pred-unit <N>", "the file's stored values per metre").argParser(positiveNumber))
-    .addOption(meaning("--truth-unit <N>", "the same").argParser(positiveNumber).conflicts("predUnit"))
-    .addOption(meaning("--pred-kind <kind>", `what the values are: ${KINDS.join(", ")}`).argParser(oneOf(KINDS)))
-    .addOption(meaning("--pred-source <name>", "what wrote the file").choices(Object.keys(SOURCES)))
-    .addOption(meaning("--pred-reversed <yes|no>", "whether the values count from the top").argParser(yesOrNo))
-    .addOption(meaning("--pred-missing <codes>", 'stored values that mean missing, or "none"').argParser(missingCodes));
+    .addOption(meaning("--truth-unit <N>", "as --pred-unit").argParser(positiveNumber).conflicts("predUnit"));
+  for (const name of READING_FLAGS) command.addOption(predictionOption(name).conflicts("raw"));
   return withOutputOptions(command, "the format, for a name with none of those endings")
     .addOption(overwriteOption())
     .action(convert);
