@@ -4,10 +4,11 @@ import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { Photo } from "../core/depth-map.ts";
 import { resizePhoto } from "../core/resample.ts";
+import { foldLinears } from "./fold-linears.ts";
 import type { Filter, Kernels, Maps, TransformerLayer } from "./kernels/kernels.ts";
 import type { HostMaps } from "./kernels/pass.ts";
 import type { Weights } from "./safetensors.ts";
-import { createLayer, foldLinears, readLayer } from "./transformer-layer.ts";
+import { createLayer, readLayer } from "./transformer-layer.ts";
 
 const positive = z.int().positive();
 

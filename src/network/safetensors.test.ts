@@ -23,12 +23,21 @@ describe("readSafetensors", () => {
     }
   });
 
-  it("reads half floats, subnormals included", () => {
-    const halves = file(
-      { w: { dtype: "F16", shape: [5], data_offsets: [0, 10] } },
-      Uint16Array.of(0x3c00, 0xc100, 0x0001, 0x0400, 0x7bff),
+  const readHalves = (bits: readonly number[]) =>
+    read(
+      file({ w: { dtype: "F16", shape: [bits.length], data_offsets: [0, 2 * bits.length] } }, Uint16Array.from(bits)),
     );
-    expect([...read(halves)]).toEqual([1, -2.5, 2 ** -24, 2 ** -14, 65504]);
+
+  it("reads every finite half float, subnormals included, and refuses the others", () => {
+    expect([...readHalves([0x3c00, 0xc100, 0x0001, 0x0400, 0x7bff])]).toEqual([1, -2.5, 2 ** -24, 2 ** -14, 65504]);
+    const finite = Array.from({ length: 2 ** 16 }, (_, bits) => bits).filter((bits) => (bits & 0x7c00) !== 0x7c00);
+    const values = finite.map((bits) => {
+      const [sign, exponent, fraction] = [bits >> 15 ? -1 : 1, (bits >> 10) & 31, bits & 1023];
+      return sign * ((exponent ? 1024 : 0) + fraction) * 2 ** (Math.max(exponent, 1) - 25);
+    });
+    expect([...readHalves(finite)]).toEqual(values);
+    for (const bits of [0x7c00, 0xfc00, 0x7e00]) expect(() => readHalves([0, 0, bits])).toThrow("NaN or Infinity");
+    expect([...readHalves([0x3c00])]).toEqual([1]);
   });
 
   it("calls a file cut wherever it was cut", () => {

@@ -1,6 +1,8 @@
 // Reads weights from a safetensors file.
 import { z } from "zod";
 import { InputError } from "../core/input-error.ts";
+import { inBlocks, simd } from "../core/simd/simd.ts";
+import { widenHalves } from "../formats/values.ts";
 
 /** The tensors of one file. Each is decoded when it is asked for. */
 export interface Weights {
@@ -18,8 +20,9 @@ const tensorsSchema = z.record(
 );
 
 const DECODERS = new Map([
-  ["F32", { bytes: 4, decode: (data: ArrayBuffer) => new Float32Array(data) }],
-  ["F16", { bytes: 2, decode: decodeHalves }],
+  // The copy also aligns the data, which the format does not promise.
+  ["F32", { bytes: 4, decode: (data: Uint8Array) => new Float32Array(new Uint8Array(data).buffer) }],
+  ["F16", { bytes: 2, decode: (data: Uint8Array) => widenHalves(data, new Float32Array(data.length / 2)) }],
 ]);
 
 export function readSafetensors(bytes: Uint8Array, fileName: string): Weights {
@@ -43,13 +46,8 @@ export function readSafetensors(bytes: Uint8Array, fileName: string): Weights {
       if (offsets[1] - offsets[0] !== shape.reduce((size, side) => size * side, decoder.bytes)) {
         throw fault(`the length of tensor "${name}" does not fit its shape, so the file is damaged.`);
       }
-      // The copy also aligns the data, which the format does not promise.
-      const values = decoder.decode(
-        new Uint8Array(bytes.subarray(dataStart + offsets[0], dataStart + offsets[1])).buffer,
-      );
-      for (let i = 0; i < values.length; i++) {
-        if (!Number.isFinite(values[i])) throw fault(`tensor "${name}" holds ${values[i]}.`);
-      }
+      const values = decoder.decode(bytes.subarray(dataStart + offsets[0], dataStart + offsets[1]));
+      if (!areFinite(values)) throw fault(`tensor "${name}" holds NaN or Infinity.`);
       return values;
     },
   };
@@ -78,20 +76,11 @@ function parseTensors(header: string) {
   }
 }
 
-let everyHalf: Float32Array | undefined;
-
-function decodeHalves(data: ArrayBuffer): Float32Array {
-  everyHalf ??= Float32Array.from({ length: 2 ** 16 }, (_, bits) => fromHalf(bits));
-  const [table, halves] = [everyHalf, new Uint16Array(data)];
-  const values = new Float32Array(halves.length);
-  for (let i = 0; i < halves.length; i++) values[i] = table[halves[i]];
-  return values;
-}
-
-function fromHalf(bits: number): number {
-  const exponent = (bits >> 10) & 0x1f;
-  const fraction = bits & 0x3ff;
-  const sign = bits & 0x8000 ? -1 : 1;
-  if (exponent === 0x1f) return fraction ? Number.NaN : sign * Number.POSITIVE_INFINITY;
-  return sign * (exponent ? (1024 + fraction) * 2 ** (exponent - 25) : fraction * 2 ** -24);
+function areFinite(values: Float32Array): boolean {
+  let finite = 0;
+  inBlocks([values], (count) => {
+    simd.keepBetween(count, Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY, 1);
+    finite += simd.countKnown(count);
+  });
+  return finite === values.length;
 }

@@ -1,22 +1,7 @@
 // One layer of the photo encoder.
-import type { FilterWeights, Kernels, LayerWeights, TransformerLayer } from "./kernels/kernels.ts";
+import { foldLinears } from "./fold-linears.ts";
+import type { Kernels, LayerWeights, TransformerLayer } from "./kernels/kernels.ts";
 import type { Weights } from "./safetensors.ts";
-
-/** In floats. */
-const CACHE_LINE = 16;
-
-/** In PyTorch's [outputs, inputs] order. */
-interface Linear {
-  readonly weight: Float32Array;
-  readonly bias: Float32Array;
-  /** Multiplies each output. */
-  readonly after?: Float32Array;
-}
-
-interface Norm {
-  readonly gain: Float32Array;
-  readonly offset: Float32Array;
-}
 
 export function readLayer(weights: Weights, index: number, width: number, heads: number): LayerWeights {
   const prefix = `encoder.layer.${index}`;
@@ -39,35 +24,6 @@ export function readLayer(weights: Weights, index: number, width: number, heads:
     expand: foldLinears([linear("mlp.fc1", hidden, width)], norm("norm2")),
     contract: foldLinears([linear("mlp.fc2", width, hidden, vector("layer_scale2.lambda1"))]),
   };
-}
-
-/** Layers that read the same input as one filter, with their outputs side by side. */
-export function foldLinears(linears: readonly Linear[], before?: Norm): FilterWeights {
-  const inputs = linears[0].weight.length / linears[0].bias.length;
-  const outputs = linears.reduce((sum, { bias }) => sum + bias.length, 0);
-  const kernel = new Float32Array(inputs * outputs);
-  const folded = new Float32Array(outputs);
-  const { gain = new Float32Array(inputs).fill(1), offset = new Float32Array(inputs) } = before ?? {};
-  let column = 0;
-  for (const { weight, bias, after = new Float32Array(bias.length).fill(1) } of linears) {
-    for (let o = 0; o < bias.length; o++) folded[column + o] = (bias[o] + dot(weight, o * inputs, offset)) * after[o];
-    // A few outputs at a time, so that both the reads and the writes stay in the cache.
-    for (let first = 0; first < bias.length; first += CACHE_LINE) {
-      const end = Math.min(first + CACHE_LINE, bias.length);
-      for (let i = 0; i < inputs; i++) {
-        const row = i * outputs + column;
-        for (let o = first; o < end; o++) kernel[row + o] = weight[o * inputs + i] * after[o] * gain[i];
-      }
-    }
-    column += bias.length;
-  }
-  return { kernel, shape: [1, 1, inputs, outputs], bias: folded, stride: 1 };
-}
-
-function dot(matrix: Float32Array, start: number, vector: Float32Array): number {
-  let sum = 0;
-  for (let i = 0; i < vector.length; i++) sum += matrix[start + i] * vector[i];
-  return sum;
 }
 
 export function createLayer(kernels: Kernels, weights: LayerWeights, heads: number): TransformerLayer {

@@ -59,6 +59,14 @@ test("it serves the page, the weights and the encoder on 127.0.0.1, isolated fro
   });
 });
 
+test("weights that are trained meanwhile are listed at the next visit", async () => {
+  const { folder, url } = await serve([]);
+  for (const weights of ["first", "retrained"]) {
+    writeFileSync(join(folder, "model/dedn.safetensors"), weights);
+    expect(await (await fetch(`${url}weights/parts.json`)).text()).toContain(sha256(weights));
+  }
+});
+
 test("without the encoder it still serves the page", async () => {
   const { statusOf } = await serve([], false);
   expect([await statusOf("/encoder/parts.json"), await statusOf("/")]).toEqual([404, 200]);

@@ -1,6 +1,6 @@
 // The local server: the page, the model and the files that the user named, and nothing else.
 import { once } from "node:events";
-import { readFile } from "node:fs/promises";
+import { readFile, stat } from "node:fs/promises";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { basename, dirname, resolve } from "node:path";
@@ -35,11 +35,17 @@ export function siteHandler({ page, weights, encoder, files }: Site) {
     files: files.map(({ path, size }, i) => ({ path, size, url: `files/${i}` })),
   });
   const published: Record<string, Map<string, Uint8Array> | undefined> = {};
-  /** Each listing reads the file anew, so a reload of the page picks up weights that were trained meanwhile. */
+  const stamps: Record<string, string | undefined> = {};
+  /** A file that has changed is read anew, so a reload of the page picks up weights that were trained meanwhile. */
   async function modelPart(folder: string, name: string): Promise<Uint8Array | undefined> {
     if (name === PARTS_LIST) {
       const file = folder === "weights" ? resolve(weights, MODEL_FILES.weights) : await encoder();
-      published[folder] = file ? await readFile(file).then(publishParts, () => undefined) : undefined;
+      const stats = file ? await stat(file).catch(() => undefined) : undefined;
+      const stamp = stats && [file, stats.ino, stats.size, stats.ctimeMs].join();
+      if (stamp !== stamps[folder] || !published[folder]) {
+        published[folder] = file ? await readFile(file).then(publishParts, () => undefined) : undefined;
+        stamps[folder] = stamp;
+      }
     }
     return published[folder]?.get(name);
   }

@@ -94,3 +94,13 @@ export const DISTANCE_BINS = 22;
 /** For each bin, flat and then at an edge: the pixels, their AbsRel, their error and a spare, as float64. */
 export const PLACE_SUMS = OWN_ROW + 4 * BLOCK + 16;
 export const PLACE_LANES = PLACE_SUMS + 2 * DISTANCE_BINS * 32;
+
+/** Weights are folded in square tiles of this side: outputs × inputs as they are stored, and then turned over. */
+export const FOLD = 192;
+export const FOLD_FROM = STRIPE_DATA;
+export const FOLD_TO = FOLD_FROM + 4 * FOLD * FOLD;
+/** A float32 for each input, twice, and then for each output, twice. */
+export const FOLD_GAINS = FOLD_TO + 4 * FOLD * FOLD;
+export const FOLD_OFFSETS = FOLD_GAINS + 4 * FOLD;
+export const FOLD_SCALES = FOLD_OFFSETS + 4 * FOLD;
+export const FOLD_DOTS = FOLD_SCALES + 4 * FOLD;

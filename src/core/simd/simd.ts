@@ -58,6 +58,8 @@ interface Loops {
   interleaveBytes(count: number): void;
   /** Leaves the second block's half floats in the first, as float32. */
   widenHalves(count: number): void;
+  /** Leaves weight · scale · gain at `FOLD_TO`, and each output's sum of weight · scale · offset at `FOLD_DOTS`. */
+  foldTile(): void;
   /** At `DESCRIPTORS`: leaves one's distance from each of the first `count` in the first block, as int32. */
   differingBits(one: number, count: number): void;
 }

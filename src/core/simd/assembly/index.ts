@@ -15,3 +15,4 @@ export { unfilterStripe } from "./png";
 export { mixRows, stretchRows } from "./resize";
 export { greatest, least, sumProducts } from "./summaries";
 export { mixColumns, spreadBytes, spreadFloats } from "./triangle";
+export { foldTile } from "./weights";
