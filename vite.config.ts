@@ -47,6 +47,8 @@ export default defineConfig({
     target: "es2023",
     // The page's policy allows no data: URL.
     assetsInlineLimit: 0,
+    // Vite never asks again for a part's styles that have failed to load.
+    cssCodeSplit: false,
     chunkSizeWarningLimit: 2000,
     rolldownOptions: { checks, output: { banner } },
   },

@@ -58,6 +58,32 @@ test("every tiling of every kernel gives tfjs's numbers, and so does a replayed 
   expect(await worker.evaluate(() => inWorker.replaysAgainstEager())).toEqual(Array(8).fill(0));
 });
 
+test("the kernels for hardware give WASM's numbers in whole passes, and the start-up check runs each", async ({
+  page,
+}) => {
+  test.slow();
+  const { worker } = await openOnSmallestGrid(page, "");
+  const wasm = await page.evaluate(() => inPage.detect("one photo"));
+  await worker.evaluate(() => inWorker.passForHardware());
+  await page.evaluate(() => inPage.reload());
+  expect(await page.evaluate(() => inPage.statuses[1])).toMatchObject({ reason: "WebGPU runs on a stand-in." });
+  const gpu = await page.evaluate(() => inPage.detect("one photo"));
+  expect(largestDifference(gpu.centre, wasm.centre)).toBeLessThan(TOLERANCE);
+  expect(largestDifference(gpu.scale, wasm.scale)).toBeLessThan(TOLERANCE);
+
+  await page.evaluate(() => inPage.detect("posed views"));
+  const all = await worker.evaluate(() => inWorker.takeShaders());
+  await worker.evaluate(() => inWorker.start());
+  expect(await worker.evaluate(() => inWorker.takeShaders())).toEqual(all);
+  expect(all.filter((key) => key.startsWith("filter"))).toHaveLength(9);
+});
+
+test("a GPU that gets only its largest tile wrong is passed over", async ({ page }) => {
+  const { worker } = await openOnSmallestGrid(page, "");
+  await worker.evaluate(() => inWorker.passForHardware({ faultyTile: 0 }));
+  expect(await worker.evaluate(() => inWorker.start())).toMatch(/not used: it gave a wrong answer .* convolution/);
+});
+
 test("a device that is lost or fails during a run is rebuilt, and the run finishes", async ({ page }) => {
   const { worker } = await openOnSmallestGrid(page, "webgpu");
   const before = await page.evaluate(() => inPage.detect("one photo"));

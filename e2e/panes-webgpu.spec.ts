@@ -1,7 +1,9 @@
 // The panes on WebGPU.
+import { TOO_NEAR } from "../src/export/colour-maps.ts";
 import { expectDrawsRight } from "./testing/draws-right.ts";
-import { expect, test } from "./testing/page.ts";
-import { chooseLayer, drawn, expectColour, picture, WALL } from "./testing/pictures.ts";
+import { expect, openFiles, test } from "./testing/page.ts";
+import { BOX, chooseLayer, drawn, expectColour, picture, WALL } from "./testing/pictures.ts";
+import { scene } from "./testing/scene.ts";
 
 test.use({
   launchOptions: {
@@ -24,3 +26,21 @@ test("WebGPU draws the right colours", async ({ page }) => {
   await page.getByRole("slider", { name: "Threshold" }).fill("0.3");
   expect(await submitted).toBe(true);
 });
+
+for (const [fault, script] of Object.entries({
+  throws: "GPUCanvasContext.prototype.getCurrentTexture = () => { throw new Error('Canvas not configured') }",
+  "only reports an error": "GPURenderPassEncoder.prototype.setPipeline = () => {}",
+  "cannot compile": `const { createShaderModule } = GPUDevice.prototype;
+    GPUDevice.prototype.createShaderModule = function () { return createShaderModule.call(this, { code: "" }) }`,
+})) {
+  test(`where WebGPU ${fault}, WebGL 2 draws`, async ({ page }) => {
+    await page.route("**/render.worker*", async (route) => {
+      const response = await route.fetch();
+      await route.fulfill({ response, body: `{${script}};\n${await response.text()}` });
+    });
+    await page.goto("/?renderer=webgpu&backend=wasm");
+    await openFiles(page, scene().all);
+    await chooseLayer(page, 4, "True classes");
+    await expectColour(picture(page, "True classes"), BOX, TOO_NEAR);
+  });
+}

@@ -25,6 +25,7 @@ type Views = keyof typeof REQUESTS;
 
 const network = {
   statuses,
+  reload: () => inference.reload(undefined),
 
   async detect(request: Views | DetectRequest) {
     const { field, evidence } = await inference.detect(

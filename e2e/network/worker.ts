@@ -4,9 +4,11 @@ import * as tf from "@tensorflow/tfjs-core";
 import sweepUrl from "../../src/geometry/fixtures/sweep.safetensors?url";
 import { sweep } from "../../src/geometry/plane-sweep.ts";
 import { sweepFixture } from "../../src/geometry/testing/sweep-fixture.ts";
+import { startBackend } from "../../src/network/backends.ts";
 import type { RecordingBackend } from "../../src/network/kernels/webgpu/recording-backend.ts";
 import { largestDifference } from "../../src/network/testing/largest-difference.ts";
 import { exposeInference } from "../../src/pipeline/inference/worker.ts";
+import { passForHardware, takeShaders } from "./as-hardware.ts";
 import { kernelsAgainstStock, replaysAgainstEager } from "./kernel-checks.ts";
 
 /** What a test can do to the real inference worker, from inside it. */
@@ -34,6 +36,11 @@ const probe = {
     const { device } = tf.backend() as RecordingBackend;
     device.queue.submit = () => void device.createBuffer({ size: 4, usage: 0 });
   },
+
+  passForHardware,
+  takeShaders,
+  /** Starts the backend alone, as the page would, and gives its reason. */
+  start: async () => (await startBackend({ wasm: { wasmUrl } })).reason,
 
   kernelsAgainstStock,
   replaysAgainstEager,

@@ -3,6 +3,8 @@ import "./styles/base.css";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
+import { Contained } from "./controls/lazy-part.tsx";
+import { placePopovers } from "./controls/place-popovers.ts";
 import { servedFiles } from "./loading/file-lists.ts";
 import { openFiles } from "./loading/open.ts";
 import { App } from "./shell/app.tsx";
@@ -11,15 +13,21 @@ import { results } from "./state/results.ts";
 import { keepSettings } from "./state/saved-settings.ts";
 import { showError } from "./state/view.ts";
 
-keepSettings();
+// too-old.js takes it away in a browser that lacks something.
+const root = document.getElementById("root");
 
-createRoot(document.getElementById("root") as HTMLElement).render(
-  <StrictMode>
-    <QueryClientProvider client={results}>
-      <App />
-    </QueryClientProvider>
-  </StrictMode>,
-);
-
-if (isStaticSite) keepOffline();
-else servedFiles().then((files) => files.length > 0 && openFiles(files), showError);
+if (root) {
+  keepSettings();
+  placePopovers();
+  createRoot(root).render(
+    <StrictMode>
+      <QueryClientProvider client={results}>
+        <Contained>
+          <App />
+        </Contained>
+      </QueryClientProvider>
+    </StrictMode>,
+  );
+  if (isStaticSite) keepOffline();
+  else servedFiles().then((files) => files.length > 0 && openFiles(files), showError);
+}

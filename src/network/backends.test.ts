@@ -5,8 +5,8 @@ import { startBackend } from "./backends.ts";
 // Stands in for a driver that reports no error and computes nothing. Real devices are tested in e2e/network.spec.ts.
 vi.mock("./kernels/webgpu/webgpu-kernels.ts", async () => {
   const { stockKernels } = await import("./kernels/stock.ts");
-  const pass = { run: async () => [new Float32Array(1 << 12)], dispose() {} };
-  return { registerDevice: async () => ({ ...stockKernels, record: () => pass }) };
+  const { zerosLike } = await import("@tensorflow/tfjs-core");
+  return { registerDevice: async () => ({ ...stockKernels, standardise: zerosLike }) };
 });
 
 function offerAdapter(info: Partial<GPUAdapterInfo> | null) {
@@ -36,7 +36,10 @@ describe("startBackend", () => {
   it("catches a GPU that returns zeros, frees it, and runs WASM", async () => {
     await startBackend({ force: "wasm" });
     const device = offerAdapter({ description: "Faulty" });
-    expect(await startBackend()).toMatchObject({ name: "wasm", reason: expect.stringContaining("wrong answer") });
+    expect(await startBackend()).toMatchObject({
+      name: "wasm",
+      reason: expect.stringContaining("wrong answer in a test of a layer norm"),
+    });
     expect(device.destroy).toHaveBeenCalled();
     expect(await tf.add(1, 2).array()).toBe(3);
   });

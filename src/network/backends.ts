@@ -1,5 +1,6 @@
 // Chooses the backend that the network runs on.
 import { InputError } from "../core/input-error.ts";
+import { checkGpu } from "./gpu-check.ts";
 import type { Kernels } from "./kernels/kernels.ts";
 import { checkKnownAnswer } from "./known-answer.ts";
 import { startWasm, type WasmOptions } from "./wasm-backend.ts";
@@ -26,7 +27,7 @@ export interface BackendOptions {
   readonly wasm?: WasmOptions;
 }
 
-/** Makes the best backend that passes a known-answer check the current one: WebGPU on hardware, then WASM. */
+/** Makes the best backend that passes its check the current one: WebGPU on hardware, then WASM. */
 export async function startBackend({ force, avoidWebGpu, wasm }: BackendOptions = {}): Promise<Backend> {
   if (force === "wasm") return runOnWasm("WASM was asked for.", wasm);
   if (force && force !== "webgpu") throw new InputError(`"${force}" is not a backend. Choose webgpu or wasm.`);
@@ -35,13 +36,13 @@ export async function startBackend({ force, avoidWebGpu, wasm }: BackendOptions 
     return runOnWasm(`WebGPU is not used: ${cause}.`, wasm);
   };
   if (avoidWebGpu) return withoutWebGpu(avoidWebGpu);
-  return runOnWebGpu(Boolean(force)).catch((error: Error) => withoutWebGpu(error.message));
+  return runOnWebGpu(Boolean(force), wasm).catch((error: Error) => withoutWebGpu(error.message));
 }
 
-async function runOnWebGpu(forced: boolean): Promise<Backend> {
+async function runOnWebGpu(forced: boolean, wasm?: WasmOptions): Promise<Backend> {
   const { adapter, software, kernels, lost, stop } = await startWebGpu(forced);
   try {
-    await checkKnownAnswer(kernels);
+    await checkGpu(kernels, wasm);
   } catch (error) {
     stop();
     throw error instanceof GpuFailure ? new Error(`its device failed (${error.detail})`) : error;

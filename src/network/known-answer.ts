@@ -1,19 +1,16 @@
-// A small computation with a known result, which a backend must get right before it is used.
+// A small computation with a known result, which the WASM kernels must get right before they are used.
 import * as tf from "@tensorflow/tfjs-core";
 import type { Kernels } from "./kernels/kernels.ts";
 import { createPass } from "./kernels/pass.ts";
 
 const TOKENS = 45;
 const CHANNELS = 8;
-/** As in the photo encoder, so that the shaders checked are the ones that it uses. */
+/** As in the photo encoder. */
 const HEAD = 64;
 const OUTPUTS = 4;
 const OFFSET = 1000;
 
-/**
- * Throws unless the kernels get a layer norm, a product, attention, a convolution and an element-wise step right.
- * A faulty driver tends to return zeros and no error, which would read as "this depth is correct".
- */
+/** Throws unless the kernels get a layer norm, a product, attention, a convolution and an element-wise step right. */
 export async function checkKnownAnswer(kernels: Kernels): Promise<void> {
   const signs = Array.from({ length: TOKENS }, (_, token) => (token % 3 === 0 ? 1 : -1));
   const values = await runSteps(kernels, signs);

@@ -14,8 +14,8 @@ export interface WasmOptions {
 /** Like tfjs's own WASM backend, it starts once and stays. Its threads sleep between jobs. */
 let engine: Promise<Engine> | undefined;
 
-/** Makes WASM the current backend. */
-export async function startWasm({ wasmUrl, threads }: WasmOptions = {}): Promise<Kernels> {
+/** Makes tfjs's own WASM backend the current one. */
+export async function startStockWasm({ wasmUrl }: WasmOptions = {}): Promise<void> {
   // Our kernels bring their own threads. tfjs's need blob: workers, break when minified, and do not run in Node.
   tf.env().set("WASM_HAS_MULTITHREAD_SUPPORT", false);
   if (wasmUrl) {
@@ -26,6 +26,11 @@ export async function startWasm({ wasmUrl, threads }: WasmOptions = {}): Promise
     });
   }
   if (!(await tf.setBackend("wasm"))) throw new Error("WASM did not start. It needs WebAssembly with SIMD.");
-  engine ??= startEngine(threads);
+}
+
+/** Makes WASM the current backend. */
+export async function startWasm(options: WasmOptions = {}): Promise<Kernels> {
+  await startStockWasm(options);
+  engine ??= startEngine(options.threads);
   return wasmKernels(await engine);
 }

@@ -14,9 +14,12 @@ export type Sent<T> = T extends Plane | Photo ? Handle : T extends object ? { [K
 
 export type RendererName = "webgpu" | "webgl2";
 
+/** The context is gone, or WebGPU has reported an error and so may have drawn nothing. */
+export type Fault = "lost" | "failed";
+
 export interface RenderWorker {
   /** Gives the longest side that a texture may have. */
-  start(force: RendererName | undefined, onLost: () => void): Promise<number>;
+  start(force: RendererName | undefined, onFault: (fault: Fault) => void): Promise<number>;
   upload(id: number, map: Plane | Photo, reach: number): void;
   release(id: number): void;
   draw(picture: Sent<Picture>): Promise<ImageBitmap>;

@@ -6,8 +6,8 @@ import type { RenderWorker } from "./messages.ts";
 let painter: Painter;
 
 expose({
-  async start(force, onLost) {
-    painter = await Painter.start(force, onLost);
+  async start(force, onFault) {
+    painter = await Painter.start(force, onFault);
     return painter.longestSide;
   },
   upload: (id, map, reach) => painter.textures.add(id, map, reach),

@@ -1,7 +1,7 @@
 // Pictures are drawn in a worker, which alone loads three.js. So neither compiling a shader nor filling a texture
 // holds up the page, and a lost GPU context costs only a new worker.
 import { proxy, type Remote, wrap } from "comlink";
-import type { RendererName, RenderWorker } from "./messages.ts";
+import type { Fault, RendererName, RenderWorker } from "./messages.ts";
 import type { Picture } from "./paint.ts";
 import { Uploads } from "./uploads.ts";
 
@@ -10,6 +10,8 @@ interface Connection {
   readonly uploads: Promise<Uploads>;
   /** Aborts when the worker has ended, since calls to it then never settle. */
   readonly ended: AbortSignal;
+  /** Ends the worker, and asks for all pictures again. */
+  restart(fault: Fault): void;
 }
 
 class ContextLost extends Error {}
@@ -18,7 +20,8 @@ class ContextLost extends Error {}
 const ATTEMPTS = 3;
 
 export class Viewer {
-  readonly #force: RendererName | undefined;
+  /** Turns to WebGL 2 for good after any failure on WebGPU. */
+  #force: RendererName | undefined;
   readonly #lossListeners = new Set<() => void>();
   #connection: Connection | undefined;
   #queue: Promise<unknown> = Promise.resolve();
@@ -50,7 +53,7 @@ export class Viewer {
   async #drawNow(picture: Picture): Promise<ImageBitmap> {
     for (let attempt = 1; ; attempt++) {
       this.#connection ??= this.#connect();
-      const { remote, uploads, ended } = this.#connection;
+      const { remote, uploads, ended, restart } = this.#connection;
       try {
         return await new Promise((resolve, reject) => {
           const fail = () => reject(ended.reason);
@@ -61,7 +64,9 @@ export class Viewer {
             .finally(() => ended.removeEventListener("abort", fail));
         });
       } catch (error) {
-        if (!(error instanceof ContextLost) || attempt === ATTEMPTS) throw error;
+        if (error instanceof ContextLost && attempt < ATTEMPTS) continue;
+        if (this.#force === "webgl2") throw error;
+        restart("failed");
       }
     }
   }
@@ -76,14 +81,15 @@ export class Viewer {
       this.#connection = undefined;
       life.abort(reason);
     };
-    const lose = () => {
+    const restart = (fault: Fault) => {
+      if (fault === "failed") this.#force = "webgl2";
       end(new ContextLost("The graphics context was lost."));
       if (!this.#drawnSinceLoss) return;
       this.#drawnSinceLoss = false;
       for (const listener of this.#lossListeners) listener();
     };
     worker.addEventListener("error", ({ message }) => end(new Error(message || "The drawing code did not load.")));
-    const uploads = remote.start(this.#force, proxy(lose)).then((longestSide) => new Uploads(remote, longestSide));
-    return { remote, uploads, ended: life.signal };
+    const uploads = remote.start(this.#force, proxy(restart)).then((longestSide) => new Uploads(remote, longestSide));
+    return { remote, uploads, ended: life.signal, restart };
   }
 }

@@ -1,10 +1,11 @@
 // The Export button and its menu.
 import { Download } from "lucide-react";
-import { lazy, Suspense, useId, useState } from "react";
+import { useId, useState } from "react";
 import { Button } from "../controls/buttons.tsx";
+import { lazyPart } from "../controls/lazy-part.tsx";
 import { useInspection } from "../state/inspection.ts";
 
-const ExportList = lazy(async () => ({ default: (await import("./export-list.tsx")).ExportList }));
+const ExportList = lazyPart(async () => (await import("./export-list.tsx")).ExportList);
 
 export function ExportMenu() {
   const id = useId();
@@ -17,7 +18,7 @@ export function ExportMenu() {
         Export
       </Button>
       <div id={id} popover="auto" className="popover" onToggle={(event) => setOpen(event.newState === "open")}>
-        <Suspense>{open && <ExportList menu={id} />}</Suspense>
+        {open && <ExportList menu={id} />}
       </div>
     </>
   );

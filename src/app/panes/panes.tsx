@@ -1,6 +1,7 @@
 // The grid of panes, with the toolbar above and the measurement below.
-import { lazy, Suspense, useEffect } from "react";
+import { useEffect } from "react";
 import { usePageKeys } from "../controls/keys.ts";
+import { lazyPart } from "../controls/lazy-part.tsx";
 import { showLayer, useView } from "../state/view.ts";
 import { useHasTimeline } from "../steady/flicker-work.ts";
 import { Pane } from "./pane.tsx";
@@ -8,9 +9,9 @@ import "./panes.css";
 import { useShown } from "./shown.ts";
 import { Toolbar } from "./toolbar.tsx";
 
-const Measurement = lazy(async () => ({ default: (await import("./measurement.tsx")).Measurement }));
+const Measurement = lazyPart(async () => (await import("./measurement.tsx")).Measurement);
 
-const Timeline = lazy(async () => ({ default: (await import("../steady/timeline.tsx")).Timeline }));
+const Timeline = lazyPart(async () => (await import("../steady/timeline.tsx")).Timeline);
 
 export function Panes() {
   const shown = useShown();
@@ -39,8 +40,8 @@ export function Panes() {
           <Pane key={pane} pane={pane} layer={layer} shown={shown} />
         ))}
       </div>
-      <Suspense>{tool !== "pan" && <Measurement tool={tool} look={shown.look} />}</Suspense>
-      <Suspense>{hasTimeline && <Timeline />}</Suspense>
+      {tool !== "pan" && <Measurement tool={tool} look={shown.look} />}
+      {hasTimeline && <Timeline />}
     </div>
   );
 }

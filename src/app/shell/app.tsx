@@ -1,8 +1,9 @@
 // The whole page: the top bar, the empty page or the workspace, and the messages over them.
 import "./shell.css";
 import { CircleAlert, X } from "lucide-react";
-import { lazy, Suspense, useMemo } from "react";
+import { useMemo } from "react";
 import { Button, IconButton } from "../controls/buttons.tsx";
+import { lazyPart } from "../controls/lazy-part.tsx";
 import { DropOverlay } from "../loading/drop-overlay.tsx";
 import { useFrameOnShow } from "../state/frame-on-show.ts";
 import { type Inspection, InspectionContext } from "../state/inspection.ts";
@@ -12,7 +13,7 @@ import { EmptyPage } from "./empty-page.tsx";
 import { TopBar } from "./top-bar.tsx";
 
 // The first screen needs neither three.js nor the charts.
-const Workspace = lazy(() => import("./workspace.tsx"));
+const Workspace = lazyPart(async () => (await import("./workspace.tsx")).Workspace);
 
 export function App() {
   const inspection = useInspect();
@@ -21,7 +22,7 @@ export function App() {
     <InspectionContext value={inspection}>
       <div className="app">
         <TopBar hasFiles={hasFiles} />
-        <Suspense>{hasFiles ? <Workspace /> : <EmptyPage />}</Suspense>
+        {hasFiles ? <Workspace /> : <EmptyPage />}
         <Messages />
         <DropOverlay />
       </div>

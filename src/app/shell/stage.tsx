@@ -1,8 +1,8 @@
 // The middle of the page: the frame on show or the figures of the whole set, and the switch between models.
-import { lazy, Suspense } from "react";
 import { Name } from "../controls/blocks.tsx";
 import { Button } from "../controls/buttons.tsx";
 import { usePageKeys } from "../controls/keys.ts";
+import { lazyPart } from "../controls/lazy-part.tsx";
 import { Tabs } from "../controls/tabs.tsx";
 import { Panes } from "../panes/panes.tsx";
 import { useInspection } from "../state/inspection.ts";
@@ -10,7 +10,7 @@ import { useView } from "../state/view.ts";
 import { useWanted } from "../state/wanted.ts";
 import "./stage.css";
 
-const SetViews = lazy(async () => ({ default: (await import("../sets/views/set-views.tsx")).SetViews }));
+const SetViews = lazyPart(async () => (await import("../sets/views/set-views.tsx")).SetViews);
 
 const TABS = [
   { value: "frame", label: "This frame" },
@@ -24,7 +24,7 @@ export function Stage() {
     <div className="stage">
       {isSet ? (
         <Tabs label="View" value={tab} options={TABS} onChange={(to) => useView.setState({ tab: to })}>
-          <Suspense>{tab === "frame" ? <Panes /> : <SetViews />}</Suspense>
+          {tab === "frame" ? <Panes /> : <SetViews />}
         </Tabs>
       ) : (
         <div className="tab-panel">

@@ -1,14 +1,14 @@
 // The bar across the top, which is there with or without files.
 import { FileUp, FolderOpen } from "lucide-react";
-import { lazy, Suspense } from "react";
 import { Button, FileButton } from "../controls/buttons.tsx";
+import { lazyPart } from "../controls/lazy-part.tsx";
 import { pickedFiles } from "../loading/file-lists.ts";
 import { openFiles, openSample, SAMPLES } from "../loading/open.ts";
 import { BackendBadge } from "./backend-badge.tsx";
 import logo from "./logo.svg";
 import { ThresholdControl } from "./threshold-control.tsx";
 
-const ExportMenu = lazy(async () => ({ default: (await import("../exporting/export-menu.tsx")).ExportMenu }));
+const ExportMenu = lazyPart(async () => (await import("../exporting/export-menu.tsx")).ExportMenu);
 
 const open = (files: File[]) => openFiles(pickedFiles(files));
 
@@ -33,7 +33,7 @@ export function TopBar({ hasFiles }: { hasFiles: boolean }) {
         <ThresholdControl />
       </div>
       <BackendBadge />
-      <Suspense>{hasFiles && <ExportMenu />}</Suspense>
+      {hasFiles && <ExportMenu />}
     </header>
   );
 }

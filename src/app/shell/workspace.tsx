@@ -1,6 +1,6 @@
 // The page with files open: their strip, the table of frames, the panes, the side panel and the status bar.
-import { lazy, Suspense } from "react";
 import { JobProgress } from "../controls/blocks.tsx";
+import { lazyPart } from "../controls/lazy-part.tsx";
 import { Tabs } from "../controls/tabs.tsx";
 import { CorrectPanel } from "../correct/correct-panel.tsx";
 import { DetectPanel } from "../detect/detect-panel.tsx";
@@ -15,11 +15,9 @@ import { useView } from "../state/view.ts";
 import { useFlicker } from "../steady/flicker-work.ts";
 import { Stage } from "./stage.tsx";
 
-const CalibratePanel = lazy(async () => ({
-  default: (await import("../calibrate/calibrate-panel.tsx")).CalibratePanel,
-}));
+const CalibratePanel = lazyPart(async () => (await import("../calibrate/calibrate-panel.tsx")).CalibratePanel);
 
-const SteadyPanel = lazy(async () => ({ default: (await import("../steady/steady-panel.tsx")).SteadyPanel }));
+const SteadyPanel = lazyPart(async () => (await import("../steady/steady-panel.tsx")).SteadyPanel);
 
 const PANELS = [
   { value: "detect", label: "Detect", Panel: DetectPanel },
@@ -28,7 +26,7 @@ const PANELS = [
   { value: "steady", label: "Steady", Panel: SteadyPanel },
 ] as const;
 
-export default function Workspace() {
+export function Workspace() {
   const frames = useInspection().files.set.frames.length;
   return (
     <>
@@ -66,9 +64,7 @@ function SidePanel() {
   return (
     <aside className="side-panel" aria-label="Tools">
       <Tabs label="Tools" value={value} options={offered} onChange={(panel) => useView.setState({ panel })}>
-        <Suspense>
-          <Panel />
-        </Suspense>
+        <Panel />
       </Tabs>
       {sample && (
         <details className="hint sample-credit" open>

@@ -61,6 +61,8 @@ export interface Kernels {
   pool(plane: Maps, side: number, pooling: Pooling): Maps;
   /** Where a backend has a faster way through such a layer than one kernel at a time. Call `createLayer`. */
   fuseLayer?(weights: LayerWeights, heads: number): TransformerLayer | undefined;
+  /** Where a filter's shader depends on its size: the same kernels once for each shader, whatever the size. */
+  readonly eachTiling?: readonly Kernels[];
   /** Where a backend can replay steps faster than tfjs issues them. Call it through `createPass`. */
   record?(steps: Steps): Pass;
 }

@@ -2,13 +2,13 @@
 import { startBackend } from "../../network/backends.ts";
 import type { Threads } from "../../network/kernels/wasm/engine.ts";
 import { createDetector } from "../../verdict/detector.ts";
-import { serveInference } from "./connection.ts";
+import { type HelperRequest, serveInference } from "./connection.ts";
 import { fetchModel } from "./fetch-model.ts";
 
 const threads: Threads = {
-  // Only an isolated page may share memory among workers.
-  cores: self.crossOriginIsolated ? navigator.hardwareConcurrency : 1,
-  spawn: (data) => new Worker(new URL("./kernel-helper.ts", import.meta.url), { type: "module" }).postMessage(data),
+  // Only an isolated page may share memory among workers, and a browser may withhold that even there.
+  cores: self.crossOriginIsolated && "SharedArrayBuffer" in self ? navigator.hardwareConcurrency : 1,
+  spawn: (helper) => self.postMessage({ helper } satisfies HelperRequest),
 };
 
 /** Only the bundler knows the URL of tfjs's SIMD binary. */

@@ -9,10 +9,11 @@ import {
   OrthographicCamera,
   WebGPURenderer,
 } from "three/webgpu";
-import type { RendererName, Sent } from "../messages.ts";
+import type { Fault, RendererName, Sent } from "../messages.ts";
 import type { Picture } from "../paint.ts";
 import { colourOf } from "./colours.ts";
 import { Inputs, type Vec2, type Vec3 } from "./inputs.ts";
+import { type Output, webGlOutput, webGpuOutput } from "./outputs.ts";
 import { type CloudPicture, cloudGrid, cloudShape, type FlatPicture, flatShape, QUAD_VERTICES } from "./shapes.ts";
 import { Textures } from "./textures.ts";
 import { pixelCentre } from "./values.ts";
@@ -36,36 +37,31 @@ export class Painter {
   readonly #programs = new Map<string, Program>();
   /** three.js asks for one, but the shaders place every vertex themselves. */
   readonly #camera = new OrthographicCamera();
-  readonly #finished: () => unknown;
+  readonly #output: Output;
   #picture!: Sent<Picture>;
 
-  static async start(force: RendererName | undefined, onLost: () => void): Promise<Painter> {
+  static async start(force: RendererName | undefined, onFault: (fault: Fault) => void): Promise<Painter> {
     const canvas = new OffscreenCanvas(1, 1);
     const device = force === "webgl2" ? undefined : await requestDevice(force === "webgpu").catch(() => undefined);
     const context = device ? undefined : canvas.getContext("webgl2", { antialias: false });
-    if (context === null) throw new Error("This browser offers neither WebGPU nor WebGL 2.");
+    if (context === null) throw new Error("This browser offers no WebGL 2, or has it turned off.");
     const renderer = new WebGPURenderer({ canvas, device, context, forceWebGL: !device, alpha: true });
-    renderer.onDeviceLost = () => onLost();
+    renderer.onDeviceLost = () => onFault("lost");
     renderer.outputColorSpace = LinearSRGBColorSpace;
     renderer.frameAutoUpdate = false;
     await renderer.init();
-    const limit = device?.limits.maxTextureDimension2D ?? context?.getParameter(context.MAX_TEXTURE_SIZE);
-    // Browsers return from WebGL's own `finish` at once, but must wait to read a pixel.
-    const finished = () =>
-      device?.queue.onSubmittedWorkDone() ??
-      context?.readPixels(0, 0, 1, 1, context.RGBA, context.UNSIGNED_BYTE, new Uint8Array(4));
-    return new Painter(canvas, renderer, Math.min(limit, LONGEST_SIDE), finished);
+    const output = device ? webGpuOutput(canvas, device, () => onFault("failed")) : webGlOutput(canvas);
+    return new Painter(canvas, renderer, output);
   }
 
-  private constructor(canvas: OffscreenCanvas, renderer: WebGPURenderer, longestSide: number, finished: () => unknown) {
-    this.#finished = finished;
+  private constructor(canvas: OffscreenCanvas, renderer: WebGPURenderer, output: Output) {
+    this.#output = output;
     this.#canvas = canvas;
     this.#renderer = renderer;
-    this.longestSide = longestSide;
+    this.longestSide = Math.min(output.longestSide, LONGEST_SIDE);
   }
 
-  /** Returns only once the GPU is done, so that a slow one builds no queue and the page never waits for it. */
-  async draw(picture: Sent<Picture>): Promise<ImageBitmap> {
+  draw(picture: Sent<Picture>): Promise<ImageBitmap> {
     this.#picture = picture;
     const key = `${picture.paint.kind} ${"cloud" in picture}`;
     const program = this.#programs.get(key) ?? this.#build();
@@ -80,10 +76,7 @@ export class Painter {
     if (width !== this.#canvas.width || height !== this.#canvas.height) this.#renderer.setSize(width, height, false);
     this.#renderer.updateFrame();
     this.#renderer.render(program.mesh, this.#camera);
-    const finished = this.#finished();
-    const bitmap = this.#canvas.transferToImageBitmap();
-    await finished;
-    return bitmap;
+    return this.#output.take();
   }
 
   #build(): Program {

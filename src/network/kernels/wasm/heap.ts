@@ -5,10 +5,25 @@ import { HEAP_AT, MOST_PAGES } from "./layout.ts";
 const PAGE = 65536;
 const CACHE_LINE = 64;
 
+/** 128 MiB, which still holds the shipped network. */
+const LEAST_PAGES = 2048;
+
+/**
+ * Shared memory reserves its maximum at once, and a phone may not have that many addresses. A page that is not isolated
+ * may make such memory too. It only cannot hand it to another thread.
+ */
+function sharedMemory(maximum = MOST_PAGES): WebAssembly.Memory {
+  try {
+    return new WebAssembly.Memory({ initial: 1, maximum, shared: true });
+  } catch (error) {
+    if (error instanceof RangeError && maximum > LEAST_PAGES) return sharedMemory(maximum / 2);
+    throw error;
+  }
+}
+
 /** The kernels' memory, which all of their threads share. Addresses are in bytes. */
 export class Heap {
-  // A page that is not isolated may make shared memory too. It only cannot hand it to another thread.
-  readonly memory = new WebAssembly.Memory({ initial: 1, maximum: MOST_PAGES, shared: true });
+  readonly memory = sharedMemory();
   /** In order of address. */
   readonly #blocks: { start: number; end: number }[] = [];
 

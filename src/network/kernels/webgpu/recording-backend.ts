@@ -2,6 +2,7 @@
 
 import { WebGPUBackend, type WebGPUProgram } from "@tensorflow/tfjs-backend-webgpu";
 import * as tf from "@tensorflow/tfjs-core";
+import { promptly } from "../../../core/gpu-wait.ts";
 import { GpuFailure } from "../../webgpu-adapter.ts";
 import { type Maps, roundUp } from "../kernels.ts";
 import type { Steps } from "../pass.ts";
@@ -106,7 +107,7 @@ export class RecordingBackend extends WebGPUBackend {
     const errors = [this.#firstError, ...ERROR_KINDS.map(() => this.device.popErrorScope())];
     this.#firstError = Promise.all(errors).then((all) => all.find(Boolean));
     this.#watchForErrors();
-    const [[outcome], error] = await Promise.all([Promise.allSettled([work]), this.#firstError]);
+    const [[outcome], error] = await Promise.all([Promise.allSettled([promptly(this.device, work)]), this.#firstError]);
     if (outcome.status === "fulfilled" && !error) return outcome.value;
     this.device.destroy();
     const { message } = error ?? (outcome as PromiseRejectedResult).reason;

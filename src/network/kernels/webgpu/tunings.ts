@@ -2,10 +2,13 @@
 import { type AttentionTiling, directAttention, SHARED_ATTENTION } from "./attention.ts";
 import type { ChooseTiling } from "./filter.ts";
 import { directTiling } from "./filter-direct.ts";
+import type { Tiling } from "./filter-parts.ts";
 import { sharedTiling } from "./filter-tiled.ts";
 
 export interface Tuning {
   readonly filter: ChooseTiling;
+  /** All that `filter` may choose. */
+  readonly tilings: readonly Tiling[];
   readonly attention: AttentionTiling;
   /** How many threads share a pixel's layer norm. */
   readonly normTeam: number;
@@ -21,6 +24,7 @@ const LARGE_GPU_VENDORS = /nvidia|amd/i;
 
 export const SOFTWARE_TUNING: Tuning = {
   filter: (_pixels, outputs) => DIRECT_TILINGS[outputs < 64 ? 0 : 1],
+  tilings: DIRECT_TILINGS,
   attention: directAttention(2),
   normTeam: 1,
 };
@@ -33,5 +37,5 @@ export function hardwareTuning(vendor: string): Tuning {
       (tile) =>
         2 * outputs > tile.outputs && Math.ceil(pixels / tile.pixels) * Math.ceil(outputs / tile.outputs) >= wanted,
     ) ?? SHARED_TILINGS[SHARED_TILINGS.length - 1];
-  return { filter, attention: SHARED_ATTENTION, normTeam: 32 };
+  return { filter, tilings: SHARED_TILINGS, attention: SHARED_ATTENTION, normTeam: 32 };
 }

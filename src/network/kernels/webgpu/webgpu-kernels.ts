@@ -28,5 +28,7 @@ export async function registerDevice(device: GPUDevice, info: GPUAdapterInfo, so
   if (tf.findBackendFactory("webgpu")) tf.removeBackend("webgpu");
   tf.registerBackend("webgpu", () => backend);
   await tf.setBackend("webgpu");
-  return webGpuKernels(backend, software ? SOFTWARE_TUNING : hardwareTuning(info.vendor));
+  const tuning = software ? SOFTWARE_TUNING : hardwareTuning(info.vendor);
+  const eachTiling = tuning.tilings.map((tiling) => webGpuKernels(backend, { ...tuning, filter: () => tiling }));
+  return { ...webGpuKernels(backend, tuning), eachTiling };
 }
