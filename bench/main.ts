@@ -7,8 +7,10 @@ import { DECODING_CASES } from "./cases/against-decoders.ts";
 import { pickedPageVsEvaluate, reportVsPlain, servedPageVsEvaluate } from "./cases/against-evaluate.ts";
 import { evaluateVsNumpy, largeEvaluateVsNumpy, studyVsNumpy } from "./cases/against-numpy.ts";
 import { wasmVsOrt, webGpuVsOrt, webGpuVsStock } from "./cases/against-runtimes.ts";
+import { encoderVsTorch } from "./cases/against-torch.ts";
 import type { Case, Figure } from "./cases/case.ts";
-import { networkFigures } from "./cases/network-figures.ts";
+import { GROWTH_CASES } from "./cases/growth.ts";
+import { hostFigures, networkFigures } from "./cases/network-figures.ts";
 import { pageFigures } from "./cases/page-figures.ts";
 import { asJson, asMarkdown, type Results } from "./report.ts";
 
@@ -16,6 +18,7 @@ const CASES: Record<string, Case> = {
   "webgpu-vs-stock": webGpuVsStock,
   "webgpu-vs-ort": webGpuVsOrt,
   "wasm-vs-ort": wasmVsOrt,
+  "encoder-vs-torch": encoderVsTorch,
   "evaluate-vs-numpy": evaluateVsNumpy,
   "large-evaluate-vs-numpy": largeEvaluateVsNumpy,
   "report-vs-plain": reportVsPlain,
@@ -29,10 +32,11 @@ const CASES: Record<string, Case> = {
 const FIGURES: Record<string, (data: string) => Promise<Figure[]>> = {
   webgpu: (data) => networkFigures(data, "webgpu"),
   wasm: (data) => networkFigures(data, "wasm"),
+  host: hostFigures,
   page: pageFigures,
 };
 
-const names = [...Object.keys(CASES), ...Object.keys(FIGURES)];
+const names = [...Object.keys(CASES), ...Object.keys(FIGURES), ...Object.keys(GROWTH_CASES)];
 const flags = new Command("npm run bench --")
   .description("time Depth Inspector and its peers side by side")
   .option("--data <folder>", "holds nyu-val and lounge, or else they are generated", join(PACKAGE_ROOT, "data"))
@@ -45,12 +49,16 @@ const flags = new Command("npm run bench --")
 const data = resolve(flags.data);
 process.chdir(PACKAGE_ROOT);
 
-const results: Results = { cases: [], figures: [] };
+const results: Results = { cases: [], figures: [], growth: [] };
 for (const name of flags.only ?? names) {
   console.error(name);
   try {
     if (name in CASES) results.cases.push({ name, aim: CASES[name].aim, ...(await CASES[name].run(data)) });
-    else results.figures.push(...(await FIGURES[name](data)));
+    else if (name in FIGURES) results.figures.push(...(await FIGURES[name](data)));
+    else {
+      const { run, ...aims } = GROWTH_CASES[name];
+      results.growth.push({ name, ...aims, ...(await run(data)) });
+    }
   } catch (error) {
     // The other cases' minutes are not thrown away.
     console.error(`${name} failed:`, error);

@@ -16,10 +16,10 @@ const stockSides: Peers = async (request, backend) => [
   engineSide("tfjs's own kernels", () => ({ kind: "stock", backend, request })),
 ];
 
-export const webGpuVsStock = detectionCase("webgpu", stockSides, { aim: 2, tolerance: 2e-3 });
+export const webGpuVsStock = detectionCase("webgpu", stockSides, { aim: 5, tolerance: 2e-3 });
 // ORT's fastest settings on WebGPU are inexact, and a tight tolerance would rule them out.
-export const webGpuVsOrt = detectionCase("webgpu", ortSides, { aim: 1.5, tolerance: 5e-2 });
-export const wasmVsOrt = detectionCase("wasm", ortSides, { aim: 0.9, tolerance: 2e-3 });
+export const webGpuVsOrt = detectionCase("webgpu", ortSides, { aim: 4, tolerance: 5e-2 });
+export const wasmVsOrt = detectionCase("wasm", ortSides, { aim: 2, tolerance: 2e-3 });
 
 /** The tolerance is in log depth, at the worst cell. */
 function detectionCase(

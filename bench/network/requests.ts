@@ -6,13 +6,17 @@ import { readFrames } from "../../src/node/api.ts";
 import { PACKAGE_ROOT } from "../../src/node/package-root.ts";
 import { detectRequest } from "../../src/pipeline/detect-request.ts";
 import type { DetectRequest } from "../../src/verdict/types.ts";
-import { findSet, firstFile } from "../setup/data.ts";
+import { type DataSet, findSet, firstFile } from "../setup/data.ts";
 
 const SAMPLE = join(PACKAGE_ROOT, "public", "sample");
 
 export async function oneView(data: string): Promise<{ request: DetectRequest; label: string }> {
-  const { rgb, pred, label } = findSet(data, "nyu-val");
-  return { request: detectRequest(await readFrame(firstFile(rgb), firstFile(pred)), [], {}), label };
+  const set = findSet(data, "nyu-val");
+  return { request: await firstRequest(set), label: set.label };
+}
+
+export async function firstRequest({ rgb, pred }: DataSet): Promise<DetectRequest> {
+  return detectRequest(await readFrame(firstFile(rgb), firstFile(pred)), [], {});
 }
 
 /** The page's sample, a stereo pair: generated photos would be set aside as partners. */

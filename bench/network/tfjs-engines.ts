@@ -45,10 +45,7 @@ export const TFJS_ENGINES = {
     const weights = readSafetensors(await readFile(await findEncoder()), "The photo encoder");
     const encoder = createPhotoEncoder(kernels, manifest.photoEncoder, weights);
     const pass = createPass(kernels, (patches) => [encoder.encode(patches)]);
-    return async () => {
-      await pass.run([encoder.cut(photo, tokensOf(photo))]);
-      return { output: [] };
-    };
+    return async () => ({ output: await pass.run([encoder.cut(photo, tokensOf(photo))]) });
   },
 } satisfies Record<string, (request: DetectRequest, backend: BackendName) => Promise<Engine>>;
 
