@@ -8,11 +8,13 @@ import { optionsFor } from "../dataset/options.ts";
 import { hashData } from "../node/hashes.ts";
 import type { DiskSet } from "../node/open-set.ts";
 import { OutFolder } from "../node/out-folder.ts";
+import type { Checkpoint } from "../node/output-record.ts";
 import { outputPath } from "../node/outputs.ts";
+import { freeMapsOf } from "../node/threads.ts";
 import { type Assessment, checkMode, judgeModels, verdictSettings } from "../pipeline/detect.ts";
-import { detectionJob, type LoadedRequest } from "../pipeline/detect-request.ts";
+import { type DetectionJob, detectionJob, type LoadedRequest } from "../pipeline/detect-request.ts";
 import { modelPlan, onShapeAlone, type Plan, thresholdFor } from "../pipeline/plan.ts";
-import { type FrameJob, refuseEmptyRun, rowsOf } from "../pipeline/run.ts";
+import { type FrameJob, largestImage, refuseEmptyRun, rowsOf } from "../pipeline/run.ts";
 import type { VerdictSettings } from "../scoring/results.ts";
 import { gathersEvidence, LIMITS, takesFit } from "../verdict/abilities.ts";
 import type { Basis, Detection, Detector } from "../verdict/types.ts";
@@ -31,7 +33,7 @@ export function settledPlan(set: DiskSet): Plan {
     .reduce((plan, model) => onShapeAlone(plan, models.length > 1 ? model : undefined), set.plan);
 }
 
-export interface JudgingCommand<Figures, Settings> {
+export interface JudgingCommand<Figures, Settings, Answer> {
   readonly command: "detect" | "correct";
   /** The command's own part of a model's results, for these weights. */
   settingsFor(model: ModelSettings, detector: Weights): Settings;
@@ -39,19 +41,22 @@ export interface JudgingCommand<Figures, Settings> {
   suffixesFor(model: ModelSettings): readonly string[];
   /** Of a frame's row, without its name and index. */
   readonly schema: z.ZodType<Figures>;
+  ask(request: LoadedRequest, plan: Plan): Promise<Answer>;
   /** With the `detection`, several models' consensus is written too. */
-  run(
-    job: FrameJob,
-    request: LoadedRequest,
-    settings: Settings,
-  ): Promise<Assessment<Figures> & { detection?: Detection }>;
+  assess(job: FrameJob, answer: Answer, settings: Settings): Promise<Assessment<Figures> & { detection?: Detection }>;
+}
+
+interface Asked<Answer> {
+  readonly job: DetectionJob;
+  readonly keys: Omit<Checkpoint, "value">;
+  readonly answer: Answer;
 }
 
 /** Gives one run for each model. Several models get a folder each. */
-export async function judgeIntoFolder<Figures extends { evidence: Basis }, Settings extends object>(
+export async function judgeIntoFolder<Figures extends { evidence: Basis }, Settings extends object, Answer>(
   flags: JudgeFlags,
   set: DiskSet,
-  { command, schema, ...judge }: JudgingCommand<Figures, Settings>,
+  { command, schema, ...judge }: JudgingCommand<Figures, Settings, Answer>,
 ) {
   const plan = settledPlan(set);
   const several = set.models.length > 1;
@@ -80,6 +85,7 @@ export async function judgeIntoFolder<Figures extends { evidence: Basis }, Setti
     (a, b) => Number(b.settings.mode === "metric") - Number(a.settings.mode === "metric"),
   );
   await earlier?.save();
+  const pixels = largestImage(set.sample);
   let resumed = 0;
 
   // The consensus takes one model's scale, which is metres where a model has them.
@@ -117,22 +123,30 @@ export async function judgeIntoFolder<Figures extends { evidence: Basis }, Setti
     return hashData([...commonOf(index), keyOf(loaded), truth?.depth, failures, ...(mask ? [mask] : [])]);
   }
 
-  async function resumeOrRun(frame: Frame, index: number, joint?: OutFolder): Promise<Assessment<Figures>> {
-    const { model, settings, out } = models[index];
-    if (!predicts(frame, model)) throw new InputError(`${model} has no prediction for this frame.`);
-    const resume = (row: Figures) => {
-      resumed++;
-      return { row };
-    };
+  /** Apart from the rest of a frame's work, so that the request's maps are free by then. */
+  async function resumeOrAsk(frame: Frame, index: number): Promise<{ kept: Figures } | Asked<Answer>> {
     const done = untouched[index].get(frame);
-    if (done) return resume(done);
+    if (done) return { kept: done };
+    freeMapsOf(pixels);
     const job = jobOf(frame, index);
     const loaded = await set.tasks.request(undefined, job);
-    checkMode(settings, frame, loaded.request.shapeOnly !== undefined);
+    checkMode(models[index].settings, frame, loaded.request.shapeOnly !== undefined);
     const keys = { key: await keyFor(frame, index, loaded), stamp: stampFor(frame, index) };
     const kept = await keptRow(frame, index, keys.key);
-    if (kept) return resume(kept);
-    const { row, files = {}, unscored, detection } = await judge.run({ frame, model, plan }, loaded, own[index]);
+    return kept ? { kept } : { job, keys, answer: await judge.ask(loaded, plan) };
+  }
+
+  async function resumeOrRun(frame: Frame, index: number, joint?: OutFolder): Promise<Assessment<Figures>> {
+    const { model, out } = models[index];
+    if (!predicts(frame, model)) throw new InputError(`${model} has no prediction for this frame.`);
+    const found = await resumeOrAsk(frame, index);
+    if ("kept" in found) {
+      resumed++;
+      return { row: found.kept };
+    }
+    const { job, keys, answer } = found;
+    freeMapsOf(pixels);
+    const { row, files = {}, unscored, detection } = await judge.assess({ frame, model, plan }, answer, own[index]);
     // Through the schema, as a resumed or merged row goes, so that all three print the same text.
     const value = schema.parse(row);
     await out.write(frame, files, unscored === undefined ? { ...keys, value } : undefined);

@@ -78,6 +78,7 @@ export async function reviewSet(
   for (const index of picks) {
     const frame = pool[index];
     const own = await (loaded.get(frame) ?? loader.load(frame, options, request.roles));
+    loaded.delete(frame);
     const examination: ReviewedFrame = {
       frame,
       loaded: own,

@@ -124,7 +124,8 @@ function cutIntoPatches(photo: Photo, { rows, columns }: TokenGrid, patch: numbe
       const gain = 1 / (255 * IMAGENET_DEVIATION[channel]);
       const offset = IMAGENET_MEAN[channel] / IMAGENET_DEVIATION[channel];
       for (let y = 0; y < patch; y++) {
-        for (let x = 0; x < patch; x++) values[out++] = rgb[(corner + y * stride + x) * 3 + channel] * gain - offset;
+        const start = (corner + y * stride) * 3 + channel;
+        for (let at = start, end = start + 3 * patch; at < end; at += 3) values[out++] = rgb[at] * gain - offset;
       }
     }
   }

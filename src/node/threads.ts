@@ -2,6 +2,7 @@
 import { availableParallelism, totalmem } from "node:os";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { MessageChannel, Worker } from "node:worker_threads";
 import type { Endpoint } from "comlink";
 import type { FrameLoader } from "../dataset/frame-loader.ts";
@@ -56,4 +57,16 @@ function spawn(): Thread {
  */
 export function keepYoungGenerationsSmall(): void {
   setFlagsFromString("--semi-space-growth-factor=1");
+}
+
+/** In pixels. A smaller frame's maps are not worth the 20 ms of a collection. */
+const LARGE_FRAME = 4e6;
+let collect: (() => void) | undefined;
+
+/** Frees the maps that a large frame is done with. V8 would let hundreds of megabytes of them gather first. */
+export function freeMapsOf(pixels: number): void {
+  if (pixels < LARGE_FRAME) return;
+  setFlagsFromString("--expose-gc");
+  collect ??= runInNewContext("gc");
+  collect?.();
 }

@@ -90,8 +90,15 @@ export function confusionAt(field: ErrorField, judged: DepthMap, scored: ScoredF
   return countConfusion(flagged, actualClasses(scored, threshold));
 }
 
+/** A row at a time, which spares a whole map of errors. */
 function actualClasses({ prediction, truth }: ScoredFrame, { value, unit }: Threshold): ClassMap {
-  return trueClasses(trueError(prediction, truth, unit), value);
+  const { width, height } = truth;
+  const classes = new Uint8Array(width * height);
+  for (let start = 0; start < classes.length; start += width) {
+    const rowOf = ({ data }: DepthMap) => ({ width, height: 1, data: data.subarray(start, start + width) });
+    classes.set(trueClasses(trueError(rowOf(prediction), rowOf(truth), unit), value).classes, start);
+  }
+  return { width, height, classes };
 }
 
 /** One confusion for each of `SWEEP[unit]`. */

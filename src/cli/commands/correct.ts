@@ -36,10 +36,8 @@ async function correctSet(flags: JudgeFlags, set: DiskSet): Promise<void> {
     suffixesFor: ({ mode, calibration }) => (mode === "metric" && !calibration ? maps : [...maps, ".json"]),
     schema: correctedFrameSchema.omit({ name: true, index: true }),
     settingsFor: () => ({ iterations: set.plan.iterations }),
-    async run(job, request) {
-      const step = await correct(undefined, set.network, request, job.plan);
-      return set.tasks.assessStep(undefined, { ...job, step, withFiles: true });
-    },
+    ask: (request, plan) => correct(undefined, set.network, request, plan),
+    assess: (job, step) => set.tasks.assessStep(undefined, { ...job, step, withFiles: true }),
   });
   await deliver(
     runs.map((run) => ({ command: "correct", ...run })),

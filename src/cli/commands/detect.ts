@@ -62,8 +62,8 @@ async function detectSet(flags: DetectFlags, set: DiskSet): Promise<void> {
       }
       return { threshold };
     },
-    async run(job, request, { threshold }) {
-      const detection = await detect(undefined, set.network, request);
+    ask: (request) => detect(undefined, set.network, request),
+    async assess(job, detection, { threshold }) {
       return { ...(await set.tasks.assess(undefined, { ...job, detection, threshold, withFiles: true })), detection };
     },
   });

@@ -27,7 +27,8 @@ function weightOf(cell: i32, at: i32, nearness: v128, z: v128, grey: v128): v128
 }
 
 export function enlargeRow(columns: i32, down: f32, greyDown: f32): void {
-  for (let at = 0; at < 4 * columns; at += 16) {
+  let at = 0;
+  do {
     const z = read(PixelRow.depth, at);
     const grey = mix(read(PixelRow.upperGrey, at), read(PixelRow.lowerGrey, at), f32x4.splat(greyDown));
     const across = read(PixelRow.across, at);
@@ -37,15 +38,17 @@ export function enlargeRow(columns: i32, down: f32, greyDown: f32): void {
     let total = f32x4.splat(0);
     let first = total;
     let second = total;
-    for (let corner = 0; corner < 4; corner++) {
+    let corner = 0;
+    do {
       const cell = PixelRow.cells + 4 * corner;
       const sideways = corner & 1 ? across : f32x4.sub(f32x4.splat(1), across);
       const weight = weightOf(cell, at, f32x4.mul(sideways, f32x4.splat(corner & 2 ? down : 1 - down)), z, grey);
       total = f32x4.add(total, weight);
       first = f32x4.add(first, f32x4.mul(weight, f32x4.sub(read(cell + 2, at), firstBase)));
       second = f32x4.add(second, f32x4.mul(weight, f32x4.sub(read(cell + 3, at), secondBase)));
-    }
+    } while (++corner < 4);
     v128.store(PixelRow.first * ROW + at, f32x4.add(firstBase, f32x4.div(first, total)), PIXEL_ROWS);
     v128.store(PixelRow.second * ROW + at, f32x4.add(secondBase, f32x4.div(second, total)), PIXEL_ROWS);
-  }
+    at += 16;
+  } while (at < 4 * columns);
 }

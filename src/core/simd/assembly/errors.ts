@@ -4,7 +4,8 @@ import { boundedExp, log, sigmoid } from "./maths";
 
 export function predictErrors(count: i32, threshold: f32, inMetres: bool): void {
   const ones = f32x4.splat(1);
-  for (let at = 0; at < 4 * count; at += 16) {
+  let at = 0;
+  do {
     const centre = v128.load(at, FIRST);
     const scale = v128.load(at, SECOND);
     const depth = v128.load(at, THIRD);
@@ -17,5 +18,6 @@ export function predictErrors(count: i32, threshold: f32, inMetres: bool): void 
     v128.store(at, v128.bitselect(under, missing, known), FIRST);
     v128.store(at, v128.bitselect(v128.and(over, f32x4.lt(relative, ones)), missing, known), SECOND);
     v128.store(at, v128.bitselect(f32x4.mul(f32x4.sub(ones, boundedExp(centre)), unit), missing, known), THIRD);
-  }
+    at += 16;
+  } while (at < 4 * count);
 }

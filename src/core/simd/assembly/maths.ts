@@ -1,4 +1,5 @@
 // Functions on four floats at once, for these loops and for the network's kernels.
+// Call them in `do` loops: V8 makes their constants anew on every round of a `for`.
 
 /** a · b + c */
 export function multiplyAdd(a: v128, b: v128, c: v128): v128 {
@@ -38,5 +39,6 @@ export function log(x: v128): v128 {
   const square = f32x4.mul(s, s);
   const series = horner(horner(horner(f32x4.splat(2.0 / 7), square, 2.0 / 5), square, 2.0 / 3), square, 2);
   const result = multiplyAdd(f32x4.convert_i32x4_s(exponent), f32x4.splat(Mathf.LN2), f32x4.mul(series, s));
-  return v128.bitselect(result, f32x4.splat(f32.NaN), f32x4.gt(x, f32x4.splat(0)));
+  // A lane with every bit set is a NaN.
+  return v128.or(result, v128.not(f32x4.gt(x, f32x4.splat(0))));
 }

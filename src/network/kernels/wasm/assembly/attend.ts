@@ -103,11 +103,13 @@ function softmax(start: usize, end: usize): void {
   for (let at = start; at < end; at += 16) largest = f32x4.pmax(largest, v128.load(at));
   largest = f32x4.splat(largestLane(largest));
   let sums = f32x4.splat(0);
-  for (let at = start; at < end; at += 16) {
-    const weights = exp(f32x4.sub(v128.load(at), largest));
+  let next = start;
+  do {
+    const weights = exp(f32x4.sub(v128.load(next), largest));
     sums = f32x4.add(sums, weights);
-    v128.store(at, weights);
-  }
+    v128.store(next, weights);
+    next += 16;
+  } while (next < end);
   const factors = f32x4.splat(1 / sumOfLanes(sums));
   for (let at = start; at < end; at += 16) v128.store(at, f32x4.mul(v128.load(at), factors));
 }

@@ -70,7 +70,10 @@ function windowOf(job: Convolution, pixel: i32): usize {
 
 export function activate(start: usize, end: usize, finish: Finish, leak: f32): void {
   if (finish === Finish.gelu) {
-    for (let at = start; at < end; at += 16) v128.store(at, gelu(v128.load(at)));
+    do {
+      v128.store(start, gelu(v128.load(start)));
+      start += 16;
+    } while (start < end);
     return;
   }
   const slope = f32x4.splat(finish === Finish.leaky ? leak : 0);
