@@ -16,6 +16,9 @@ CHOSEN: dict[str, Any] = {
     "mapSpread": {"current": 0.1, "dated": 2, "off": 0.7},
     "offShare": 0.1,
     "off": [0.5, 0.8],
+    # A current model's training maps lie this far from the second opinion. The weight, against the sharpness's, is that
+    # of a logistic regression that tells them from made weak maps.
+    "disagreement": {"usual": 0.056, "weight": 7},
     # Dated models' maps have a sharpness near 1.2, and current ones' of 1.6 or more.
     "sharpness": {"usual": 1.42, "weight": 16},
     # The judge saw one current model, and takes any real map for that one's. So less than even odds mark a weak map.

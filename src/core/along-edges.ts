@@ -96,13 +96,22 @@ export function smoothAlongEdges(
   return means;
 }
 
-/** In place, for any number of interleaved channels, by Gastal and Oliveira's recursive domain transform (2011). */
-export function blurAlongEdges(values: Float32Array, { width, data }: Plane, cells: number): void {
+/**
+ * In place, for any number of interleaved channels, by Gastal and Oliveira's recursive domain transform (2011).
+ * A step in `shade` parts two cells as one in log depth does.
+ */
+export function blurAlongEdges(
+  values: Float32Array,
+  { width, data }: Plane,
+  cells: number,
+  shade?: Float32Array,
+): void {
   const channels = values.length / data.length;
   const shares = [1, width].map((step) => {
     const own = new Float32Array(data.length);
     for (let i = step; i < data.length; i++) {
-      own[i] = Math.exp((-Math.SQRT2 / 0.9) * (1 / cells + Math.abs(data[i] - data[i - step]) / SURFACE_STEP));
+      const apart = Math.abs(data[i] - data[i - step]) + (shade ? Math.abs(shade[i] - shade[i - step]) : 0);
+      own[i] = Math.exp((-Math.SQRT2 / 0.9) * (1 / cells + apart / SURFACE_STEP));
     }
     return own;
   });

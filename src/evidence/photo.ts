@@ -39,7 +39,9 @@ export async function photoEvidence({ dedn, features, opinion, prediction, known
   const dated = ramp(datedOdds, trust.dated);
   const weakness = Math.max(dated, ramp(weakOdds, trust.weak));
   const support = weakness * opinion.familiarity;
-  const doubt = Math.max(weakness, ramp(weakOdds, trust.doubted));
+  // Either of the two may be the wrong one, so their disagreement gives doubt and no direction.
+  const apart = Math.max(Math.log(meanApart(gap, scaleGap) / trust.disagreement.usual), 0) * opinion.knownScene;
+  const doubt = Math.max(weakness, ramp(weakOdds + trust.disagreement.weight * apart, trust.doubted));
   const floor = trust.unfamiliarRisk * (1 - opinion.knownScene);
   const ifGood = riskWhereApart(risk, gap, scaleGap, trust.gapRisk * opinion.knownScene);
   const shape = blended(directed, ifGood, { support, doubt, floor }, trust);
@@ -60,6 +62,12 @@ function medianWhere(known: Plane, { data }: Plane): number {
   let count = 0;
   for (let i = 0; i < data.length; i++) if (!Number.isNaN(known.data[i])) kept[count++] = data[i];
   return median(kept.subarray(0, count));
+}
+
+function meanApart({ data }: Plane, scaleGap: number): number {
+  let sum = 0;
+  for (let i = 0; i < data.length; i++) sum += Math.abs(data[i] - scaleGap);
+  return sum / data.length;
 }
 
 /** The risk grows, by this power, where the map and the second opinion lie further apart than they usually do. */

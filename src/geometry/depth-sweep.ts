@@ -8,9 +8,9 @@ import { projectionOf, type Rig } from "./poses/bundle.ts";
 import { meanAlongSurfaces, windowMean } from "./sweep/cell-filters.ts";
 
 /** In pixels: how far the partner with the most parallax moves from one depth to the next. */
-const PIXELS_PER_STEP = 0.8;
-/** In log depth. With little parallax, a whole pixel would take the sweep to infinity. */
-const LONGEST_STEP = 0.12;
+export const PIXELS_PER_STEP = 0.8;
+/** As shares of the inverse depth. With little parallax, whole pixels would take the sweep past infinity. */
+const LONGEST = { step: 0.12, reach: 0.8 };
 /** Of the mean squared difference of two photos' detail: what noise leaves of a perfect match, and what is no match. */
 const BEST_COST = 0.02;
 const WORST_MATCH = 0.55;
@@ -43,7 +43,10 @@ export function sweepDepths(view: Plane, partners: readonly Plane[], rig: Rig, g
   const [cells, depths] = [guess.data.length, 2 * reach + 1];
   const nearness = { ...guess, data: guess.data.map((depth) => Math.exp(-depth)) };
   const seers = partners.map((detail, k) => seerOf(view, detail, rig, k, nearness, reach));
-  const [steps, parallax] = [new Float32Array(cells).fill(LONGEST_STEP), new Float32Array(cells)];
+  const [steps, parallax] = [
+    new Float32Array(cells).fill(Math.min(LONGEST.step, LONGEST.reach / reach)),
+    new Float32Array(cells),
+  ];
   const fine = resizeBilinear(nearness, view).data;
   for (const seer of seers) {
     for (let cell = 0; cell < cells; cell++) {

@@ -9,8 +9,8 @@ import { adjust, appraise, type GivenMotion, type Slack } from "../../geometry/p
 import { type Bundle, projectionOf, SIGHTING, startBundle, type Tracks } from "../../geometry/poses/bundle.ts";
 import { tracksOf } from "../../geometry/poses/from-matches.ts";
 import { findSpots, track } from "../../geometry/tracking.ts";
-import type { Inquiry, SoFar } from "../evidence.ts";
-import { addFound, type Found, laidOn, movedToward, nothingFound } from "./found.ts";
+import type { Inquiry } from "../evidence.ts";
+import { addFound, type Carrying, type Found, laidOn, movedToward, nothingFound } from "./found.ts";
 import type { Partner } from "./partners.ts";
 
 /** In log depth. A guess errs alike at many points, so each of a thousand tracks may lean on it only lightly. */
@@ -55,18 +55,18 @@ export interface Adjusted {
 /** `prior` is the log depth that is believed so far. */
 export function adjustViews(
   inquiry: Inquiry,
-  soFar: SoFar,
+  carrying: Carrying,
   camera: Camera,
   partners: readonly Partner[],
   prior: Plane,
 ): Adjusted {
   const { view, scene } = inquiry;
-  const guessBy = (found: Found) => movedToward(found, laidOn(found, prior), GUESS_REACHES, soFar.dated);
+  const guessBy = (found: Found) => movedToward(found, laidOn(found, prior), GUESS_REACHES, carrying);
   const posed = partners.some(({ given }) => given);
   const open = mix(SHIFT_SLACK.unfamiliar, SHIFT_SLACK.familiar, inquiry.opinion.knownScene);
   const slack = {
     scale: posed ? 1 : 0,
-    shift: mix(SHIFT_SLACK.metric, open, inquiry.laid || posed ? 1 : soFar.dated),
+    shift: mix(SHIFT_SLACK.metric, open, inquiry.laid || posed ? 1 : carrying.dated),
     focal: FOCAL_SLACK[view.camera ? "camera" : view.focalLength ? "exif" : "guessed"],
   };
   const trusted = (start: Bundle, tracks: Tracks) =>

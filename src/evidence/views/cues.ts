@@ -38,7 +38,7 @@ export function cuesOf(measured: Measured, inquiry: Inquiry, { shape, dated, wea
   };
   const believed = { ...inquiry.prediction, data: each((i) => inquiry.prediction.data[i] + shape.centre[i]) };
   const laid = laidOn(swept, believed);
-  const { data: reached, carried } = movedToward(swept, laid, REACHES, dated);
+  const { data: reached, carried } = movedToward(swept, laid, REACHES, measured.carrying);
   const surface = inquiry.laid ? laid : believed;
   const shift = centred(each((i) => laid.data[i] - surface.data[i]));
   const [broad, middling, fine] = carried.map(({ move }) => centred(move));

@@ -25,7 +25,7 @@ it("never moves a cell further than the found depths do", () =>
     fc.property(fc.nat(), fc.integer({ min: 1, max: 40 }), (seed, reach) => {
       const random = seededRandom(seed);
       const found = foundOn(twoWalls, () => (random() < 0.05 ? 0.3 * random() - 0.1 : undefined));
-      const [{ move }] = movedToward(found, twoWalls, [reach], 0).carried;
+      const [{ move }] = movedToward(found, twoWalls, [reach], { dated: 0 }).carried;
       expect(move.every((way) => way >= -0.1 && way <= 0.2)).toBe(true);
     }),
     { seed: 1, numRuns: 20 },
@@ -36,7 +36,7 @@ it("carries a move over its own wall, and not onto the next", () => {
     foundOn(twoWalls, (x) => (x < 12 ? 0.06 : undefined)),
     twoWalls,
     [30, 8],
-    0,
+    { dated: 0 },
   );
   expect(data[20 * width + 25] - 0.5).toBeCloseTo(0.06, 2);
   expect(data[20 * width + 35] - 1.2).toBeCloseTo(0, 2);

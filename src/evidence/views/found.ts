@@ -4,6 +4,7 @@ import type { Plane } from "../../core/depth-map.ts";
 import { extentOf } from "../../core/fit/pairs.ts";
 import { alignToPoints, toDepth } from "../../core/fit/shape-alignment.ts";
 import { mix } from "../../core/ramp.ts";
+import { resizeSmooth } from "../../core/resample.ts";
 
 /** On the verdict's grid. */
 export interface Found {
@@ -18,7 +19,9 @@ const SUREST = 0.02;
 /** In cells, each way. */
 const WINDOW = 2;
 /** In log depth. A cell that asks for so long a move counts half. */
-const DOUBTED_MOVE = { current: 0.05, dated: 0.15 };
+const DOUBTED_MOVE = { current: 0.05, dated: 0.35 };
+/** In log depth: the step that one from black to white counts as. */
+const DEPTH_OF_SHADE = 0.6;
 /** So much precision within reach, in all, gives half of a move. */
 const STAYING = 0.03 ** -2;
 /** In log depth: no one cell counts as missing by more. */
@@ -41,10 +44,14 @@ export function stepAt({ width, data }: Plane, i: number): number {
   return Math.max(Math.abs(across), Math.abs(data[i + down] - data[i - down]));
 }
 
-export function addFound({ depth, precision }: Found, surface: Plane, cell: number, own: number, variance: number) {
-  const sure = 1 / (variance + stepAt(surface, cell) ** 2 + SUREST ** 2);
-  precision[cell] += sure;
-  depth[cell] += ((own - depth[cell]) * sure) / precision[cell];
+export function addFound(found: Found, surface: Plane, cell: number, depth: number, variance: number): void {
+  pool(found, cell, depth, 1 / (variance + stepAt(surface, cell) ** 2 + SUREST ** 2));
+}
+
+export function pool(found: Found, cell: number, depth: number, precision: number): void {
+  if (precision === 0) return;
+  found.precision[cell] += precision;
+  found.depth[cell] += ((depth - found.depth[cell]) * precision) / found.precision[cell];
 }
 
 /** The surface with the scale and the shift, in inverse depth, that suit the found depths. */
@@ -71,6 +78,19 @@ export function laidOn({ depth, precision }: Found, surface: Plane): Plane {
   return { ...surface, data };
 }
 
+/** How a kind of map lets found depths be carried. */
+export interface Carrying {
+  /** From 0 for a current model's map, to 1 for a dated one's. */
+  readonly dated: number;
+  /** The photo's edges, which stand in for those that a dated map lacks. */
+  readonly shade?: Float32Array;
+}
+
+export function carryingFor(brightness: Plane, grid: Plane, dated: number): Carrying {
+  if (dated === 0) return { dated };
+  return { dated, shade: resizeSmooth(brightness, grid).data.map((grey) => dated * DEPTH_OF_SHADE * grey) };
+}
+
 export interface Carried {
   /** In log depth. It never goes further than the found depths do, and fades away from them. */
   readonly move: Float32Array;
@@ -80,7 +100,7 @@ export interface Carried {
 }
 
 /** The mean way from `from` to the found depths, within so many cells along each of the surface's parts. */
-function carry(found: Found, from: Float32Array, surface: Plane, reach: number, dated: number): Carried {
+function carry(found: Found, from: Float32Array, surface: Plane, reach: number, { dated, shade }: Carrying): Carried {
   const { depth, precision } = found;
   const doubted = mix(DOUBTED_MOVE.current, DOUBTED_MOVE.dated, dated);
   const sums = new Float32Array(3 * depth.length);
@@ -91,7 +111,7 @@ function carry(found: Found, from: Float32Array, surface: Plane, reach: number, 
     sums[3 * i + 1] = weight;
     sums[3 * i + 2] = weight * Math.min(Math.abs(way), WIDEST_MISS);
   }
-  blurAlongEdges(sums, surface, reach);
+  blurAlongEdges(sums, surface, reach, shade);
   const [move, support, miss] = [0, 1, 2].map(() => new Float32Array(depth.length));
   const staying = STAYING / (2 * reach) ** 2;
   for (let i = 0; i < depth.length; i++) {
@@ -103,10 +123,10 @@ function carry(found: Found, from: Float32Array, surface: Plane, reach: number, 
 }
 
 /** The surface after the move of each reach in turn, with those moves. */
-export function movedToward(found: Found, surface: Plane, reaches: readonly number[], dated: number) {
+export function movedToward(found: Found, surface: Plane, reaches: readonly number[], carrying: Carrying) {
   const data = surface.data.slice();
   const carried = reaches.map((reach) => {
-    const own = carry(found, data, surface, reach, dated);
+    const own = carry(found, data, surface, reach, carrying);
     for (let i = 0; i < data.length; i++) data[i] += own.move[i];
     return own;
   });

@@ -1,12 +1,14 @@
 // From a frame's other photos to the depths that they show: choose partners, adjust their motions, and sweep.
 import type { Inquiry, SoFar } from "../evidence.ts";
 import { type Adjusted, adjustViews } from "./adjusted.ts";
+import { type Carrying, carryingFor } from "./found.ts";
 import { type GivenPoses, readGivenPoses } from "./given-poses.ts";
 import { candidateOf, type Partner, solvePartner, workingCamera, worth } from "./partners.ts";
 import { type SweptViews, sweepViews } from "./swept.ts";
 
 export interface Measured extends Adjusted {
   readonly partners: readonly Partner[];
+  readonly carrying: Carrying;
   readonly swept: SweptViews;
 }
 
@@ -29,6 +31,7 @@ export function measureViews(inquiry: Inquiry, soFar: SoFar): MeasuredViews {
   const ranked = solved.filter((partner) => typeof partner !== "string").sort((a, b) => worth(b) - worth(a));
   const partners = ranked.slice(0, inquiry.mostPartners);
   if (partners.length === 0) return { solved, given };
-  const adjusted = adjustViews(inquiry, soFar, camera, partners, prior);
-  return { solved, given, measured: { ...adjusted, partners, swept: sweepViews(adjusted, soFar.dated) } };
+  const carrying = carryingFor(inquiry.features.guide, prediction, soFar.dated);
+  const adjusted = adjustViews(inquiry, carrying, camera, partners, prior);
+  return { solved, given, measured: { ...adjusted, partners, carrying, swept: sweepViews(adjusted, carrying) } };
 }

@@ -1,15 +1,18 @@
 // Adds the depths that a sweep finds between the tracks.
 import type { Plane } from "../../core/depth-map.ts";
-import { sweepDepths } from "../../geometry/depth-sweep.ts";
+import { mix } from "../../core/ramp.ts";
+import { PIXELS_PER_STEP, sweepDepths } from "../../geometry/depth-sweep.ts";
 import type { Adjusted } from "./adjusted.ts";
-import { addFound, type Found, movedToward } from "./found.ts";
+import { addFound, type Carrying, type Found, movedToward, pool } from "./found.ts";
 
-/** In steps each way, on the finest detail and on the one before it. */
-const STEPS = { coarse: 6, fine: 4 };
-/** In log depth. Where the fine sweep reaches less far than this, a coarse one goes first. */
-const NEEDED_RANGE = 0.15;
+/** In steps each way: on the finest detail, and the fewest and the most on the one before it. */
+const STEPS = { fine: 4, coarse: 6, widest: 24 };
+/** As a share of the inverse depth. Where the fine sweep reaches less far, a coarse one goes first. A dated map misses whole things. */
+const NEEDED_RANGE = { current: 0.15, dated: 0.8 };
 /** In cells: how far the coarse sweep's depths are carried. */
-const COARSE_REACH = 5;
+const COARSE_REACHES = [5, 1.5];
+/** In a dated map, so much of the coarse sweep's precision stays, since the fine one finds nothing beside the new edges. */
+const KEPT = 0.5;
 /** Real matches err by more than their costs' curvature tells, and by this many working pixels at best. */
 const VARIANCE_FACTOR = 5;
 const LEAST_MISS = 0.15;
@@ -19,7 +22,7 @@ export interface SweptViews extends Found {
   readonly parallax: Float32Array;
 }
 
-export function sweepViews({ bundle, levels, guess, tracked, parallax }: Adjusted, dated: number): SweptViews {
+export function sweepViews({ bundle, levels, guess, tracked, parallax }: Adjusted, carrying: Carrying): SweptViews {
   const sweep = (level: number, around: Plane, steps: number): SweptViews => {
     const [view, ...partners] = levels.map((own) => own[level]);
     const { depth, variance, parallax: pixels } = sweepDepths(view, partners, bundle, around, steps);
@@ -32,8 +35,14 @@ export function sweepViews({ bundle, levels, guess, tracked, parallax }: Adjuste
     return found;
   };
   const finest = levels[0].length - 1;
-  const range = (STEPS.fine * bundle.camera.width) / (parallax * levels[0][finest].width);
-  const around =
-    range < NEEDED_RANGE ? movedToward(sweep(finest - 1, guess, STEPS.coarse), guess, [COARSE_REACH], dated) : guess;
-  return sweep(finest, around, STEPS.fine);
+  const needed = mix(NEEDED_RANGE.current, NEEDED_RANGE.dated, carrying.dated);
+  const stepsAt = (level: number) =>
+    (needed * parallax * levels[0][level].width) / bundle.camera.width / PIXELS_PER_STEP;
+  if (stepsAt(finest) <= STEPS.fine) return sweep(finest, guess, STEPS.fine);
+  const steps = Math.min(Math.max(Math.round(stepsAt(finest - 1)), STEPS.coarse), STEPS.widest);
+  const coarse = sweep(finest - 1, guess, steps);
+  const fine = sweep(finest, movedToward(coarse, guess, COARSE_REACHES, carrying), STEPS.fine);
+  for (const [i, precision] of coarse.precision.entries())
+    pool(fine, i, coarse.depth[i], carrying.dated * KEPT * precision);
+  return fine;
 }

@@ -24,6 +24,8 @@ const trustSchema = z.object({
   offShare: z.number().gt(0).lt(1),
   /** A map as sharp as `usual` leaves the judge's log odds as they are, and each unit less adds `weight`. */
   sharpness: z.object({ usual: z.number(), weight: z.number() }),
+  /** Each factor of e by which a map lies further from the second opinion than `usual` adds `weight` to the doubt's log odds. */
+  disagreement: z.object({ usual: spread, weight: z.number() }),
   /** Log odds that a map is weak, to how far its spread is a weak map's, and to the share of a direction that it gets. */
   doubted: ramp,
   weak: ramp,
