@@ -11,7 +11,7 @@ test("two data sets make one table, which outlives a reload, and a set is held t
   await scored(page);
   await page.getByRole("tab", { name: "Whole set" }).click();
   const means = section(page, "Means");
-  await page.getByLabel("Sharpness and 3D shape").first().check();
+  await page.getByRole("checkbox", { name: "Sharpness and 3D shape" }).check();
   await expect(means.getByRole("columnheader").last()).toHaveText("Boundary F1");
   await means.getByRole("button", { name: "Add to the table of data sets" }).click();
 
@@ -44,7 +44,7 @@ test("with no truth, the report holds the verdicts, and the limits hold for thei
   await page.getByRole("tab", { name: "Whole set" }).click();
   await page.getByLabel("Fail above").fill("worst.absRel=0");
   await expect(section(page, "Limits")).toContainText("once all frames are detected");
-  await page.getByRole("button", { name: "Detect in all frames" }).click();
+  await section(page, "The detector").getByRole("button", { name: "Detect in all frames" }).click();
   await expect(section(page, "Limits")).toContainText("worst.predictedAbsRel is");
   const report = String(await exported(page, "Report with verdicts HTML"));
   expect(report.match(/alt="Photo with masks"/g)).toHaveLength(4);

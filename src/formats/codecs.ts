@@ -36,7 +36,7 @@ function inPieces(bytes: Uint8Array): ReadableStream<BufferSource> {
   return new ReadableStream({
     pull(controller) {
       if (offset >= bytes.length) return controller.close();
-      controller.enqueue(bytes.slice(offset, offset + 32_768));
+      controller.enqueue(bytes.subarray(offset, offset + 32_768) as BufferSource);
       offset += 32_768;
     },
   });

@@ -1,9 +1,10 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { runCli, tempFolder } from "../cli/testing/run-cli.ts";
+import { giveBack } from "../core/spare-floats.ts";
 import { diskSource } from "../node/disk.ts";
 import { chooseMap } from "./depth-file.ts";
-import { giveBack, type Haste, readLargeMap } from "./large-map.ts";
+import { type Haste, readLargeMap } from "./large-map.ts";
 import { encodeNpy } from "./npy.ts";
 import { openFile } from "./open-file.ts";
 
@@ -23,7 +24,7 @@ test("a map is read whole into the last one's memory, or at a glance unless it i
     "sparse.npy": npy(Float32Array.from(floor((depth, i) => (i % 99 ? 0 : depth)))),
   });
   const first = await read(`${at}/sparse.npy`, "once");
-  if (first) giveBack(first);
+  giveBack(first ? [first.values] : []);
   const second = await read(`${at}/a.npy`, "once");
   expect(second?.values).toBe(first?.values);
   expect(floor().every((depth, i) => depth === second?.values[i])).toBe(true);

@@ -1,11 +1,12 @@
 // Two quick ways to read a large map of plain floats, for which fresh memory would cost more than all the arithmetic.
+import { spareFloats } from "../core/spare-floats.ts";
 import { cutShort } from "./file-error.ts";
 import type { ImageArray } from "./layout.ts";
 import { checkPixels } from "./limits.ts";
 import type { Source } from "./source.ts";
 import type { StoredMap } from "./stored-map.ts";
 
-/** A "glance" takes some of its rows and columns. "once" takes all of it, into memory that `giveBack` lets the next map use. */
+/** A "glance" takes some of its rows and columns. "once" takes all of it, into spare memory that nobody else holds. */
 export type Haste = "glance" | "once";
 
 const LARGE_PIXELS = 2 ** 20;
@@ -13,21 +14,6 @@ const GLANCE_PIXELS = 2 ** 18;
 /** A glance could miss most of what a sparser map holds, and the ends of a map that is stretched from 0 to 1. */
 const LEAST_SHARE_OVER_ONE = 0.1;
 const ROWS_A_READ = 64;
-
-/** Weak, so that the memory goes once the set is done. */
-const spares: WeakRef<Float32Array>[] = [];
-
-export function giveBack({ isSpare, values }: StoredMap): void {
-  if (isSpare) spares.push(new WeakRef(values as Float32Array));
-}
-
-function spareFloats(length: number): Float32Array {
-  while (spares.length > 0) {
-    const spare = spares.pop()?.deref();
-    if (spare?.length === length) return spare;
-  }
-  return new Float32Array(length);
-}
 
 /** Undefined for any other map, which is then read in the usual way. */
 export function readLargeMap(source: Source, { array, layout }: ImageArray, index: number | undefined, haste: Haste) {

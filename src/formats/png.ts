@@ -37,7 +37,10 @@ export async function openPng(source: Source, head: Uint8Array): Promise<StoredA
     if (chunks.some(({ type, intact }) => (type === "IHDR" || type === "PLTE") && !intact())) {
       throw damaged(source, "a checksum does not match");
     }
-    const named = (name: string) => joinBytes(chunks.filter(({ type }) => type === name).map(({ data }) => data));
+    const named = (name: string) => {
+      const parts = chunks.filter(({ type }) => type === name).map(({ data }) => data);
+      return parts.length === 1 ? parts[0] : joinBytes(parts);
+    };
     const samples = unpackPng(await inflateExactly(source, named("IDAT"), pngDataSize(header)), header);
     if (!samples) throw damaged(source, "a row has an unknown filter");
     return colourType === PALETTE ? applyPalette(samples, named("PLTE")) : samples;

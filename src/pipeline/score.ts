@@ -2,11 +2,11 @@
 import { confidentDepth } from "../calibration/confidence.ts";
 import { InputError, isInputError } from "../core/input-error.ts";
 import { scoredTruth, writeScoredTruth } from "../core/protocol.ts";
+import { giveBack } from "../core/spare-floats.ts";
 import type { Frame, Role } from "../dataset/frame.ts";
 import { type LoadedFrame, type LoadedMap, lensOf, mapHolds } from "../dataset/loaded-frame.ts";
 import { readsByPhoto } from "../dataset/options.ts";
 import { sameShape } from "../dataset/placement/place.ts";
-import { giveBack } from "../formats/large-map.ts";
 import { addBreakdowns, type Breakdown, breakDown } from "../scoring/breakdown.ts";
 import type { Evaluation } from "../scoring/results.ts";
 import {
@@ -166,7 +166,7 @@ export const SCORE_TASKS = {
       if (error instanceof NothingToScore) return [];
       throw error;
     } finally {
-      for (const { stored } of [...loaded.predictions, truthOf(loaded)]) giveBack(stored);
+      giveBack([depth.data, ...loaded.predictions.map((map) => map.depth.data)]);
     }
   },
 };

@@ -23,7 +23,8 @@ export function setFramePixels(pixels: number): void {
 /** For long work, which must not hold up the frame on show. Close it when the files change. */
 export const setPool = new Pool<PageTasks>({
   spawn,
-  size: Math.min(Math.max(navigator.hardwareConcurrency - 1, 1), MOST_SET_WORKERS),
+  // Two at the least, so that one scores while the other waits for its files.
+  size: Math.min(Math.max(navigator.hardwareConcurrency - 1, 2), MOST_SET_WORKERS),
   framePixels: () => framePixels,
   async prepare(worker) {
     for (let start = 0; ; start += FILES_A_MESSAGE) {

@@ -1,9 +1,10 @@
 // Whether a reference is some frames out of step with the predictions, and by how many.
+import type { Pairs } from "../../core/fit/pairs.ts";
 import { formatCount } from "../../core/format-count.ts";
 import { choose, type LoadedMap, mapHolds, type Question } from "../loaded-frame.ts";
 import { groupBy } from "../pairing/group-by.ts";
 import type { OtherReading } from "./other-readings.ts";
-import { fewPairs, misfit, pairsOf } from "./samples.ts";
+import { fewPairs, GOOD_FIT, misfit, pairsOf } from "./samples.ts";
 
 /** The prediction for the frame that is this many on. */
 type Shifted = (by: number) => Promise<LoadedMap | undefined>;
@@ -13,6 +14,8 @@ const OFFSETS = { always: 3, most: 15 };
 
 export async function outOfStep(map: LoadedMap, reference: LoadedMap, shifted: Shifted): Promise<OtherReading[]> {
   const readings: OtherReading[] = [];
+  const roughMisfit = (pairs: Pairs) => misfit(fewPairs(pairs), mapHolds(map));
+  const now = roughMisfit(pairsOf(map.depth, reference.depth));
   for (const step of [-1, 1]) {
     let before = Number.POSITIVE_INFINITY;
     for (let by = step; Math.abs(by) <= OFFSETS.most; by += step) {
@@ -26,7 +29,9 @@ export async function outOfStep(map: LoadedMap, reference: LoadedMap, shifted: S
         choose(reference, "offset", 0, "They are in step"),
       ];
       readings.push({ option: "offset", subject: reference, pairs, seen, choices });
-      const left = misfit(fewPairs(pairs), mapHolds(map));
+      const left = roughMisfit(pairs);
+      // Two maps that are out of step fit each other no better than they fit a neighbour.
+      if (left > 2 * now && now < GOOD_FIT * 2) break;
       if (Math.abs(by) >= OFFSETS.always && !(left < before)) break;
       before = Math.min(left, before);
     }

@@ -2,6 +2,7 @@
 import type { Plane, Size } from "../../core/depth-map.ts";
 import { InputError } from "../../core/input-error.ts";
 import { inBlocks, simd } from "../../core/simd/simd.ts";
+import { spareFloats } from "../../core/spare-floats.ts";
 import type { StoredMap } from "../../formats/stored-map.ts";
 import { isFloat } from "../../formats/values.ts";
 import type { Camera } from "../../geometry/camera.ts";
@@ -168,7 +169,7 @@ function relativeMissing(kind: Kind, { min, max, leastPositive, zeroShare }: Spr
 }
 
 function convert({ width, height, values, type, isSpare }: StoredMap, { kind, unit, missing }: Reading): Plane {
-  const data = isSpare ? (values as Float32Array) : new Float32Array(values.length);
+  const data = isSpare ? (values as Float32Array) : spareFloats(values.length);
   const least = kind === "metric" ? 0 : -FAR_AWAY;
   const codes = (isFloat(type) ? [...missing, LARGEST_HALF] : missing).filter((code) => code > least);
   const toUnits = (count: number) => {
