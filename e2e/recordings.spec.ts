@@ -44,3 +44,17 @@ test("a clip with fewer maps than frames is asked about, and a cut one says wher
   await expect(notices).toContainText("cut.mp4: the video is cut short: it ends with frame 15, at 1.50 s.");
   await detected(page);
 });
+
+test("a bag opens with its likeliest topics, and another can be picked", async ({ page }) => {
+  await dropFiles(page, [fileAt("src/formats/bag/fixtures/rich.mcap")]);
+  await expect(roleOf(page, "/camera/color/image_raw")).toHaveText("Photo");
+  await page.getByLabel("Topic of rich.mcap for the photo").selectOption({ label: "/rear/image/compressed" });
+  await expect(roleOf(page, "/rear/image/compressed")).toHaveText("Photo");
+  await page.getByRole("button", { name: "Next frame" }).click();
+  await detected(page);
+  await page.screenshot({ path: "/tmp/x/rec4.png" });
+
+  // ROS 1's messages are decoded by other code, which the page's policy must allow too.
+  await dropFiles(page, [fileAt("src/formats/bag/fixtures/bz2.bag")]);
+  await expect(page.getByText("bz2/0005").first()).toBeVisible();
+});

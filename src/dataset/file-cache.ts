@@ -12,11 +12,11 @@ import { choosePhoto, decodePhoto } from "../formats/photo.ts";
 import type { Source } from "../formats/source.ts";
 import type { StoredArray } from "../formats/stored-array.ts";
 import type { StoredMap } from "../formats/stored-map.ts";
-import { openZip } from "../formats/zip.ts";
 import { sizeWith } from "../geometry/detail.ts";
 import { type Signature, signatureOf } from "../geometry/signature.ts";
 import type { FileRef } from "./frame.ts";
 import type { LoadedPhoto } from "./loaded-frame.ts";
+import { openArchive } from "./pairing/found-files.ts";
 
 export type FindSource = (path: string) => Source | undefined;
 
@@ -154,7 +154,7 @@ export class FileCache {
   async #source(path: string, archive?: string): Promise<Source> {
     const holder = this.#find(archive ?? path);
     if (holder && archive !== undefined && !this.#archives.has(holder)) {
-      this.#archives.set(holder, new Map((await openZip(holder)).map((entry) => [entry.path, entry])));
+      this.#archives.set(holder, new Map((await openArchive(holder)).map((entry) => [entry.path, entry])));
     }
     const source = holder && archive !== undefined ? this.#archives.get(holder)?.get(path) : holder;
     if (!source) throw fileError({ path }, "the file is no longer there.");

@@ -12,9 +12,9 @@ export function isMapRole(role: Role): role is MapRole {
 }
 
 export interface FileRef {
-  /** A source's path or, inside a ZIP, the ZIP's path, a slash and the entry's name. */
+  /** A source's path or, inside a ZIP or a bag, that one's path, a slash and the name of the entry or the topic. */
   readonly path: string;
-  /** The ZIP that holds it. The host is asked for `archive ?? path`. */
+  /** The ZIP or the bag that holds it. The host is asked for `archive ?? path`. */
   readonly archive?: string;
   /** Its place in a stack. */
   readonly index?: number;
@@ -88,6 +88,13 @@ export interface FileProblem {
   readonly message: string;
 }
 
+export interface TopicRef {
+  readonly path: string;
+  readonly name: string;
+  readonly bag: string;
+  readonly holdsPhotos: boolean;
+}
+
 export interface FrameSet {
   /** In natural order, or a split list's. Only a heap of dropped files gives frames with no prediction. */
   readonly frames: readonly Frame[];
@@ -96,6 +103,8 @@ export interface FrameSet {
   readonly models: readonly string[];
   /** Every photo and map, with the use that was given or guessed. */
   readonly files: readonly (Assignment & { readonly path: string })[];
+  /** The topics of the bags that were dropped, for the user to pick among. */
+  readonly topics?: readonly TopicRef[];
   readonly problems: readonly FileProblem[];
   /** The rows of a split list that name no truth. They are no failure. */
   readonly listedWithoutTruth: number;

@@ -13,12 +13,23 @@ import type { Assignments, FileProblem, FrameSet } from "./frame.ts";
 import type { FrameOptions } from "./options.ts";
 import { type Assembled, type Assembly, assemble } from "./pairing/assemble.ts";
 import { FileProbe } from "./pairing/contents.ts";
-import { attachMasks, type FoundFile, isLitter, isText, mayBeImage, refusal, unpack } from "./pairing/found-files.ts";
+import {
+  attachMasks,
+  type FoundFile,
+  isLitter,
+  isText,
+  mayBeImage,
+  namingPath,
+  refusal,
+  unpack,
+  withoutSpareRecordings,
+} from "./pairing/found-files.ts";
 import { guessColumns } from "./pairing/guess-columns.ts";
 import { guessRoles } from "./pairing/guess-roles.ts";
 import type { Pairing } from "./pairing/items.ts";
 import { commonFolder, extensionOf, folderOf, stemOf } from "./pairing/paths.ts";
 import { mayListTimes } from "./pairing/timestamps.ts";
+import { listTopics } from "./pairing/topics.ts";
 import { wordsOf } from "./pairing/words.ts";
 
 /** Pairs a heap of files, guessing each one's role where `corrections`, by path, does not give it. */
@@ -38,14 +49,17 @@ export async function pairDropped(
   const cameraFiles = cameraFilesIn(others);
   const ofColmap = new Set(cameraFiles.filter(({ source }) => isColmapFile(source.path)));
   const texts = others.filter((file) => isText(file) && !ofColmap.has(file));
-  const root = commonFolder(images.map(({ source }) => source.path));
+  const root = commonFolder(images.map(namingPath));
   const probe = new FileProbe(images, texts);
 
   const guesses = await guessRoles(images, root, corrections, probe, problems);
   const notes: string[] = [];
   const cameras = await readBooks(cameraFiles, root, problems, notes);
   problems.push(...refuseStrays(others, images));
-  const columns = guessColumns(guesses, root);
+  const columns = guessColumns(guesses, root).map((column) => {
+    const items = withoutSpareRecordings(column.items, ({ file }) => file, notes);
+    return { ...column, items };
+  });
   const { usedCameras, ...set } = await assembleAround(
     { columns, cameras, needs: ["prediction"], keepIncomplete: true },
     { probe, texts, options, problems, notes },
@@ -62,6 +76,7 @@ export async function pairDropped(
     ...set,
     models: set.models.filter((model) => used.has(model)),
     files: [...set.files, ...ignored],
+    topics: await listTopics(images, probe),
     problems: [...set.problems, ...unmatched],
   };
 }

@@ -12,15 +12,20 @@ import { FileProbe } from "./pairing/contents.ts";
 import {
   attachMasks,
   type FoundFile,
+  isBag,
   isLitter,
   isMaskOf,
   isText,
   isZip,
   mayBeImage,
+  namingPath,
+  openArchive,
   unpack,
+  withoutSpareRecordings,
 } from "./pairing/found-files.ts";
 import type { Column, NamedFile, Pairing } from "./pairing/items.ts";
 import { commonFolder, folderOf, stemOf, tidyPath, withoutExtension } from "./pairing/paths.ts";
+import { chooseTopics } from "./pairing/topics.ts";
 
 /** A file, a ZIP or a folder that the user named. */
 export interface GivenPath {
@@ -28,6 +33,8 @@ export interface GivenPath {
   readonly root: string;
   /** The one file whose path is `root`, or every file under the folder, with paths that start with it. */
   readonly files: readonly Source[];
+  /** The topic to take from each bag. It starts with a slash. */
+  readonly topic?: string;
   /** Some files in the folder that holds `root`: timestamps, poses, metadata and validity masks. */
   readonly beside?: readonly Source[];
 }
@@ -70,13 +77,14 @@ export async function pairGiven(given: GivenInputs): Promise<FrameSet> {
   ] as const;
 
   const problems: FileProblem[] = [];
+  const notes: string[] = [];
   const texts = new Map<string, FoundFile>();
   const found: Column<NamedFile>[] = [];
   for (const { input, ...role } of roles) {
     if (!input) continue;
     // The mask that was named is not also a map's own.
     const beside = input.beside?.filter(({ path }) => tidyPath(path) !== tidyPath(given.mask?.root ?? ""));
-    const { items, single, others } = await filesOf({ ...input, beside }, problems);
+    const { items, single, others } = await filesOf({ ...input, beside }, role.role, problems, notes);
     const ofColmap = new Set(cameraFilesIn(others).filter(({ source }) => isColmapFile(source.path)));
     for (const text of others.filter((file) => isText(file) && !ofColmap.has(file))) texts.set(text.source.path, text);
     found.push({ ...role, items, single });
@@ -85,7 +93,7 @@ export async function pairGiven(given: GivenInputs): Promise<FrameSet> {
     found.flatMap(({ items }) => items.map(({ file }) => file)),
     [...texts.values()],
   );
-  const pairing: Pairing = { probe, texts: [...texts.values()], options: given.options ?? {}, problems, notes: [] };
+  const pairing: Pairing = { probe, texts: [...texts.values()], options: given.options ?? {}, problems, notes };
   const columns: Column<NamedFile>[] = [];
   for (const column of found) columns.push({ ...column, items: await dropCompanions(column, found, pairing) });
 
@@ -105,20 +113,38 @@ export async function pairGiven(given: GivenInputs): Promise<FrameSet> {
   return set;
 }
 
-async function filesOf({ root, files, beside = [] }: GivenPath, problems: FileProblem[]) {
+async function filesOf(
+  { root, files, topic, beside = [] }: GivenPath,
+  role: Role,
+  problems: FileProblem[],
+  notes: string[],
+) {
   const besides: FoundFile[] = beside.map((source) => ({ source }));
   const isFile = files.length === 1 && files[0].path === root;
+  if (isFile && isBag(files[0])) {
+    const topics = (await openArchive(files[0])).map((source) => ({ source, archive: root }));
+    const [file] = await chooseTopics(topics, role, root, topic);
+    return { items: [{ file, name: stemOf(namingPath(file)) }], single: true, others: besides };
+  }
   if (isFile && !isZip(files[0])) {
     const mask = beside.find((source) => mayBeImage({ source }) && isMaskOf(source.path, root));
     return { items: [{ file: { source: files[0], mask }, name: stemOf(root) }], single: true, others: besides };
   }
   const prefix = root.endsWith("/") ? root : `${root}/`;
   const known = problems.length;
+  const listed = files.filter(({ path }) => isFile || !isLitter(path.slice(prefix.length)));
   const found = await unpack(
-    files.filter(({ path }) => isFile || !isLitter(path.slice(prefix.length))),
+    listed.filter((source) => !isBag(source)),
     problems,
   );
-  const images = attachMasks(found.filter(mayBeImage));
+  const bags = listed.filter(isBag).map((source) => ({ source }));
+  const kept = withoutSpareRecordings([...attachMasks(found.filter(mayBeImage)), ...bags], (file) => file, notes);
+  const isListedBag = ({ source, archive }: FoundFile) => isBag(source) && archive === undefined;
+  const topics = await unpack(
+    kept.filter(isListedBag).map(({ source }) => source),
+    problems,
+  );
+  const images = [...kept.filter((file) => !isListedBag(file)), ...(await chooseTopics(topics, role, root, topic))];
   if (images.length === 0) {
     throw new InputError(problems[known]?.message ?? `${root}: it holds no photos or depth maps.`);
   }
@@ -129,7 +155,7 @@ async function filesOf({ root, files, beside = [] }: GivenPath, problems: FilePr
         .split("/", 1)[0]
     : "";
   const start = prefix.length + (top ? top.length + 1 : 0);
-  const items = images.map((file) => ({ file, name: withoutExtension(file.source.path.slice(start)) }));
+  const items = images.map((file) => ({ file, name: withoutExtension(namingPath(file).slice(start)) }));
   return { items, single: false, others: [...found, ...besides] };
 }
 

@@ -1,12 +1,13 @@
 // A depth map as a point cloud in a PLY file.
 import { countValid, type DepthMap, type Photo } from "../core/depth-map.ts";
 import { type Camera, resizeCamera } from "../geometry/camera.ts";
+import { rayOfPixel } from "../geometry/distortion.ts";
 import { photoAt } from "./pictures.ts";
 
 /** One point for each valid pixel of the map as it is: resizing it first would put points between surfaces. */
 export function pointCloudPly(depth: DepthMap, camera: Camera, photo?: Photo): Uint8Array {
   const { width, height, data } = depth;
-  const { fx, fy, cx, cy } = resizeCamera(camera, depth);
+  const lens = resizeCamera(camera, depth);
   const colours = photo && photoAt(photo, { width, height }).rgb;
   const count = countValid(depth);
   const lines = [
@@ -26,8 +27,9 @@ export function pointCloudPly(depth: DepthMap, camera: Camera, photo?: Photo): U
   for (let i = 0, at = header.length; i < data.length; i++) {
     const z = data[i];
     if (Number.isNaN(z)) continue;
-    view.setFloat32(at, (((i % width) - cx) * z) / fx, true);
-    view.setFloat32(at + 4, ((Math.floor(i / width) - cy) * z) / fy, true);
+    const ray = rayOfPixel(lens, i % width, Math.floor(i / width));
+    view.setFloat32(at, ray[0] * z, true);
+    view.setFloat32(at + 4, ray[1] * z, true);
     view.setFloat32(at + 8, z, true);
     if (colours) bytes.set(colours.subarray(i * 3, i * 3 + 3), at + 12);
     at += stride;

@@ -59,6 +59,11 @@ const MISTAKES: readonly [RegExp, string][] = [
   [/^\x80[^ -~]/, "it is a Python pickle. Save the array with numpy.save instead."],
   [/^(.\x8b|7z\xbc|Rar!|.{257}ustar)/s, "it is an archive, and only ZIP can be opened. Unpack it first."],
   [/^(GIF8|BM|.{4}ftypavi[fs])/s, "it is a GIF, BMP or AVIF picture. Save it as JPEG or PNG."],
+  [/^(\x89MCAP|#ROSBAG)/, "it is a bag. Open it as a set's photos or depth, named .mcap or .bag and outside any ZIP."],
+  [
+    /^SQLite format/,
+    "it is a database. Convert a ROS 2 bag to MCAP with ros2 bag convert, or unpack it with examples/bag_to_folders.py.",
+  ],
   [/^RIFF.{4}AVI/s, "it is an AVI video. Convert it with: ffmpeg -i IN.avi -crf 15 OUT.mp4"],
   [/^[\s -~]+$/, "it is text, not a photo or a depth map."],
 ];
@@ -67,12 +72,13 @@ const HEAD_BYTES = 2 ** 18;
 
 /** A file's arrays, from its header. The format is told by content. A headerless file needs its `sidecar`, or its photo's size. */
 export async function openFile(file: Source, sidecar?: Source, photo?: Size): Promise<StoredArray[]> {
+  if (file.topic) return file.topic.open();
   // One read of a small file is cheaper than several of its parts.
   const head = file.size <= HEAD_BYTES ? await readAll(file) : await file.read(0, HEAD_BYTES);
   const source = withHead(file, head);
   const text = ascii(head, 0, 520);
   const format = FORMATS.find(({ magic }) => magic.test(text));
-  if (!format?.inParts) checkBytes(source);
+  if (format ? !format.inParts : sidecar) checkBytes(source);
   if (sidecar) return openRealSense(source, sidecar);
   if (format) return format.open(source, head);
   // ETH3D's truth is bare floats, under its photo's very name.

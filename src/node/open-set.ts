@@ -194,13 +194,15 @@ async function readPaths(paths: SetPaths, out: string | undefined) {
     for (const file of files) kept.set(file.path, file);
     return files;
   };
-  const input = async (path: string) => {
+  const input = async (typed: string) => {
+    // A bag's topic follows a colon, as in run.mcap:/camera/image_raw.
+    const [, path = typed, topic] = (identityOf(typed) === undefined && /^(.{2,}):(\/.+)$/.exec(typed)) || [];
     const { root, files } = await diskInput(path, out);
     if (out !== undefined && identityOf(out) === identityOf(path)) {
       throw new InputError(`${out}: this is one of the inputs, which are never changed. Name another --out.`);
     }
     if (files.length === 0) throw new InputError(`${path}: this folder holds no files.`);
-    return { root, files: keep(files), beside: keep(textFilesBeside(root), beside) };
+    return { root, topic, files: keep(files), beside: keep(textFilesBeside(root), beside) };
   };
   const file = async (path?: string) => (path === undefined ? undefined : keep([await diskSource(path)])[0]);
   const cameraInput = async (path: string) => {

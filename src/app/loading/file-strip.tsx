@@ -10,7 +10,7 @@ import { pickedFiles } from "./file-lists.ts";
 import { closeFiles, openFiles } from "./open.ts";
 import { ReadingMenu } from "./reading-menu.tsx";
 import { UnusedFiles } from "./unused-files.tsx";
-import { filesOf, reassign, USE_OPTIONS, USES, type Use, type UsedFile } from "./uses.ts";
+import { assignment, filesOf, reassign, USE_OPTIONS, USES, type Use, type UsedFile } from "./uses.ts";
 
 /** These lie behind a button, so that the strip stays on one line. */
 const LESSER_USES: readonly Use[] = ["confidence", "mask", "secondPhoto", "secondPrediction"];
@@ -70,7 +70,10 @@ export function FileStrip() {
 function FileChip(used: UsedFile) {
   const { use, model, file } = used;
   const { role } = USES[use];
-  const name = file.path.split("/").slice(-2).join("/");
+  const topics = useWanted(({ files }) => files.set.topics) ?? [];
+  const topic = topics.find(({ path }) => path === file.path);
+  const rivals = topics.filter(({ bag, holdsPhotos }) => bag === topic?.bag && holdsPhotos === topic.holdsPhotos);
+  const name = topic?.name ?? file.path.split("/").slice(-2).join("/");
   return (
     <div className="file-chip">
       <Select
@@ -80,9 +83,21 @@ function FileChip(used: UsedFile) {
         options={USE_OPTIONS}
         onChange={(to) => changeUse(used, to)}
       />
-      <span className="truncate" title={file.path}>
-        <bdi>{name}</bdi>
-      </span>
+      {topic && rivals.length > 1 ? (
+        <Select
+          label={`Topic of ${topic.bag} for the ${USES[use].label.toLowerCase()}`}
+          hideLabel
+          value={file.path}
+          options={rivals.map(({ path, name }) => ({ value: path, label: name }))}
+          onChange={(path) =>
+            assignFiles({ [file.path]: { role: "ignored" }, [path]: assignment(use, undefined, model) })
+          }
+        />
+      ) : (
+        <span className="truncate" title={file.path}>
+          <bdi>{name}</bdi>
+        </span>
+      )}
       {role !== "photo" && role !== "mask" && role !== "ignored" && use !== "secondPrediction" && (
         <ReadingMenu role={role} model={model} path={file.path} />
       )}

@@ -27,7 +27,8 @@ function rowsOf({ problems, files: unused }: FrameSet): UnusedRow[] {
 export function UnusedFiles() {
   const set = useWanted(({ files }) => files.set);
   const [shown, setShown] = useState(0);
-  const rows = rowsOf(set);
+  // A recording that is cut has a notice of its own.
+  const rows = rowsOf(set).filter(({ problem }) => problem?.kind !== "cut");
   const notes = [...set.notes];
   if (set.listedWithoutTruth > 0)
     notes.push(`The list names no truth for ${formatCount(set.listedWithoutTruth, "frame")}.`);
@@ -36,9 +37,12 @@ export function UnusedFiles() {
     set.frames.flatMap(({ photo, predictions }) => (photo && !predictions.length ? photo.path : [])),
   );
   const areViews = set.models.length > 0 && rows.every(({ path }) => views.has(path));
-  const summary = areViews
-    ? `${formatCount(rows.length, "photo")} with no prediction`
-    : `${formatCount(rows.length, "file")} not paired`;
+  const areTopics = rows.every(({ path, problem }) => !problem && set.topics?.some((topic) => topic.path === path));
+  const summary = areTopics
+    ? formatCount(rows.length, "other topic")
+    : areViews
+      ? `${formatCount(set.frames.filter(({ predictions }) => !predictions.length).length, "photo")} with no prediction`
+      : `${formatCount(rows.length, "file")} not paired`;
   return (
     <>
       {rows.length + notes.length > 0 && (
@@ -69,9 +73,7 @@ function UnusedFile({ path, problem, assigned }: UnusedRow) {
   return (
     <li className="stack">
       <p>{problem?.message ?? `${path}: Ignored.`}</p>
-      {problem?.kind !== "refused" && problem?.kind !== "cut" && (
-        <Placer path={path} assigned={assigned ?? { role: "prediction" }} />
-      )}
+      {problem?.kind !== "refused" && <Placer path={path} assigned={assigned ?? { role: "prediction" }} />}
     </li>
   );
 }

@@ -45,11 +45,13 @@ export async function cameraFinder(books: readonly PlacedBook[], columns: readon
     for (const [item, clue] of clues) told.set(item, { ...told.get(item), ...(clue.pose && NO_WORLD), ...clue });
   };
   for (const item of photos) {
-    if (books.length > 0) item.size = (await pairing.probe.contentsOf(item.file)).size;
+    if (books.length > 0 || item.recorded) item.size = (await pairing.probe.contentsOf(item.file)).size;
     const metadata = pairing.probe.metadataOf(item.file);
     const lens = metadata && (await readRealSenseMetadata(metadata)).camera;
     if (lens) told.set(item, { lens });
   }
+  if (photos.some(({ file }) => file.source.topic))
+    tell(await (await import("./bag-cameras.ts")).bagClues(photos, columns, pairing.notes));
   for (const column of columns) tell(column.items.flatMap((item) => (item.clue ? [[item, item.clue] as const] : [])));
   for (const { book, clues } of withoutRivals(
     books.map((book) => ({ book, clues: [...cluesOf(book, photos, columns)] })),

@@ -8,7 +8,7 @@ import { extensionOf, tidyPath, withoutExtension } from "./paths.ts";
 
 export interface FoundFile {
   readonly source: Source;
-  /** The path of the ZIP that holds it. */
+  /** The path of the ZIP or the bag that holds it. */
   readonly archive?: string;
   /** The validity mask beside it. */
   readonly mask?: Source;
@@ -17,7 +17,7 @@ export interface FoundFile {
 const LITTER = /(^|\/)(\.[^./][^/]*|__MACOSX|@eaDir|Thumbs\.db|desktop\.ini|Icon\r)(\/|$)|:Zone\.Identifier$/i;
 const TEXT = ["txt", "csv", "tsv", "json", "tum"];
 const COLMAP_MODEL = /(^|\/)(cameras|images|points3D|rigs|frames)\.bin$/i;
-const NO_IMAGE = "md rst pdf html xml yaml yml toml ini cfg log py ipynb sh m ply obj glb pcd avi bag db".split(" ");
+const NO_IMAGE = "md rst pdf html xml yaml yml toml ini cfg log py ipynb sh m ply obj glb pcd avi db".split(" ");
 
 /** What file managers leave behind, and hidden files. The path is relative to what the user chose. */
 export function isLitter(relativePath: string): boolean {
@@ -43,19 +43,57 @@ export function isZip(source: Source): boolean {
   return extensionOf(source.path) === "zip";
 }
 
-/** The files with each ZIP replaced by its entries. */
+export function isBag({ path }: Pick<Source, "path">): boolean {
+  return /\.(mcap|bag|bag\.active)$/i.test(path);
+}
+
+/** By its name, since it is slow to open. */
+export function isRecording({ source }: FoundFile): boolean {
+  return source.topic !== undefined || isBag(source) || /\.(mp4|m4v|mov|webm|mkv)$/i.test(source.path);
+}
+
+/** A ZIP's files, or a bag's topics. */
+export async function openArchive(source: Source): Promise<Source[]> {
+  return isBag(source) ? (await import("../../formats/bag/topics.ts")).openTopics(source) : openZip(source);
+}
+
+/** The files with each ZIP replaced by its entries, and each bag by its topics. */
 export async function unpack(sources: readonly Source[], problems: FileProblem[]): Promise<FoundFile[]> {
-  const found: FoundFile[] = sources.filter((source) => !isZip(source)).map((source) => ({ source }));
-  for (const zip of sources.filter(isZip)) {
+  const isArchive = (source: Source) => isZip(source) || isBag(source);
+  const found: FoundFile[] = sources.filter((source) => !isArchive(source)).map((source) => ({ source }));
+  for (const archive of sources.filter(isArchive)) {
     try {
-      for (const source of await openZip(zip)) {
-        if (!isLitter(source.path.slice(zip.path.length + 1))) found.push({ source, archive: zip.path });
+      for (const source of await openArchive(archive)) {
+        if (!isLitter(source.path.slice(archive.path.length + 1))) found.push({ source, archive: archive.path });
       }
     } catch (error) {
-      problems.push(refusal(zip.path, error));
+      problems.push(refusal(archive.path, error));
     }
   }
   return found;
+}
+
+/** The path that its frames are named after. A topic's is its bag's. */
+export function namingPath({ source }: FoundFile): string {
+  return source.topic?.bag.path.replace(/\.active$/, "") ?? source.path;
+}
+
+/** Photos or maps may have a video of them beside them, or the bag that they came from. */
+export function withoutSpareRecordings<T>(
+  all: readonly T[],
+  fileOf: (one: T) => FoundFile,
+  notes: string[],
+): readonly T[] {
+  const files = all.filter((one) => !isRecording(fileOf(one)));
+  const spare = all.find((one) => isRecording(fileOf(one)));
+  if (
+    !spare ||
+    files.length === 0 ||
+    (files.length === 1 && !/\.(np[yz]|h5|hdf5|mat)$/i.test(fileOf(files[0]).source.path))
+  )
+    return all;
+  notes.push(`Skipped ${namingPath(fileOf(spare))}: the files beside it are used in place of any recording.`);
+  return files;
 }
 
 const MASK_WORDS = /(?:^|[-_.]|(?<=\/))(?:(?:valid(?:ity)?[-_]?)?masks?(?=\/|$)|valid$)/gi;
@@ -84,7 +122,7 @@ export function isMaskOf(path: string, map: string): boolean {
 
 /** The files, less the validity masks among them, each of which is put on its map. */
 export function attachMasks(files: readonly FoundFile[]): FoundFile[] {
-  const places = new Map(files.map(({ source }) => [source, maskedBy(source.path)]));
+  const places = new Map(files.map(({ source }) => [source, source.topic ? undefined : maskedBy(source.path)]));
   const masks = new Map(Array.from(places, ([source, place]) => [place, source]));
   const masked = files.map((file) => {
     const isMap = masks.size > 1 && places.get(file.source) === undefined;

@@ -1,6 +1,7 @@
 // Sorts dropped files into columns, one for each role, view and model.
 import type { Role } from "../frame.ts";
 import { compareNatural } from "../natural-order.ts";
+import { namingPath } from "./found-files.ts";
 import { groupBy } from "./group-by.ts";
 import type { Guess } from "./guess-roles.ts";
 import type { Column, NamedFile } from "./items.ts";
@@ -20,7 +21,7 @@ const SIDE = new RegExp(`[-_ .]?(?<![a-z])(${SIDE_WORDS.join("|")})(?![a-z])`, "
 export function guessColumns(guesses: readonly Guess[], root: string): Column<NamedFile>[] {
   const files = markSecondViews(
     guesses.flatMap((guess): GuessedFile[] => {
-      const parts = withoutExtension(guess.file.source.path.slice(root.length)).split("/");
+      const parts = withoutExtension(namingPath(guess.file).slice(root.length)).split("/");
       return guess.role === "ignored"
         ? []
         : [{ ...guess, role: guess.role, folders: parts.slice(0, -1), stem: parts.at(-1) ?? "" }];

@@ -4,6 +4,7 @@ import type { Appearance, Contents, FileProbe } from "./contents.ts";
 import { type FoundFile, refusal } from "./found-files.ts";
 import { groupBy } from "./group-by.ts";
 import { extensionOf, folderOf, withoutExtension } from "./paths.ts";
+import { guessTopics } from "./topics.ts";
 import { frameWords, imageHint, mapHint, wordsOf } from "./words.ts";
 
 export interface Guess extends Assignment {
@@ -43,13 +44,21 @@ export async function guessRoles(
     if (Object.hasOwn(corrections, path)) given.push({ ...corrections[path], file, hasFrames, given: true });
     else if (kind === "refused") problems.push(refusal(path, error));
     else {
-      const look = kind === "colour" || kind === "grey bytes" ? await probe.lookOf(file) : undefined;
+      const isBytes = kind === "colour" || kind === "grey bytes";
+      const look = isBytes && !file.source.topic ? await probe.lookOf(file) : undefined;
       seen.push({ file, kind, hasFrames, look, name: withoutExtension(path.slice(root.length)) });
     }
   }
 
   const verdicts = new Map<Seen, RoleGuess>();
-  for (const one of seen) verdicts.set(one, probe.isSensed(one.file) ? "sensor" : judge(one));
+  const topics = await guessTopics(files, corrections, probe);
+  for (const one of seen) {
+    const { file } = one;
+    verdicts.set(
+      one,
+      file.source.topic ? (topics.get(file) ?? "ignored") : probe.isSensed(file) ? "sensor" : judge(one),
+    );
+  }
   return [...[...settle(verdicts, given)].map(([{ file, hasFrames }, role]) => ({ file, hasFrames, role })), ...given];
 }
 

@@ -88,7 +88,8 @@ export async function itemise(column: Column<NamedFile>, { probe, options, probl
     const isBesidePhoto = recording && role === "prediction" && (await probe.lookOf(named.file)) === "photo and depth";
     const hasPhoto = isBesidePhoto || (contents.kind !== "colour" && contents.photos === count);
     const { times, isStamped, fault } = (await recording?.timeline()) ?? {};
-    const [path, cut] = [archive ?? source.path, `${archive ?? source.path}: ${fault}`];
+    const { path } = source.topic?.bag ?? source;
+    const cut = `${path}: ${fault}`;
     if (fault && !problems.some(({ message }) => message === cut))
       problems.push({ kind: "cut", path, message: cut, isOfFrames: true });
     const clues = contents.hasCameras ? await readStackCameras(source, count) : [];

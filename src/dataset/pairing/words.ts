@@ -5,7 +5,7 @@ import type { Role } from "../frame.ts";
 export type Hint = Exclude<Role, "mask"> | "depth" | "by-product";
 
 const VOCABULARY: Readonly<Record<Hint | "filler", string>> = {
-  photo: "rgb rgbs color colors colour colours image images img imgs im photo photos input inputs",
+  photo: "rgb rgbs color colors colour colours image images img imgs im photo photos input inputs src",
   prediction:
     "pred preds predict predicted prediction predictions est estimate estimated out output outputs result results",
   truth: "gt gts true truth truths groundtruth target targets label labels ref reference",
