@@ -52,7 +52,6 @@ test("a bag opens with its likeliest topics, and another can be picked", async (
   await expect(roleOf(page, "/rear/image/compressed")).toHaveText("Photo");
   await page.getByRole("button", { name: "Next frame" }).click();
   await detected(page);
-  await page.screenshot({ path: "/tmp/x/rec4.png" });
 
   // ROS 1's messages are decoded by other code, which the page's policy must allow too.
   await dropFiles(page, [fileAt("src/formats/bag/fixtures/bz2.bag")]);

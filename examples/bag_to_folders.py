@@ -1,4 +1,4 @@
-"""Unpacks a ROS 1 or ROS 2 bag into photos/ and sensor/: bag_to_folders.py BAG COLOUR_TOPIC DEPTH_TOPIC."""
+"""Unpacks a ROS 2 bag of .db3 files into photos/ and sensor/: bag_to_folders.py BAG COLOUR_TOPIC DEPTH_TOPIC."""
 
 import sys
 from pathlib import Path

@@ -6,10 +6,13 @@ import { photoAt } from "./pictures.ts";
 
 /** One point for each valid pixel of the map as it is: resizing it first would put points between surfaces. */
 export function pointCloudPly(depth: DepthMap, camera: Camera, photo?: Photo): Uint8Array {
-  const { width, height, data } = depth;
+  const { width, height } = depth;
   const lens = resizeCamera(camera, depth);
+  const rayAt = (i: number) => rayOfPixel(lens, i % width, Math.floor(i / width));
+  // A fisheye's corners may have no ray.
+  const data = lens.distortion ? depth.data.map((z, i) => (Number.isNaN(rayAt(i)[0]) ? Number.NaN : z)) : depth.data;
   const colours = photo && photoAt(photo, { width, height }).rgb;
-  const count = countValid(depth);
+  const count = countValid({ ...depth, data });
   const lines = [
     "ply",
     "format binary_little_endian 1.0",
@@ -27,7 +30,7 @@ export function pointCloudPly(depth: DepthMap, camera: Camera, photo?: Photo): U
   for (let i = 0, at = header.length; i < data.length; i++) {
     const z = data[i];
     if (Number.isNaN(z)) continue;
-    const ray = rayOfPixel(lens, i % width, Math.floor(i / width));
+    const ray = rayAt(i);
     view.setFloat32(at, ray[0] * z, true);
     view.setFloat32(at + 4, ray[1] * z, true);
     view.setFloat32(at + 8, z, true);

@@ -123,6 +123,8 @@ export async function readImage(source: Source, array: StoredArray, layout: Layo
 export async function readRgb(source: Source, { array, layout }: ImageArray, index = 0): Promise<Photo> {
   const image = await readImage(source, array, layout, index);
   const { width, height, channels } = layout;
+  // A recording's frame is made for each read, and need not be copied.
+  if (array.recording && image instanceof Uint8Array) return { width, height, rgb: image };
   const shift = array.type === "uint16" ? 8 : 0;
   const colour = channels >= 3 ? 1 : 0;
   const rgb = new Uint8Array(width * height * 3);

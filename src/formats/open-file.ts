@@ -78,7 +78,8 @@ export async function openFile(file: Source, sidecar?: Source, photo?: Size): Pr
   const source = withHead(file, head);
   const text = ascii(head, 0, 520);
   const format = FORMATS.find(({ magic }) => magic.test(text));
-  if (format ? !format.inParts : sidecar) checkBytes(source);
+  const mistake = format ? undefined : MISTAKES.find(([magic]) => magic.test(text))?.[1];
+  if (!format?.inParts && !mistake) checkBytes(source);
   if (sidecar) return openRealSense(source, sidecar);
   if (format) return format.open(source, head);
   // ETH3D's truth is bare floats, under its photo's very name.
@@ -88,7 +89,6 @@ export async function openFile(file: Source, sidecar?: Source, photo?: Size): Pr
   if (/\.raw$/i.test(file.path)) {
     throw fileError(file, "a raw file does not say its size. Give it with its NAME_metadata.csv beside it.");
   }
-  const mistake = MISTAKES.find(([magic]) => magic.test(text))?.[1];
   const bare = file.size % 4 === 0 ? " If it holds bare floats, as ETH3D's truth does, give its photo too." : "";
   throw fileError(file, mistake ?? `it is not a photo or a depth map in a format that can be read.${bare}`);
 }

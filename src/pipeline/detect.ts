@@ -134,7 +134,7 @@ async function loadJudged({ loader }: FrameContext, { frame, model, plan }: Fram
   return { ...judged, loaded, photo: loaded.photo?.photo, record };
 }
 
-interface VerdictJob extends AssessJob {
+export interface VerdictJob extends AssessJob {
   readonly detection: Detection;
   readonly threshold: Threshold;
   readonly withCurves?: boolean;

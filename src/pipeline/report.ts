@@ -11,7 +11,7 @@ import type { FrameContext, FrameJob } from "./run.ts";
 import { type EvaluatedSet, loadToScore, scoreModels } from "./score.ts";
 import type { Client, Signal } from "./workers/pool.ts";
 
-interface ReportJob {
+export interface ReportJob {
   /** The whole set's. */
   readonly frames: readonly Frame[];
   readonly plan: Plan;

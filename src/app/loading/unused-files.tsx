@@ -37,9 +37,9 @@ export function UnusedFiles() {
     set.frames.flatMap(({ photo, predictions }) => (photo && !predictions.length ? photo.path : [])),
   );
   const areViews = set.models.length > 0 && rows.every(({ path }) => views.has(path));
-  const areTopics = rows.every(({ path, problem }) => !problem && set.topics?.some((topic) => topic.path === path));
+  const areTopics = rows.every(({ path }) => set.topics?.some((topic) => topic.path === path));
   const summary = areTopics
-    ? formatCount(rows.length, "other topic")
+    ? "Topics"
     : areViews
       ? `${formatCount(set.frames.filter(({ predictions }) => !predictions.length).length, "photo")} with no prediction`
       : `${formatCount(rows.length, "file")} not paired`;
@@ -47,7 +47,7 @@ export function UnusedFiles() {
     <>
       {rows.length + notes.length > 0 && (
         <Button look="quiet" onClick={() => setShown(ROWS_A_PAGE)}>
-          {set.problems.length > 0 && !areViews && <TriangleAlert color="var(--warning)" />}
+          {rows.some(({ problem }) => problem) && !areViews && !areTopics && <TriangleAlert color="var(--warning)" />}
           {rows.length > 0 ? summary : "Pairing"}
         </Button>
       )}

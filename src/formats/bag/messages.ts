@@ -68,4 +68,3 @@ export function messageDecoder(encoding: string, definition: string): (data: Uin
     return decode(data);
   };
 }
-
