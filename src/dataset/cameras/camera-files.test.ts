@@ -170,3 +170,10 @@ test("Stray Scanner's export has its depth as the sensor's, with poses in metres
     camera: { width: 64, fx: 50, pose: near(poseAt(7)) },
   });
 });
+
+test("a second view does not get the pose of the frame whose name it has", async () => {
+  const files = { ...named("left/0.jpg", "right/0.jpg", "pred/0.npy"), "pose/0.txt": matrixText(poseAt(1)) };
+  const [rgb, secondRgb, pred, poses] = ["left", "right", "pred", "pose"].map((root) => input(files, root));
+  const [frame] = (await pairGiven({ rgb, secondRgb, pred: [pred], cameras: [poses] })).frames;
+  expect([frame.camera?.pose, frame.partner?.camera]).toEqual([poseAt(1), undefined]);
+});

@@ -53,9 +53,7 @@ export async function cameraFinder(books: readonly PlacedBook[], columns: readon
   if (photos.some(({ file }) => file.source.topic))
     tell(await (await import("./bag-cameras.ts")).bagClues(photos, columns, pairing.notes));
   for (const column of columns) tell(column.items.flatMap((item) => (item.clue ? [[item, item.clue] as const] : [])));
-  for (const { book, clues } of withoutRivals(
-    books.map((book) => ({ book, clues: [...cluesOf(book, photos, columns)] })),
-  )) {
+  for (const { book, clues } of withoutRivals(books.map((book) => ({ book, clues: cluesOf(book, columns) })))) {
     tell(clues);
     if (clues.length > 0) used.add(book.path);
     if (clues.length > 0 && book.note) pairing.notes.push(book.note);
@@ -84,7 +82,17 @@ export async function cameraFinder(books: readonly PlacedBook[], columns: readon
   return { find, used };
 }
 
-function cluesOf(book: PlacedBook, photos: readonly Item[], columns: readonly Column[]): Clues {
+/** A second view may have its frame's name or time, and must not get its pose by that. */
+function cluesOf(book: PlacedBook, columns: readonly Column[]): (readonly [Item, CameraClue])[] {
+  const [first, second] = [false, true].map((isSecond) => {
+    const own = columns.filter((column) => (column.second ?? false) === isSecond);
+    return [...cluesOfView(book, own[0]?.items ?? [], own)];
+  });
+  const taken = new Set(second.length > 0 ? first.map(([, { pose }]) => String(pose)) : []);
+  return [...first, ...second.filter(([, { pose }]) => !pose || !taken.has(String(pose)))];
+}
+
+function cluesOfView(book: PlacedBook, photos: readonly Item[], columns: readonly Column[]): Clues {
   const { scene = "", staysInScene, named, cluesFor } = book;
   const inScene = photos.filter(({ ref }) => tidyPath(ref.path).startsWith(scene));
   const own = inScene.length > 0 || staysInScene ? inScene : photos;
