@@ -20,8 +20,11 @@ const unposed = (view) => withPose(view, () => undefined);
 let detector: Awaited<ReturnType<typeof createDetector>>;
 beforeAll(async () => {
   const model = tinyModel();
-  // Its second opinion is random, so it is told that no scene is familiar.
-  const manifest = { ...model.manifest, trust: { ...model.manifest.trust, unfamiliar: [-101, -100] } };
+  // Its second opinion is random, so it is told that no scene is familiar, and that no map is a dated model's.
+  const manifest = {
+    ...model.manifest,
+    trust: { ...model.manifest.trust, unfamiliar: [-101, -100], dated: [100, 101] },
+  };
   detector = await createDetector((await startBackend()).kernels, { ...model, manifest });
 });
 afterAll(() => detector.dispose());
