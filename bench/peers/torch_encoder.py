@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.torch import load_file
 from transformers import Dinov2Config, Dinov2Model
 
 from dedn.nets.photo_encoder import PhotoEncoder
@@ -24,9 +23,8 @@ def main() -> None:
     for name in ("height", "width", "rows", "columns"):
         parser.add_argument(name, type=int)
     args = parser.parse_args()
-    model = Dinov2Model(Dinov2Config(hidden_size=384, num_attention_heads=6, patch_size=PATCH, image_size=37 * PATCH))
-    model.load_state_dict(load_file(args.encoder), strict=False)
-    encoder = PhotoEncoder(model)
+    config = Dinov2Config(hidden_size=384, num_attention_heads=6, patch_size=PATCH, image_size=37 * PATCH)
+    encoder = PhotoEncoder(Dinov2Model.from_pretrained(args.encoder.parent, config=config, dtype=torch.float32))
     rgb = torch.from_numpy(np.fromfile(args.photo, np.uint8).reshape(1, args.height, args.width, 3))
     for _ in sys.stdin:
         started, cpu = time.perf_counter(), time.process_time()
