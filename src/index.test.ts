@@ -1,14 +1,17 @@
 import { execFileSync } from "node:child_process";
 import { expect, onTestFinished, test } from "vitest";
-import { roomFiles, TINY_MODEL } from "./cli/testing/room.ts";
+import { floor, roomFiles, TINY_MODEL } from "./cli/testing/room.ts";
 import { runCli, tempFolder } from "./cli/testing/run-cli.ts";
+import { encodeNpy } from "./formats/npy.ts";
 import {
   classShares,
   DEFAULT_PROTOCOL,
   detectRequest,
   flaggedClasses,
+  gateFailures,
   inspect,
   openDetector,
+  parseLimits,
   predictedErrors,
   readFrames,
   scoreFrame,
@@ -83,6 +86,23 @@ test("a fit that was asked for settles no question of the scores", async () => {
   const at = tempFolder(roomFiles({ a: 1000 }));
   const set = await inspect({ pred: `${at}/pred`, truth: `${at}/truth` }, { fitting: { method: "median" } });
   await expect(set.evaluate()).rejects.toThrow("--pred-unit 1000");
+});
+
+test("a plan scores within a mask, keeps to limits, and writes the report with verdicts", async () => {
+  const at = tempFolder({ ...roomFiles({ a: 1.25, b: 1.5 }), "top.npy": encodeNpy(floor((_, i) => Number(i < 32))) });
+  const paths = { rgb: `${at}/rgb`, pred: `${at}/pred`, truth: `${at}/truth`, mask: `${at}/top.npy`, names: ["ours"] };
+  const plan = { protocol: { ...DEFAULT_PROTOCOL, metrics: "all" }, evidence: { views: { count: 1 } } } as const;
+  const set = await inspect(paths, plan, { model: TINY_MODEL, backend: "wasm" });
+  onTestFinished(set.close);
+  const [evaluation, runs] = [await set.evaluate(), await set.detections()];
+  expect(evaluation.models[0].frames[0]).toMatchObject({ pixels: 32, boundaryF1: expect.any(Number) });
+  for (const results of [evaluation, ...runs]) {
+    expect(gateFailures(results, parseLimits("worst.absRel=0.4", "above"))).toEqual([
+      "ours: worst.absRel is 0.500000, above 0.4. The worst frame is b.",
+    ]);
+  }
+  const reports = [await set.report(), await set.report(runs)];
+  expect(reports.map((report) => report.includes("Photo with masks"))).toEqual([false, true]);
 });
 
 test.each([

@@ -24,6 +24,7 @@ export function ScoresSection() {
     );
   }
   const { result: score, problem } = (trustsTruth(inspection) && scores?.get(model)) || {};
+  const keys = keysIn([score]);
   const fit = score?.fit ?? modelPlan(plan, model).calibration;
   return (
     <Section title="Scores against the truth" aside={<ProtocolMenu />}>
@@ -37,8 +38,8 @@ export function ScoresSection() {
       {problem && <Note tone="warning">{problem}</Note>}
       {score && (
         <>
-          <dl className="metric-grid">
-            {keysIn([score]).map((key) => (
+          <dl className="metric-grid" style={{ gridTemplateRows: `repeat(${Math.ceil(keys.length / 2)}, auto)` }}>
+            {keys.map((key) => (
               <div key={key} title={`${METRIC_INFO[key].better} is better`}>
                 <dt>{METRIC_INFO[key].label}</dt> <dd>{formatMetric(key, score[key])}</dd>
               </div>

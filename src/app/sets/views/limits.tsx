@@ -34,11 +34,7 @@ export function Limits({ evaluation }: { evaluation?: Evaluation }) {
   const waiting = parts.find(({ results }) => !results);
   const isEstimate = !isMeasured && limits.some(({ metric }) => ESTIMATES[metric]);
   return (
-    <Card
-      title="Limits"
-      wide
-      hint="They are written as for --fail-above and --fail-below, which hold a test to the same limits."
-    >
+    <Card title="Limits" wide hint="The command line takes the same limits, as --fail-above and --fail-below.">
       {evaluation && <Tails evaluation={evaluation} />}
       <div className="row wraps limit-fields">
         {SIDES.map((side) => (
