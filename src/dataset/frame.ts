@@ -18,6 +18,8 @@ export interface FileRef {
   readonly archive?: string;
   /** Its place in a stack. */
   readonly index?: number;
+  /** How many frames of its video must be decoded before it. */
+  readonly sinceKey?: number;
   /** The path of the metadata that a headerless file needs. */
   readonly sidecar?: string;
   /** Its place in the stack if that was made from files sorted as text, where the two orders differ. */

@@ -58,7 +58,7 @@ export async function reviewSet(
   // In steps of a third, so that the first few lie far apart.
   const picks = Array.from({ length: count }, (_, i) => i)
     .sort((a, b) => (a % 3) - (b % 3))
-    .map((i) => Math.floor(((i + 0.5) * pool.length) / count));
+    .map((i) => quickToDecode(pool, Math.floor(((i + 0.5) * pool.length) / count), pool.length / count));
   const { options, unclear, loaded } = await settleDirections(
     loader,
     picks.map((i) => pool[i]),
@@ -122,6 +122,13 @@ export async function reviewSet(
     if (alike.length * 2 > count) review.remarks.push(alike[0].text);
   }
   return review;
+}
+
+/** A video's key frame takes the place of a frame that is less than `reach` after it. */
+function quickToDecode(frames: readonly Frame[], index: number, reach: number): number {
+  const { photo, predictions } = frames[index];
+  const sinceKey = photo?.sinceKey ?? predictions[0]?.file.sinceKey ?? 0;
+  return sinceKey < Math.floor(reach) && sinceKey <= index ? index - sinceKey : index;
 }
 
 function slotName({ role, model }: Slot): string {

@@ -46,6 +46,8 @@ export interface Recording {
 export interface Timeline {
   /** In seconds, for each frame. NaN where the frame is lost. */
   readonly times: readonly number[];
+  /** In order, the frames that can be decoded without those before them. Left out, all can. */
+  readonly keys?: readonly number[];
   /** Other recordings and files may be stamped by the same clock. Otherwise it counts from the first frame. */
   readonly isStamped?: boolean;
   /** Says where the recording is cut or damaged. */

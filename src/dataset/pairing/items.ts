@@ -1,5 +1,6 @@
 // What pairing works on: each photo or map, also of a stack, in its column.
 import type { Size } from "../../core/depth-map.ts";
+import { lastUpTo } from "../../core/search.ts";
 import type { CameraClue } from "../cameras/book.ts";
 import { readStackCameras } from "../cameras/stack-cameras.ts";
 import { type FileProblem, type FileRef, isMapRole, type Role } from "../frame.ts";
@@ -87,7 +88,7 @@ export async function itemise(column: Column<NamedFile>, { probe, options, probl
     const { recording } = contents;
     const isBesidePhoto = recording && role === "prediction" && (await probe.lookOf(named.file)) === "photo and depth";
     const hasPhoto = isBesidePhoto || (contents.kind !== "colour" && contents.photos === count);
-    const { times, isStamped, fault } = (await recording?.timeline()) ?? {};
+    const { times, keys, isStamped, fault } = (await recording?.timeline()) ?? {};
     const { path } = source.topic?.bag ?? source;
     const cut = `${path}: ${fault}`;
     if (fault && !problems.some(({ message }) => message === cut))
@@ -103,7 +104,10 @@ export async function itemise(column: Column<NamedFile>, { probe, options, probl
         hasPhoto,
         error: contents.error,
         clue: clues[index],
-        ...((count > 1 || recording) && { name, ref: { ...ref, index } }),
+        ...((count > 1 || recording) && {
+          name,
+          ref: { ...ref, index, ...(keys && { sinceKey: index - keys[lastUpTo(keys, index)] }) },
+        }),
         // The user places a file in one frame, and that says nothing of a stack's frames.
         ...(count > 1 && { frame: undefined }),
         ...(time !== undefined && {

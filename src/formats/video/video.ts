@@ -27,6 +27,7 @@ export async function openVideo(source: Source, container: Clip["container"]): P
       typical: keys[keys.length >> 1],
       turned: orientation,
       timeline: async () => ({
+        keys,
         times: times.map((time) => time - times[0]),
         fault: clip.isCut ? `the video is cut short: ${end}.` : undefined,
       }),
