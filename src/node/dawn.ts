@@ -33,7 +33,7 @@ async function probeAdapter(): Promise<AdapterInfo> {
   throw new Error(lacksLoader ? "Vulkan's loader, libvulkan.so.1, is not installed" : NO_ADAPTER);
 }
 
-function whyItFailed({ killed, signal, stderr = "", message }: ExecFileException): string {
+function whyItFailed({ killed, signal, stderr = "", message }: ExecFileException & { stderr?: string }): string {
   if (killed) return `the GPU's driver did not answer in ${PROBE_TIMEOUT_MS / 1000} s`;
   if (signal) return `the GPU's driver crashed (${signal})`;
   if (stderr.includes("ERR_MODULE_NOT_FOUND")) return "the optional package webgpu is not installed";
