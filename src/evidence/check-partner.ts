@@ -1,9 +1,16 @@
 // Whether another photo shows the same scene, and whether its pose fits what the two photos show.
 import type { DepthMap, Size } from "../core/depth-map.ts";
 import { type Pose, resizeCamera } from "../geometry/camera.ts";
-import { findMatches, type Match, workingImage } from "../geometry/matching/matches.ts";
+import { FEWEST_MATCHES, findMatches, type Match, workingImage } from "../geometry/matching/matches.ts";
 import { fitPose, type MatchAtDepth, type PoseFit } from "../geometry/pose-fit.ts";
-import { baselineBetween, invertPose, isPosed, type PosedCamera, projectionInto } from "../geometry/projection.ts";
+import {
+  baselineBetween,
+  flipAxes,
+  invertPose,
+  isPosed,
+  type PosedCamera,
+  projectionInto,
+} from "../geometry/projection.ts";
 import type { View } from "./view.ts";
 
 export type PartnerProblem = "unrelated" | "world-to-camera" | "opengl-axes" | "unit" | "no-baseline" | "wrong-pose";
@@ -16,7 +23,6 @@ interface Fault {
 export type PartnerCheck = { readonly usable: true; readonly posed: boolean } | ({ readonly usable: false } & Fault);
 
 // Distances are in pixels of the working image. docs/guides/views.md has the rates that these limits give.
-const FEWEST_MATCHES = 8;
 const LEAST_PARALLAX = 1.5;
 /** Within this, a pose fits and no other reading of it is tried. */
 const EXACT_MISS = 0.5;
@@ -31,8 +37,6 @@ const UNITS = [
   { name: "millimetres", perMetre: 1000 },
   { name: "centimetres", perMetre: 100 },
 ];
-
-const flipAxes = (pose: Pose) => pose.map((value, i) => (i % 4 === 1 || i % 4 === 2 ? -value : value));
 
 const MISREADINGS: readonly (Fault & { repair(pose: Pose): Pose })[] = [
   {

@@ -34,3 +34,8 @@ export function projectionInto(view: PosedCamera, other: PosedCamera): readonly 
   const toPixel = [other.fx, 0, other.cx, 0, 0, other.fy, other.cy, 0, 0, 0, 1, 0, 0, 0, 0, 1];
   return compose(toPixel, compose(compose(invertPose(other.pose), view.pose), toRay));
 }
+
+/** Turns y and z round, from OpenGL's camera axes to ours or back. */
+export function flipAxes(pose: Pose): Pose {
+  return pose.map((value, i) => (i % 4 === 1 || i % 4 === 2 ? -value : value));
+}

@@ -5,6 +5,7 @@ import { fileError } from "../../formats/file-error.ts";
 import type { Source } from "../../formats/source.ts";
 import { readJson } from "../../formats/text.ts";
 import { openCvDistortion } from "../../geometry/distortion.ts";
+import { flipAxes } from "../../geometry/projection.ts";
 import { tidyPath, withoutExtension } from "../pairing/paths.ts";
 import { type CameraBook, type Lens, matchEntries, noteLostPoses } from "./book.ts";
 
@@ -30,7 +31,7 @@ export async function readTransforms(source: Source, notes: string[]): Promise<C
   const entries = frames.map(({ file_path, transform_matrix, ...own }) => {
     const rows = transform_matrix.flat().slice(0, 12);
     // Its cameras have y up and look along −z.
-    const flipped = rows.map((value, i) => (i % 4 === 1 || i % 4 === 2 ? -1 : 1) * (value ?? 0));
+    const flipped = flipAxes(rows.map((value) => value ?? 0));
     const pose = rows.includes(null) ? undefined : [...flipped, 0, 0, 0, 1];
     const fields = { ...shared, ...own };
     if (!fields.fl_x && !fields.camera_angle_x) throw fileError(source, `it gives no fl_x for ${file_path}.`);

@@ -99,12 +99,12 @@ export function adjustViews(
   const depth = DEPTH_SLACK.tracks;
   const retrack = (start: Bundle, guess: Plane) => {
     const tracks = { ...track(spots, levels[0], levels.slice(1), start, guess), guess: atSpots(prior) };
-    const first = startBundle(start, tracks, atSpots(guess), start.shared);
-    return { tracks, bundle: refine(first, tracks, { depth, bend: FIRST_BEND }, 4, 10) };
+    const begun = startBundle(start, tracks, atSpots(guess), start.shared);
+    return { tracks, bundle: refine(begun, tracks, { depth, bend: FIRST_BEND }, 4, 10) };
   };
-  let tracked = retrack(bundle, rough);
-  // Tracks reach only so far from the guess. More partners, with their shorter steps, make a second pass needless.
-  if (partners.length <= 2) tracked = retrack(tracked.bundle, guessBy(foundBy(tracked.bundle, tracked.tracks, prior)));
+  const first = retrack(bundle, rough);
+  // Tracks reach only so far from the guess, so a better guess finds more of them.
+  const tracked = retrack(first.bundle, guessBy(foundBy(first.bundle, first.tracks, prior)));
   const { tracks } = tracked;
   const { bend, looseness } = appraise(tracked.bundle, tracks, {
     ...slack,

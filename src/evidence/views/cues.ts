@@ -46,8 +46,10 @@ export function cuesOf(measured: Measured, inquiry: Inquiry, { shape, dated, wea
   const usualRisk = median(shape.scale);
   const risks = each((i) => Math.log(shape.scale[i] / usualRisk));
   const precision = swept.precision.reduce((sum, own) => sum + own, 1e-9);
-  const whereFound = (sizeOf: (cell: number) => number) =>
-    Math.sqrt(swept.precision.reduce((sum, own, i) => (own > 0 ? sum + own * sizeOf(i) ** 2 : sum), 0) / precision);
+  const whereFound = (sizeOf: (cell: number) => number, usual: number) => {
+    const squares = swept.precision.reduce((sum, own, i) => sum + own * sizeOf(i) ** 2, 0);
+    return squashed(Math.sqrt(squares / precision), usual);
+  };
   return {
     surface,
     moves: [shift, broad, middling, fine],
@@ -60,19 +62,11 @@ export function cuesOf(measured: Measured, inquiry: Inquiry, { shape, dated, wea
       Math.log(precision / count / 1000 + 0.01),
       Math.log(usualRisk / 0.03),
       dated,
-      squashed(
-        whereFound((i) => broad[i]),
-        0.02,
-      ),
-      squashed(
-        whereFound((i) => middling[i] + fine[i]),
-        0.02,
-      ),
-      squashed(
-        whereFound((i) => Math.min(Math.abs(swept.depth[i] - reached[i]), 0.1)),
-        0.01,
-      ),
+      whereFound((i) => broad[i], 0.02),
+      whereFound((i) => middling[i] + fine[i], 0.02),
+      whereFound((i) => Math.min(Math.abs(swept.depth[i] - reached[i]), 0.1), 0.01),
       Math.log(partners.length),
+      Number(partners.some(({ given }) => given)),
       weakOdds / 5,
       3 * Math.min(Math.abs(relief), 1.5),
     ),

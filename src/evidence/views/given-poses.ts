@@ -1,18 +1,16 @@
 // Finds how the given poses are meant, by which reading of them fits the matches.
 import { median } from "../../core/median.ts";
 import type { Camera, Pose } from "../../geometry/camera.ts";
+import { FEWEST_MATCHES } from "../../geometry/matching/matches.ts";
 import { fitPose } from "../../geometry/pose-fit.ts";
 import { projectionOf } from "../../geometry/poses/bundle.ts";
 import { type Motion, scaledMotion } from "../../geometry/poses/motion.ts";
-import { compose, invertPose } from "../../geometry/projection.ts";
+import { compose, flipAxes, invertPose } from "../../geometry/projection.ts";
 import type { Candidate } from "./partners.ts";
 
-const FEWEST_MATCHES = 8;
 /** In working pixels. Within the first, no other reading is tried. Real poses can miss by up to the second. */
 const CLOSE_MISS = 1;
 const WIDEST_MISS = 8;
-
-const flipAxes = (pose: Pose) => pose.map((value, i) => (i % 4 === 1 || i % 4 === 2 ? -value : value));
 
 const READINGS: readonly { readonly as?: string; read(pose: Pose): Pose }[] = [
   { read: (pose) => pose },

@@ -2,6 +2,7 @@
 import type { Plane, Size } from "../../core/depth-map.ts";
 import { valueAt } from "../../core/places.ts";
 import { type Camera, resizeCamera } from "../../geometry/camera.ts";
+import { FEWEST_MATCHES } from "../../geometry/matching/matches.ts";
 import type { MatchAtDepth } from "../../geometry/pose-fit.ts";
 import { type MatchedMotion, motionFromMatches } from "../../geometry/poses/from-matches.ts";
 import type { Motion } from "../../geometry/poses/motion.ts";
@@ -10,12 +11,11 @@ import { USUAL_FOCAL_LENGTH } from "../second-opinion.ts";
 import type { View } from "../view.ts";
 
 // Distances are in pixels of the working image.
-const FEWEST_MATCHES = 8;
 /** Chance gives a few matches that some motion fits. */
 const FEWEST_INLIERS = 14;
 const LEAST_PARALLAX = 1;
 /** More parallax than this gains no more than the change in looks loses. */
-const BEST_PARALLAX = 28;
+const BEST_PARALLAX = 40;
 const PLENTY_OF_INLIERS = 150;
 
 export const REASONS = {

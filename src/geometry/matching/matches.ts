@@ -12,6 +12,9 @@ export interface Match {
   readonly to: ImagePoint;
 }
 
+/** Two photos that share fewer are taken for unrelated. */
+export const FEWEST_MATCHES = 8;
+
 /** Photos are matched at about the plane sweep's size, so a pixel here means what it does there. */
 const WORKING_PIXELS = 320 * 240;
 /** Upright descriptors tell corners apart best, so other rolls of the camera are tried only when those fail. */
