@@ -31,6 +31,8 @@ export interface Inquiry extends Placed {
 
 /** What is known when a source is asked. */
 export interface SoFar extends Evidence {
+  /** By the sources that were asked before. */
+  readonly found?: Findings;
   /** From 0 for a map that looks like a current model's, to 1 for a dated one's. */
   readonly dated: number;
   /** The log odds, from one photo, that it is no better than the second opinion. */

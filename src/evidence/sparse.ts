@@ -12,6 +12,8 @@ const PAIR_SPREAD = 0.04;
 const EDGE_REACH = 1;
 
 export async function sparseEvidence(inquiry: Inquiry, soFar: SoFar): Promise<Said | undefined> {
+  // The views have then drawn more from the same photos, and these points would count them twice.
+  if (soFar.found?.views?.used.length) return undefined;
   const { view, prediction, known } = inquiry;
   const { width, data } = prediction;
   // Of a cell's points, the one that most photos saw.

@@ -16,7 +16,7 @@ export async function gather(inquiry: Inquiry, prior: SoFar, once: Once, signal?
   let readsPoints = false;
   for (const source of MEASURING_SOURCES) {
     signal?.throwIfAborted();
-    const ask = () => source.gather({ ...inquiry, ...placed }, { ...prior, scale: undefined, ...fused });
+    const ask = () => source.gather({ ...inquiry, ...placed }, { ...prior, scale: undefined, ...fused, found });
     readsPoints ||= source.needs.includes("points");
     const said = await (readsPoints ? ask() : once(source.name, ask));
     found = { ...found, ...said?.found };
