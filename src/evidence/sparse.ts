@@ -1,6 +1,8 @@
 // A reconstruction's sparse points as evidence. They have no unit, so they speak of the shape alone.
 import { median } from "../core/median.ts";
 import { cellAt } from "../core/places.ts";
+import { mix } from "../core/ramp.ts";
+import { boxMean } from "../geometry/sweep/cell-filters.ts";
 import type { Inquiry, Said, SoFar } from "./evidence.ts";
 import { shapeOf, updateBy } from "./points/update.ts";
 
@@ -10,6 +12,8 @@ const FEWEST_POINTS = 12;
 const PAIR_SPREAD = 0.04;
 /** In cells, each way. */
 const EDGE_REACH = 1;
+/** Within so many cells, so many points give half of the move. */
+const SUPPORT = { reach: 8, points: 0.5 };
 
 export async function sparseEvidence(inquiry: Inquiry, soFar: SoFar): Promise<Said | undefined> {
   // The views have then drawn more from the same photos, and these points would count them twice.
@@ -31,6 +35,18 @@ export async function sparseEvidence(inquiry: Inquiry, soFar: SoFar): Promise<Sa
     return { u, v, metres: unit * depth, variance: PAIR_SPREAD ** 2 / (photos - 1) + Math.max(...steps) ** 2 };
   });
   const update = updateBy(points, inquiry, soFar);
-  const { shape } = shapeOf(update, inquiry, 0);
+  const found = shapeOf(update, inquiry, 0).shape;
+  const before = soFar.shape;
+  const moves = found.centre.map((centre, i) => centre - before.centre[i]);
+  const shared = median(Float32Array.from(seen, ([cell]) => moves[cell]));
+  // Points crowd where there is texture, and say little of a blank wall far from them.
+  const marks = data.map((_, cell) => Number(byCell.has(cell)));
+  const half = SUPPORT.points / (2 * SUPPORT.reach + 1) ** 2;
+  const density = boxMean(boxMean(marks, prediction, SUPPORT.reach), prediction, SUPPORT.reach);
+  const shares = density.map((near) => Math.max(near, 0) / (Math.max(near, 0) + half));
+  const centre = before.centre.map((own, i) => own + shares[i] * (moves[i] - shared));
+  const whole = median(centre);
+  const scale = before.scale.map((own, i) => mix(own, found.scale[i], shares[i]));
+  const shape = { ...found, centre: centre.map((own) => own - whole), scale };
   return { evidence: { shape, scale: soFar.scale }, found: { sparsePoints: update.count - update.setAside.length } };
 }
