@@ -179,8 +179,8 @@ function unmovedLines({ frames }: Corrections): string[] {
   const unmoved = frames.flatMap((frame) => frame.unmoved ?? []);
   return [...groupBy(unmoved, String)].map(([sentences, { length }]) =>
     frames.length === 1
-      ? `The map was written unchanged. ${sentences}`
-      : `${length} of ${frames.length} maps ${length === 1 ? "was" : "were"} written unchanged. ${sentences}`,
+      ? `The map was written uncorrected. ${sentences}`
+      : `${length} of ${frames.length} maps ${length === 1 ? "was" : "were"} written uncorrected. ${sentences}`,
   );
 }
 

@@ -38,7 +38,7 @@ export function EmptyPage() {
         </div>
         <p className="hint">
           Photos: JPEG, PNG, WebP, HEIC. Depth: a model's grey or colour picture, 16-bit PNG, NPY, NPZ, PFM, PGM, TIFF,
-          EXR, HDF5, MAT, COLMAP, Sintel, RealSense. A ZIP of any of these.
+          EXR, HDF5, MAT, COLMAP, Sintel, RealSense. A ZIP of any of these. Recordings: MP4, MOV, WebM, MCAP, ROS bags.
         </p>
         <JobProgress kind="sample" />
         <JobProgress kind="open" />

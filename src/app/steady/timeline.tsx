@@ -37,7 +37,8 @@ export function Timeline() {
     ];
   }, [frames, rows, detected]);
   const numbers = useMemo(() => frames.map((_, i) => i + 1), [frames]);
-  const time = frames[index]?.time;
+  // A bag's times count from 1970.
+  const time = (frames[index]?.time ?? Number.NaN) - (frames[0]?.time ?? 0);
   return (
     <section className="timeline" aria-label="Timeline">
       <LineChart
@@ -45,7 +46,7 @@ export function Timeline() {
         x={{ label: "Frame", values: numbers, format: wholeOnly }}
         y={{ label: "%" }}
         lines={lines}
-        marks={[{ x: index + 1, label: time === undefined ? "" : `${time.toFixed(2)} s` }]}
+        marks={[{ x: index + 1, label: Number.isNaN(time) ? "" : `${time.toFixed(2)} s` }]}
         height={HEIGHT}
         onPick={showFrame}
       />

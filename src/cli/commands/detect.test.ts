@@ -212,7 +212,7 @@ test("a correction that nothing supports says so, names what would help, and cha
   const { run, read } = openRoom();
   for (const _ of ["run", "resumed"]) {
     expect((await run("correct")).stdout).toMatch(
-      /3 of 3 maps were written unchanged\. Nothing was moved.*add a photo/,
+      /3 of 3 maps were written uncorrected\. Nothing was moved.*add a photo/,
     );
   }
   expect((await read("room/c.npy")).values).toEqual(floor().data);
