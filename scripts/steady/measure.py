@@ -11,12 +11,16 @@ import argparse
 import json
 import subprocess
 import tempfile
+from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
 
 
 class Row(NamedTuple):
@@ -48,23 +52,23 @@ SAME_SURFACE = 0.03
 FEWEST_INLIERS = 15
 
 
-def read_depth(path, unit):
+def read_depth(path: Path, unit: int) -> Array:
     stored = cv2.imread(str(path), cv2.IMREAD_UNCHANGED).astype(np.float32)
     return np.where(stored > 0, stored / unit, np.nan)
 
 
-def lens_of(camera, shape):
+def lens_of(camera: dict[str, float], shape: tuple[int, ...]) -> Array:
     sx, sy = shape[1] / camera["width"], shape[0] / camera["height"]
     centre = [(camera["cx"] + 0.5) * sx - 0.5, (camera["cy"] + 0.5) * sy - 0.5]
     return np.array([[camera["fx"] * sx, 0, centre[0]], [0, camera["fy"] * sy, centre[1]], [0, 0, 1]])
 
 
-def points_of(depth, lens):
+def points_of(depth: Array, lens: Array) -> Array:
     y, x = np.indices(depth.shape)
     return np.stack([x, y, np.ones_like(x)], -1) @ np.linalg.inv(lens).T * depth[..., None]
 
 
-def matched_motions(photos, truths, lens):
+def matched_motions(photos: list[Path], truths: Array, lens: Array) -> Iterator[Array | None]:
     """From each frame to the next, or None where too few matches agree."""
     sift = cv2.SIFT_create(1500, contrastThreshold=0.02)
     found = [sift.detectAndCompute(cv2.equalizeHist(cv2.imread(str(path), 0)), None) for path in photos]
@@ -83,7 +87,7 @@ def matched_motions(photos, truths, lens):
         yield np.hstack([cv2.Rodrigues(turn)[0], step]) if is_found else None
 
 
-def shared_surfaces(truth, following, lens, motion):
+def shared_surfaces(truth: Array, following: Array, lens: Array, motion: Array) -> tuple[Array, Array]:
     """The pixels of both frames that show one surface, as their truths bear out."""
     moved = (points_of(truth, lens) @ motion[:3, :3].T + motion[:3, 3]).reshape(-1, 3)
     x, y = np.round((moved @ lens.T)[:, :2] / moved[:, 2:]).T
@@ -93,14 +97,14 @@ def shared_surfaces(truth, following, lens, motion):
     return start[same], end[same]
 
 
-def aligned(maps, truths):
+def aligned(maps: Array, truths: Array) -> Array:
     """Inverse depth in metres, by one scale and one shift for the whole sequence."""
     known = np.isfinite(truths) & np.isfinite(maps)
     alpha, beta = np.polyfit(maps[known][::7], 1 / truths[known][::7], 1)
     return 1 / np.maximum(alpha * maps + beta, 0.1)
 
 
-def figures(maps, truths, surfaces):
+def figures(maps: Array, truths: Array, surfaces: list[tuple[int, Array, Array]]) -> dict[str, float]:
     errors = np.log(maps / truths).reshape(len(maps), -1)
     scales = np.nanmedian(errors, 1)
     result = {
@@ -114,7 +118,7 @@ def figures(maps, truths, surfaces):
     return result
 
 
-def measure(row, data, command, with_cameras, work):
+def measure(row: Row, data: Path, command: list[str], with_cameras: bool, work: Path) -> None:
     folder = data / row.folder
     photos = sorted((folder / "rgb").glob(f"{row.scene}*.jpg"))
     names = [path.stem for path in photos]
@@ -132,7 +136,8 @@ def measure(row, data, command, with_cameras, work):
         np.save(work / "pred" / f"{name}.npy", given[-1])
         (work / "rgb" / photo.name).symlink_to(photo.resolve())
 
-    flags = ["--rgb", work / "rgb", "--pred", work / "pred", "--pred-kind", "inverse" if is_inverse else "metric"]
+    flags: list[str | Path] = ["--rgb", work / "rgb", "--pred", work / "pred"]
+    flags += ["--pred-kind", "inverse" if is_inverse else "metric"]
     flags += ["--cameras", folder / "cameras.json"] if with_cameras else []
     run = subprocess.run(
         [*command, "steady", *flags, "--out", work / "out", "--json"], stdout=subprocess.PIPE, check=True
@@ -143,7 +148,7 @@ def measure(row, data, command, with_cameras, work):
     lens = lens_of(cameras[names[0]], truths[0].shape)
     if "pose" in cameras[names[0]]:
         poses = [np.reshape(cameras[name]["pose"], (4, 4)) for name in names]
-        motions = [np.linalg.inv(b) @ a for a, b in pairwise(poses)]
+        motions: list[Array | None] = [np.linalg.inv(b) @ a for a, b in pairwise(poses)]
     else:
         motions = list(matched_motions(photos, truths, lens)) if is_inverse else []
     surfaces = [
