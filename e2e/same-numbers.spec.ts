@@ -22,6 +22,12 @@ const seconds = rooms.map(({ name }, i) => ({ ...scene({ x: 0.1 * i + 0.25 }).ph
 const rounded = (text: string) =>
   JSON.parse(text, (_, value) => (typeof value === "number" ? Number(value.toFixed(5)) : value));
 
+/** The browser's and Node's logarithms differ in their last bits, which can tip a track or a swept cell either way. */
+const nearly = (rows: unknown) =>
+  JSON.parse(JSON.stringify(rows), (_, value) =>
+    typeof value === "number" ? expect.closeTo(value, -Math.log10(0.002 * Math.max(Math.abs(value), 1))) : value,
+  );
+
 async function openInBoth(page: Page, files: readonly TestFile[]) {
   const folder = await writeFolder(test.info(), files);
   await page.goto("/");
@@ -43,7 +49,7 @@ async function expectSameDetections(page: Page, { frames: rows, mode, threshold 
   expect(rows).toHaveLength(rooms.length);
   const inPage = rounded(String(await exported(page, "Detections JSON")));
   expect({ frames: inPage.frames, mode: inPage.mode, threshold: inPage.threshold }).toEqual({
-    frames: rows,
+    frames: nearly(rows),
     mode,
     threshold,
   });

@@ -20,8 +20,8 @@ async function cpuTime(work: () => Promise<unknown>): Promise<number> {
   return (user + system) / 1000;
 }
 
-async function open(folder: string) {
-  const paths = { rgb: `${folder}/rgb`, pred: `${folder}/pred-meter`, truth: `${folder}/truth` };
+async function open(folder: string, maps = "pred-meter") {
+  const paths = { rgb: `${folder}/rgb`, pred: `${folder}/${maps}`, truth: `${folder}/truth` };
   const set = await openPaired(await pairPaths(paths, DEFAULT_PLAN), { threads: 1, purpose: { judged: true } });
   const random = seededRandom(1);
   let next = 6;
@@ -66,8 +66,13 @@ report("One photo", alone, alone.first);
 report("500 points", await sequence.trial(1, 500), alone.first);
 report("A dense sensor", await sequence.trial(1, "dense"), alone.first);
 console.log(`An eleventh typed point | ${(await sequence.trial(1, 10)).again.toFixed(0)} ms`);
-report("In a sequence", await sequence.trial(undefined), alone.first);
+report("In a sequence, a dated map", await sequence.trial(undefined), alone.first);
 await sequence.close();
+
+const sharp = await open(process.argv[2], "truth");
+const sharpAlone = await sharp.trial(1);
+report("In a sequence, a sharp map", await sharp.trial(undefined), sharpAlone.first);
+await sharp.close();
 
 const unrelated = await open(process.argv[3]);
 const unrelatedAlone = await unrelated.trial(1);
