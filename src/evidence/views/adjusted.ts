@@ -10,7 +10,7 @@ import { type Bundle, projectionOf, SIGHTING, startBundle, type Tracks } from ".
 import { tracksOf } from "../../geometry/poses/from-matches.ts";
 import { findSpots, track } from "../../geometry/tracking.ts";
 import type { Inquiry } from "../evidence.ts";
-import { addFound, type Carrying, type Found, laidOn, movedToward, nothingFound } from "./found.ts";
+import { addFound, type Carrying, type FoundDepths, laidOn, movedToward, nothingFound } from "./found.ts";
 import type { Partner } from "./partners.ts";
 
 /** In log depth. A guess errs alike at many points, so each of a thousand tracks may lean on it only lightly. */
@@ -35,7 +35,7 @@ const FINE_PIXELS = [320 * 240, 640 * 480] as const;
 
 export interface Adjusted {
   readonly bundle: Bundle;
-  readonly tracked: Found;
+  readonly tracked: FoundDepths;
   /** The log depth that the tracks suggest. */
   readonly guess: Plane;
   /** The detail of the view and then of each partner, each from coarse to fine. */
@@ -61,7 +61,7 @@ export function adjustViews(
   prior: Plane,
 ): Adjusted {
   const { view, scene } = inquiry;
-  const guessBy = (found: Found) => movedToward(found, laidOn(found, prior), GUESS_REACHES, carrying);
+  const guessBy = (found: FoundDepths) => movedToward(found, laidOn(found, prior), GUESS_REACHES, carrying);
   const posed = partners.some(({ given }) => given);
   const open = mix(SHIFT_SLACK.unfamiliar, SHIFT_SLACK.familiar, inquiry.opinion.knownScene);
   const slack = {
@@ -161,7 +161,7 @@ function isCorner(sightings: Float32Array, point: number): boolean {
   );
 }
 
-function foundBy({ camera, depth, precision, misses }: Bundle, { x, y }: Tracks, grid: Plane): Found {
+function foundBy({ camera, depth, precision, misses }: Bundle, { x, y }: Tracks, grid: Plane): FoundDepths {
   const found = nothingFound(grid);
   for (let i = 0; i < depth.length; i++) {
     const variance = TRACK_VARIANCE / precision[i];

@@ -7,7 +7,7 @@ import { mix } from "../../core/ramp.ts";
 import { resizeSmooth } from "../../core/resample.ts";
 
 /** On the verdict's grid. */
-export interface Found {
+export interface FoundDepths {
   /** In log depth. */
   readonly depth: Float32Array;
   /** 0 where none was found. */
@@ -31,7 +31,7 @@ const LAYING = { precision: 100, stride: 53 };
 /** A shift takes no cell further than this factor beyond the surface's own range. */
 const RANGE = 3;
 
-export function nothingFound({ data }: Plane): Found {
+export function nothingFound({ data }: Plane): FoundDepths {
   return { depth: new Float32Array(data.length), precision: new Float32Array(data.length) };
 }
 
@@ -44,18 +44,18 @@ export function stepAt({ width, data }: Plane, i: number): number {
   return Math.max(Math.abs(across), Math.abs(data[i + down] - data[i - down]));
 }
 
-export function addFound(found: Found, surface: Plane, cell: number, depth: number, variance: number): void {
+export function addFound(found: FoundDepths, surface: Plane, cell: number, depth: number, variance: number): void {
   pool(found, cell, depth, 1 / (variance + stepAt(surface, cell) ** 2 + SUREST ** 2));
 }
 
-export function pool(found: Found, cell: number, depth: number, precision: number): void {
+export function pool(found: FoundDepths, cell: number, depth: number, precision: number): void {
   if (precision === 0) return;
   found.precision[cell] += precision;
   found.depth[cell] += ((depth - found.depth[cell]) * precision) / found.precision[cell];
 }
 
 /** The surface with the scale and the shift, in inverse depth, that suit the found depths. */
-export function laidOn({ depth, precision }: Found, surface: Plane): Plane {
+export function laidOn({ depth, precision }: FoundDepths, surface: Plane): Plane {
   const [nearness, data] = [new Float32Array(depth.length), new Float32Array(depth.length)];
   const cells: number[] = [];
   for (let i = 0; i < depth.length; i++) {
@@ -100,7 +100,13 @@ export interface Carried {
 }
 
 /** The mean way from `from` to the found depths, within so many cells along each of the surface's parts. */
-function carry(found: Found, from: Float32Array, surface: Plane, reach: number, { dated, shade }: Carrying): Carried {
+function carry(
+  found: FoundDepths,
+  from: Float32Array,
+  surface: Plane,
+  reach: number,
+  { dated, shade }: Carrying,
+): Carried {
   const { depth, precision } = found;
   const doubted = mix(DOUBTED_MOVE.current, DOUBTED_MOVE.dated, dated);
   const sums = new Float32Array(3 * depth.length);
@@ -123,7 +129,7 @@ function carry(found: Found, from: Float32Array, surface: Plane, reach: number, 
 }
 
 /** The surface after the move of each reach in turn, with those moves. */
-export function movedToward(found: Found, surface: Plane, reaches: readonly number[], carrying: Carrying) {
+export function movedToward(found: FoundDepths, surface: Plane, reaches: readonly number[], carrying: Carrying) {
   const data = surface.data.slice();
   const carried = reaches.map((reach) => {
     const own = carry(found, data, surface, reach, carrying);

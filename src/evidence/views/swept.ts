@@ -3,7 +3,7 @@ import type { Plane } from "../../core/depth-map.ts";
 import { mix } from "../../core/ramp.ts";
 import { PIXELS_PER_STEP, sweepDepths } from "../../geometry/depth-sweep.ts";
 import type { Adjusted } from "./adjusted.ts";
-import { addFound, type Carrying, type Found, movedToward, pool } from "./found.ts";
+import { addFound, type Carrying, type FoundDepths, movedToward, pool } from "./found.ts";
 
 /** In steps each way: on the finest detail, and the fewest and the most on the one before it. */
 const STEPS = { fine: 4, coarse: 6, widest: 24 };
@@ -17,7 +17,7 @@ const KEPT = 0.5;
 const VARIANCE_FACTOR = 5;
 const LEAST_MISS = 0.15;
 
-export interface SweptViews extends Found {
+export interface SweptViews extends FoundDepths {
   /** In working pixels, and 0 where no partner sees the cell. */
   readonly parallax: Float32Array;
 }

@@ -13,7 +13,7 @@ export interface Weighed {
   readonly followed: number;
 }
 
-/** The weights are from models/scripts/views_weighting.py. Each row ends in its bias. */
+/** The weights are from models/scripts/views_weighting.py. The rows of `whole` and `outputs` end in their biases. */
 export function weigh({ surface, moves, whole, cells, spreads }: Cues): Weighed {
   const count = surface.data.length;
   const layer = (row: readonly number[], inputs: readonly Float32Array[], bias: number) => {
