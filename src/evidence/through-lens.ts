@@ -1,15 +1,13 @@
 // Asks a source that assumes pinhole cameras about straightened photos, and lays its answer back on the photo as it is.
-import type { Plane } from "../core/depth-map.ts";
 import { type Camera, resizeCamera } from "../geometry/camera.ts";
 import { carry, pinholeFor, resample } from "../geometry/straighten.ts";
-import type { HostMaps } from "../network/kernels/pass.ts";
 import type { Findings, Inquiry, Said, SoFar } from "./evidence.ts";
 import type { View } from "./view.ts";
 
 type Gather = (inquiry: Inquiry, soFar: SoFar) => Promise<Said | undefined>;
 
 export async function throughLens(gather: Gather, inquiry: Inquiry, soFar: SoFar): Promise<Said | undefined> {
-  const { view, features, opinion } = inquiry;
+  const { view, prediction } = inquiry;
   if (inquiry.partners.length === 0) return gather(inquiry, soFar);
   const partners = inquiry.partners.map(straightView);
   const { camera } = view;
@@ -20,22 +18,14 @@ export async function throughLens(gather: Gather, inquiry: Inquiry, soFar: SoFar
     { from: camera, to: pinhole },
     { from: pinhole, to: camera },
   ];
-  const plane = (given: Plane) => ({ ...given, data: resample(given.data, given, there) });
-  const maps = (given: HostMaps) => {
-    const [, height, width] = given.shape;
-    return { ...given, values: resample(given.values, { width, height }, there) };
-  };
   const { shape } = soFar;
   const [centre, scale] = [shape.centre, shape.scale].map((values) => resample(values, shape, there));
+  // Of the inquiry's maps, the views read no other but the photo's guide.
   const straight: Inquiry = {
     ...inquiry,
-    view: { ...straightView(view), prediction: plane(view.prediction) },
+    view: { ...straightView(view), prediction: view.prediction },
     partners,
-    prediction: plane(inquiry.prediction),
-    known: plane(inquiry.known),
-    stored: plane(inquiry.stored),
-    opinion: { ...opinion, depth: plane(opinion.depth) },
-    features: { ...features, colours: maps(features.colours), projected: maps(features.projected) },
+    prediction: { ...prediction, data: resample(prediction.data, prediction, there) },
   };
   const said = withSeenMatches(await gather(straight, { ...soFar, shape: { ...shape, centre, scale } }), inquiry);
   if (!said?.evidence) return said;

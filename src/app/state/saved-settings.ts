@@ -1,7 +1,10 @@
 // Settings survive a reload. Those about a set of files come back when the same files are opened again.
+// A browser that forbids storage, or has run out of it, throws. The page then works with nothing saved.
+
 import * as z from "zod/mini";
 import { shallow } from "zustand/shallow";
 import { CROPS, type Crop } from "../../core/crops.ts";
+import { orNothing } from "../../core/or-nothing.ts";
 import { DEFAULT_PLAN, type ModelPlan, type Plan } from "../../pipeline/plan.ts";
 import type { Metrics } from "../../scoring/metrics.ts";
 import { CLOUD_COLOURS, type CloudColour, FIELD_OF_VIEW, LAYER_IDS, RANGE_IDS } from "../panes/layer-names.ts";
@@ -68,15 +71,6 @@ const ENTRIES = {
 };
 
 type Entry<Name extends keyof typeof ENTRIES> = z.infer<(typeof ENTRIES)[Name]>;
-
-/** A browser that forbids storage, or has run out of it, throws. The page then works with nothing saved. */
-function orNothing<T>(action: () => T): T | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
-}
 
 function read<Name extends keyof typeof ENTRIES>(name: Name): Entry<Name> {
   const saved = orNothing(() => JSON.parse(localStorage.getItem(`depth-inspector.${name}`) ?? "").state);

@@ -97,8 +97,9 @@ export function adjustViews(
       interpolatedAt(plane, { u: (x + 0.5) / camera.width, v: (spots.y[i] + 0.5) / camera.height }),
     );
   const depth = DEPTH_SLACK.tracks;
+  const guessed = atSpots(prior);
   const retrack = (start: Bundle, guess: Plane) => {
-    const tracks = { ...track(spots, levels[0], levels.slice(1), start, guess), guess: atSpots(prior) };
+    const tracks = { ...track(spots, levels[0], levels.slice(1), start, guess), guess: guessed };
     const begun = startBundle(start, tracks, atSpots(guess), start.shared);
     return { tracks, bundle: refine(begun, tracks, { depth, bend: FIRST_BEND }, 4, 10) };
   };

@@ -1,4 +1,6 @@
 // One pass through a bag, for what pairing needs: each image's stamp, the lenses, and the transforms between frames.
+// A message that does not decode costs only itself.
+import { orNothing } from "../../core/or-nothing.ts";
 import type { PoseSample } from "../../geometry/trajectory.ts";
 import type { Bag } from "./bag.ts";
 import type { Channel, RawMessage } from "./container.ts";
@@ -94,13 +96,4 @@ async function makeSurvey({ blocks, channels, read }: Bag): Promise<Survey> {
   }
   for (const { samples } of [...transforms.values(), ...odometry.values()]) samples.sort((a, b) => a[0] - b[0]);
   return { images, lenses, transforms, odometry };
-}
-
-/** A message that does not decode costs only itself. */
-function orNothing<T>(decode: () => T): T | undefined {
-  try {
-    return decode();
-  } catch {
-    return undefined;
-  }
 }

@@ -29,10 +29,6 @@ export function stepOf(m: Motion): number[] {
   return [...axis.map((part) => (length > 0 ? (part * angle) / length : 0)), m[3], m[7], m[11]];
 }
 
-export function baselineOf(m: Motion): number {
-  return Math.hypot(m[3], m[7], m[11]);
-}
-
 export function scaledMotion(motion: Motion, factor: number): Motion {
   return motion.map((value, i) => (i === 3 || i === 7 || i === 11 ? factor * value : value));
 }
