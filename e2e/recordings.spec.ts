@@ -45,6 +45,14 @@ test("a clip with fewer maps than frames is asked about, and a cut one says wher
   await detected(page);
 });
 
+test("a grey video that may be a film is asked about, and its depth then joins it", async ({ page }) => {
+  await dropFiles(page, [fileAt(clipPath("clip_grey.mp4"), "walk.mp4")]);
+  await page.getByRole("button", { name: "The scene, in black and white" }).click();
+  await dropFiles(page, [fileAt(clipPath("clip_depths.npz"), "walk_depths.npz")]);
+  await expect(roleOf(page, "walk_depths.npz")).toHaveText("Prediction");
+  await expect(roleOf(page, "walk.mp4")).toHaveText("Photo");
+});
+
 test("a bag opens with its likeliest topics, and another can be picked", async ({ page }) => {
   await dropFiles(page, [fileAt("src/formats/bag/fixtures/rich.mcap")]);
   await expect(roleOf(page, "/camera/color/image_raw")).toHaveText("Photo");

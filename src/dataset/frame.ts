@@ -20,6 +20,8 @@ export interface FileRef {
   readonly index?: number;
   /** How many frames of its video must be decoded before it. */
   readonly sinceKey?: number;
+  /** It lies so far into a compressed stack that it is slow to reach. */
+  readonly isRemote?: boolean;
   /** The path of the metadata that a headerless file needs. */
   readonly sidecar?: string;
   /** Its place in the stack if that was made from files sorted as text, where the two orders differ. */

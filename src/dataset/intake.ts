@@ -39,6 +39,7 @@ export interface RoleQuestion {
 
 /** "swap" makes the waiting files the prediction and the open prediction the truth, "add" takes them as they come, and "guess" lets them change the open files' roles too. */
 export type RoleAnswer =
+  | "photo"
   | "truth"
   | "sensor"
   | "mask"
@@ -121,6 +122,10 @@ async function place(open: DroppedFiles, own: DroppedFiles, settings: IntakeSett
     return { outcome: "replaced", next };
   };
 
+  if (open.sources.size === 0 && descriptions.length === 0 && (await mayBeFilm(own))) {
+    const question = askWhetherFilm(fresh[0].path);
+    return { outcome: "unchanged", next: { ...open, waiting: { sources: fresh, question } } };
+  }
   if (open.sources.size === 0)
     return fresh.every(describesFrames) ? wait(open, await gather([...waiting, ...fresh])) : replaced(own);
   if (hasPair(own.set) && settings.keep) {
@@ -164,6 +169,27 @@ async function place(open: DroppedFiles, own: DroppedFiles, settings: IntakeSett
   }
   const cause = merged.set.problems.find(({ path }) => own.sources.has(path) && describesFrames({ path }));
   return wait(open, own, cause?.message);
+}
+
+/** A grey video by itself, which is as smooth as depth and whose name says nothing. A film of bare walls looks so too. */
+async function mayBeFilm({ sources, set, loader }: DroppedFiles): Promise<boolean> {
+  const frame = set.frames.at(0);
+  const file = frame?.predictions.at(0)?.file;
+  if (sources.size > 1 || !frame || frame.photo || file?.sinceKey === undefined || mapHint(fileName(file.path)))
+    return false;
+  const { picture } = (await loader.load(frame)).predictions.at(0)?.stored ?? {};
+  return picture?.colourMap === "grey" && picture.isVideo === true;
+}
+
+function askWhetherFilm(path: string): RoleQuestion {
+  return {
+    text: `${path}: This video is grey. What does it show?`,
+    choices: [
+      { answer: "prediction", label: "Predicted depth" },
+      { answer: "photo", label: "The scene, in black and white" },
+      { answer: "discard", label: "Leave it out" },
+    ],
+  };
 }
 
 /** Whether the new files are photos alone, of which one looks like an open one, and so are further views. */
@@ -280,6 +306,7 @@ async function answered(open: DroppedFiles, answer: RoleAnswer, settings: Intake
   const name = sources.length === 1 ? stemOf(sources[0].path) : "";
   const model = answer === "swap" ? models[0] : name && !models.includes(name) ? name : `model ${models.length + 1}`;
   const given: Partial<Record<RoleAnswer, Assignment>> = {
+    photo: { role: "photo" },
     truth: { role: "truth", frame },
     sensor: { role: "sensor", frame },
     mask: { role: "mask", frame },

@@ -44,6 +44,8 @@ interface Finding extends Slot {
 
 const SAMPLE = 9;
 const MANY = 5;
+/** So many frames that raise no doubt clear a map. */
+const CLEARING = 3;
 
 /** One odd frame never stops a set. */
 export async function reviewSet(
@@ -53,12 +55,15 @@ export async function reviewSet(
   request: ReviewRequest = {},
 ): Promise<Review> {
   const predicted = frames.filter(({ predictions }) => predictions.length > 0);
-  const pool = predicted.length > 0 ? predicted : frames;
+  const pool = withinReach(predicted.length > 0 ? predicted : frames);
   const count = Math.min(pool.length, SAMPLE);
   // In steps of a third, so that the first few lie far apart.
   const picks = Array.from({ length: count }, (_, i) => i)
     .sort((a, b) => (a % 3) - (b % 3))
-    .map((i) => quickToDecode(pool, Math.floor(((i + 0.5) * pool.length) / count), pool.length / count));
+    .map((i, turn) => {
+      const spacing = (pool.length / count) * (turn < CLEARING && count === SAMPLE ? SAMPLE / CLEARING : 1);
+      return quickToDecode(pool, Math.floor(((i + 0.5) * pool.length) / count), spacing);
+    });
   const { options, unclear, loaded } = await settleDirections(
     loader,
     picks.map((i) => pool[i]),
@@ -95,9 +100,12 @@ export async function reviewSet(
     };
     // Once half of the sample has passed a map, or the first three all have, the rest need not be asked.
     const isCleared = (slot: Slot) =>
-      2 * passes(slot) >= count || (passes(slot) >= 3 && findings.every(({ question }) => !question));
+      2 * passes(slot) >= count || (passes(slot) >= CLEARING && findings.every(({ question }) => !question));
     findings.push(...(await examine(examination, isCleared)));
     remarks.push(...remarksOn(own, options, request));
+    // A video's frames are slow to decode, and all are stored alike.
+    const isFilmed = frame.photo?.sinceKey !== undefined;
+    if (isFilmed && remarks.length === 0 && findings.length > 0 && findings.every(isCleared)) break;
   }
 
   const review: Review = { options, questions: unclear, assumptions: [], remarks: [] };
@@ -122,6 +130,14 @@ export async function reviewSet(
     if (alike.length * 2 > count) review.remarks.push(alike[0].text);
   }
   return review;
+}
+
+/** To sample all of a compressed stack would be to inflate all of it. */
+function withinReach(frames: readonly Frame[]): readonly Frame[] {
+  const near = frames.filter(({ photo, predictions, truth, sensor }) =>
+    [photo, truth, sensor, ...predictions.map(({ file }) => file)].every((file) => !file?.isRemote),
+  );
+  return near.length >= SAMPLE ? near : frames;
 }
 
 /** A video's key frame takes the place of a frame that is less than `reach` after it. */

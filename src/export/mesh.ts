@@ -1,6 +1,7 @@
 // A depth map as triangles, torn wherever one surface ends and another begins.
 import type { DepthMap } from "../core/depth-map.ts";
-import { type Camera, resizeCamera } from "../geometry/camera.ts";
+import type { Camera } from "../geometry/camera.ts";
+import { raysOf } from "../geometry/rays.ts";
 import { largestStep } from "../geometry/surface.ts";
 
 /** The most that one pixel's depth may be of its neighbour's, even on a steady slope. */
@@ -21,7 +22,7 @@ export interface TornMesh {
 /** One vertex for each pixel that is a corner of some triangle. */
 export function tornMesh(depth: DepthMap, camera: Camera): TornMesh {
   const { width, height, data } = depth;
-  const { fx, fy, cx, cy } = resizeCamera(camera, depth);
+  const { across, down } = raysOf(camera, depth);
   const mostRatio = 1 + largestStep(camera, depth);
   const [positions, uvs] = [new Float32Array(3 * data.length), new Float32Array(2 * data.length)];
   const indices = new Uint32Array(6 * data.length);
@@ -31,7 +32,7 @@ export function tornMesh(depth: DepthMap, camera: Camera): TornMesh {
   function addCorner(pixel: number): void {
     if (vertexOf[pixel] < 0) {
       const [x, y, z] = [pixel % width, Math.floor(pixel / width), data[pixel]];
-      positions.set([((x - cx) * z) / fx, ((cy - y) * z) / fy, -z], 3 * vertices);
+      positions.set([across(x, y) * z, 0 - down(x, y) * z, -z], 3 * vertices);
       uvs.set([(x + 0.5) / width, (y + 0.5) / height], 2 * vertices);
       vertexOf[pixel] = vertices++;
     }
@@ -46,8 +47,11 @@ export function tornMesh(depth: DepthMap, camera: Camera): TornMesh {
     const before = near + LOOK_BACK * (near - far);
     return 1 / data[before + near - far] - 1 / data[before] > STEADY * (1 / data[near] - 1 / data[far]);
   }
+  // A fisheye's corners may have no ray.
+  const isSeen = (pixel: number) => !Number.isNaN(across(pixel % width, Math.floor(pixel / width)));
   function addIfWhole(a: number, b: number, c: number): void {
     if (!(joins(a, b) && joins(b, c) && joins(c, a))) return;
+    if (camera.distortion && !(isSeen(a) && isSeen(b) && isSeen(c))) return;
     addCorner(a);
     addCorner(b);
     addCorner(c);

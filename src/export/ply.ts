@@ -1,16 +1,16 @@
 // A depth map as a point cloud in a PLY file.
 import { countValid, type DepthMap, type Photo } from "../core/depth-map.ts";
-import { type Camera, resizeCamera } from "../geometry/camera.ts";
-import { rayOfPixel } from "../geometry/distortion.ts";
+import type { Camera } from "../geometry/camera.ts";
+import { raysOf } from "../geometry/rays.ts";
 import { photoAt } from "./pictures.ts";
 
 /** One point for each valid pixel of the map as it is: resizing it first would put points between surfaces. */
 export function pointCloudPly(depth: DepthMap, camera: Camera, photo?: Photo): Uint8Array {
   const { width, height } = depth;
-  const lens = resizeCamera(camera, depth);
-  const rayAt = (i: number) => rayOfPixel(lens, i % width, Math.floor(i / width));
+  const { across, down } = raysOf(camera, depth);
+  const rayAt = (i: number) => [across, down].map((axis) => axis(i % width, Math.floor(i / width)));
   // A fisheye's corners may have no ray.
-  const data = lens.distortion ? depth.data.map((z, i) => (Number.isNaN(rayAt(i)[0]) ? Number.NaN : z)) : depth.data;
+  const data = camera.distortion ? depth.data.map((z, i) => (Number.isNaN(rayAt(i)[0]) ? Number.NaN : z)) : depth.data;
   const colours = photo && photoAt(photo, { width, height }).rgb;
   const count = countValid({ ...depth, data });
   const lines = [

@@ -56,10 +56,24 @@ export function mayHaveGap(grey: ArrayLike<number>, width: number, height: numbe
 /** Whether an image that is grey, or nearly so, shows depth. A photo has grain and texture nearly everywhere. */
 export function isSmooth({ rgb, width }: Photo, panel: Panel): boolean {
   const places = samplePlaces(width, { ...panel, left: panel.left + 1, width: panel.width - 2 });
+  return smoothShare(rgb, places, 1, 1) >= 0.85;
+}
+
+/**
+ * The same for a video's frame. Its codec has smoothed the grain away, so this looks for texture at a coarser step.
+ * On the training scenes, videos of depth are smooth at 86 % of the places or more, and most films at under 70 %.
+ */
+export function isSmoothVideo({ rgb, width, height }: Photo): boolean {
+  const step = Math.ceil(width / 160);
+  const places = samplePlaces(width, { left: step, top: 0, width: width - 2 * step, height });
+  return smoothShare(rgb, places, step, 2) >= 0.75;
+}
+
+function smoothShare(rgb: Uint8Array, places: readonly number[], step: number, tolerance: number): number {
   // Clipped shadows and highlights are smooth in a photo too.
-  const open = places.filter((at) => rgb[at + 1] > 3 && rgb[at + 1] < 252);
-  const smooth = open.filter((at) => Math.abs(rgb[at - 2] - 2 * rgb[at + 1] + rgb[at + 4]) <= 1);
-  return smooth.length >= 0.85 * open.length;
+  const open = places.map((at) => at + 1).filter((at) => rgb[at] > 3 && rgb[at] < 252);
+  const smooth = open.filter((at) => Math.abs(rgb[at - 3 * step] - 2 * rgb[at] + rgb[at + 3 * step]) <= tolerance);
+  return open.length === 0 ? 1 : smooth.length / open.length;
 }
 
 export function isGrey(image: Photo): boolean {

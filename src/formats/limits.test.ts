@@ -7,7 +7,7 @@ import { seededRandom } from "../core/random.ts";
 import { ascii, joinBytes, viewOf } from "./bytes.ts";
 import { codecs as browserCodecs } from "./codecs.ts";
 import { readStoredMap } from "./depth-file.ts";
-import { inflatingSource } from "./inflate.ts";
+import { inflatingSource } from "./inflating-source.ts";
 import { type Source, sourceFromBytes } from "./source.ts";
 import { fixtureBytes, npyHeader } from "./testing/fixtures.ts";
 import { decodeLzw } from "./tiff-lzw.ts";

@@ -1,7 +1,8 @@
 // MATLAB's MAT files.
 import { ascii, readAll, readExactly, sliceSource, viewOf } from "./bytes.ts";
 import { cutShort, damaged } from "./file-error.ts";
-import { inflateExactly, inflatingSource } from "./inflate.ts";
+import { inflateExactly } from "./inflate.ts";
+import { inflatingSource } from "./inflating-source.ts";
 import { MAX_FILE_BYTES } from "./limits.ts";
 import type { Source } from "./source.ts";
 import { countValues, packedArray, type Slab, type StoredArray } from "./stored-array.ts";

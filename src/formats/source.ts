@@ -10,6 +10,8 @@ export interface Source {
   readonly isOnDisk?: boolean;
   /** Each whole read fills a new buffer, which the reader may keep and change. */
   readonly givesCopies?: boolean;
+  /** A byte is reached only by inflating all those before it. */
+  readonly isDeflated?: boolean;
   /** A bag's topic has images, and no bytes of its own. */
   readonly topic?: { readonly name: string; readonly bag: Source; open(): Promise<StoredArray[]> };
   /** The bytes from `start` up to `end`, or up to the file's end if that comes first. */

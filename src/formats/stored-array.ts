@@ -31,6 +31,8 @@ export interface StoredArray {
   readonly recording?: Recording;
   /** Where its little-endian numbers start, if they lie in the file as they are. */
   readonly plainFrom?: number;
+  /** Of an array that is compressed as one stream: its size in bytes, once inflated. */
+  readonly streamBytes?: number;
   read(slab?: Slab): Promise<Values>;
 }
 
@@ -68,6 +70,7 @@ export function packedArray(
   const size = countValues(header.shape) * bytesPerValue(header.type);
   return {
     ...header,
+    ...(source.isDeflated && { streamBytes: size }),
     async read(slab) {
       const length = slab ? size / header.shape[slab.axis] : size;
       const bytes = await readExactly(source, offset + (slab?.index ?? 0) * length, length);

@@ -3,7 +3,8 @@ import type { Entry } from "@zip.js/zip.js";
 import { ascii, readAll, readExactly, sliceSource, viewOf } from "./bytes.ts";
 import { crc32 } from "./crc32.ts";
 import { damaged, fileError, viaLibrary } from "./file-error.ts";
-import { inflateExactly, inflatingSource } from "./inflate.ts";
+import { inflateExactly } from "./inflate.ts";
+import { inflatingSource } from "./inflating-source.ts";
 import type { Source } from "./source.ts";
 
 const STORED = 0;
@@ -61,5 +62,5 @@ function entrySource(zip: Source, entry: Entry): Source {
     return bytes.subarray(start, end);
   }
 
-  return { path, size, read };
+  return { path, size, read, ...(method === DEFLATED && { isDeflated: true }) };
 }

@@ -1,5 +1,6 @@
 // The angle between the predicted and the true surface, which shows bumps and tilts that hardly change the depth.
-import { raysOf, type Surface } from "./point-error.ts";
+import { resizeCamera } from "../geometry/camera.ts";
+import type { Surface } from "./point-error.ts";
 
 /** The mean angle between two surfaces that cover the same pixels. Undefined where no pixel has a normal. */
 export function normalDegrees(predicted: Surface, actual: Surface): number | undefined {
@@ -23,9 +24,11 @@ export function normalDegrees(predicted: Surface, actual: Surface): number | und
   return count > 0 ? (180 * sum) / Math.PI / count : undefined;
 }
 
-function slopesOf(surface: Surface) {
-  const [across, down] = raysOf(surface);
-  return { ...surface.depth, across, down, fx: 1 / (across[1] - across[0]), fy: 1 / (down[1] - down[0]) };
+/** With x / z for each column and y / z for each row, as a pinhole has them. */
+function slopesOf({ depth, camera }: Surface) {
+  const { fx, fy, cx, cy, width, height } = resizeCamera(camera, depth);
+  const across = new Float64Array(width).map((_, x) => (x - cx) / fx);
+  return { ...depth, across, down: new Float64Array(height).map((_, y) => (y - cy) / fy), fx, fy };
 }
 
 /**

@@ -1,6 +1,7 @@
 // MoGe's affine-invariant error of a point map, which says how wrong the scene's 3D shape is.
 import type { DepthMap } from "../core/depth-map.ts";
-import { type Camera, resizeCamera } from "../geometry/camera.ts";
+import type { Camera } from "../geometry/camera.ts";
+import { type Rays, raysOf } from "../geometry/rays.ts";
 
 /** A depth map with the lens that turns it into points. */
 export interface Surface {
@@ -14,28 +15,27 @@ const ROUNDS = 30;
 /** Relative misses below this weigh alike, which keeps the weights finite. */
 const SMOOTHING = 1e-5;
 
-/** x / z for each column, and y / z for each row. */
-export function raysOf({ depth, camera }: Surface): [across: Float64Array, down: Float64Array] {
-  const { fx, fy, cx, cy, width, height } = resizeCamera(camera, depth);
-  return [new Float64Array(width).map((_, x) => (x - cx) / fx), new Float64Array(height).map((_, y) => (y - cy) / fy)];
-}
-
 /** The mean of ‖s · p + t − g‖ / ‖g‖ over the truth's pixels, all of which the prediction covers. */
 export function pointRel(predicted: Surface, actual: Surface): number {
   const { width, height, data: truth } = actual.depth;
   const prediction = predicted.depth.data;
-  const [[ownX, ownY], [realX, realY]] = [raysOf(predicted), raysOf(actual)];
-  const sample = samplePixels(actual.depth);
-  function pointsOf(depth: Float32Array, across: Float64Array, down: Float64Array) {
+  const [own, real] = [predicted, actual].map(({ camera, depth }) => raysOf(camera, depth));
+  // A fisheye's corners may have no ray.
+  const sample = samplePixels(actual.depth).filter((i) =>
+    [own, real].every(({ across }) => !Number.isNaN(across(i % width, Math.floor(i / width)))),
+  );
+  function pointsOf(depth: Float32Array, { across, down }: Rays) {
     const [xs, ys, zs] = [0, 1, 2].map(() => new Float64Array(sample.length));
     for (let k = 0; k < sample.length; k++) {
       zs[k] = depth[sample[k]];
-      xs[k] = zs[k] * across[sample[k] % width];
-      ys[k] = zs[k] * down[Math.floor(sample[k] / width)];
+      const x = sample[k] % width;
+      const y = Math.floor(sample[k] / width);
+      xs[k] = zs[k] * across(x, y);
+      ys[k] = zs[k] * down(x, y);
     }
     return [xs, ys, zs];
   }
-  const { scale, shift } = alignPoints(pointsOf(prediction, ownX, ownY), pointsOf(truth, realX, realY));
+  const { scale, shift } = alignPoints(pointsOf(prediction, own), pointsOf(truth, real));
   const [shiftX, shiftY, shiftZ] = shift;
   let sum = 0;
   let count = 0;
@@ -44,10 +44,13 @@ export function pointRel(predicted: Surface, actual: Surface): number {
       const g = truth[i];
       if (Number.isNaN(g)) continue;
       const p = scale * prediction[i];
-      const dx = p * ownX[x] + shiftX - g * realX[x];
-      const dy = p * ownY[y] + shiftY - g * realY[y];
+      const realX = real.across(x, y);
+      const realY = real.down(x, y);
+      const dx = p * own.across(x, y) + shiftX - g * realX;
+      const dy = p * own.down(x, y) + shiftY - g * realY;
+      if (Number.isNaN(dx)) continue;
       const dz = p + shiftZ - g;
-      sum += Math.sqrt((dx * dx + dy * dy + dz * dz) / (realX[x] * realX[x] + realY[y] * realY[y] + 1)) / g;
+      sum += Math.sqrt((dx * dx + dy * dy + dz * dz) / (realX * realX + realY * realY + 1)) / g;
       count++;
     }
   }

@@ -3,6 +3,7 @@
 import type { Size } from "../core/depth-map.ts";
 import type { Place } from "../core/places.ts";
 import type { Camera } from "../geometry/camera.ts";
+import { raysOf } from "../geometry/rays.ts";
 import type { Cloud } from "./paint.ts";
 import { clamp, type Position } from "./viewport.ts";
 
@@ -56,8 +57,9 @@ export function eyeFocal(camera: Camera, pane: Size): number {
   return Math.min((pane.width * camera.fx) / camera.width, (pane.height * camera.fy) / camera.height);
 }
 
-export function unproject({ width, height, fx, fy, cx, cy }: Camera, { u, v }: Place, z: number): Vector {
-  return [((u * width - 0.5 - cx) / fx) * z, ((v * height - 0.5 - cy) / fy) * z, z];
+export function unprojector(camera: Camera): (place: Place, z: number) => Vector {
+  const { across, down } = raysOf(camera, { width: 1, height: 1 });
+  return ({ u, v }, z) => [across(u - 0.5, v - 0.5) * z, down(u - 0.5, v - 0.5) * z, z];
 }
 
 /** Gives where a point falls in the pane and how far it is from the eye, or nothing if it is behind the eye. */

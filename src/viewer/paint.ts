@@ -8,6 +8,7 @@ import type { Calibration, DepthLimits } from "../core/fit/calibration.ts";
 import type { Place } from "../core/places.ts";
 import type { ColourScale, Rgb } from "../export/colour-maps.ts";
 import type { Camera } from "../geometry/camera.ts";
+import type { RayKnots } from "../geometry/rays.ts";
 import type { Orbit } from "./orbit.ts";
 
 /** The calibration is applied as the picture is drawn, so a new α or β moves no map to the GPU. */
@@ -101,6 +102,8 @@ export interface PhotoBox extends Size {
 export interface Cloud {
   readonly depth: Depth;
   readonly camera: Camera;
+  /** The camera's, where its lens distorts. */
+  readonly rays?: RayKnots;
   /** The depth of the point that the orbit turns about. */
   readonly pivot: number;
   readonly orbit: Orbit;

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import type { Plane } from "../core/depth-map.ts";
-import { FIRST_ORBIT, projector, unproject } from "./orbit.ts";
+import { FIRST_ORBIT, projector, unprojector } from "./orbit.ts";
 import { pixelAt, pixelCentre } from "./sample.ts";
 import { cloudPicker, surfaceDepth } from "./surfaces.ts";
 import { planeOf, uncalibrated } from "./testing/planes.ts";
@@ -36,14 +36,14 @@ it("looks like the photo from the camera's own place", () => {
     planeOf(1, 1, () => 1),
     { yaw: 0, pitch: 0, distance: 1, x: 0, y: 0 },
   );
-  const seen = projector(cloud, PANE)(unproject(camera, { u: 0.25, v: 0.9 }, 7));
+  const seen = projector(cloud, PANE)(unprojector(camera)({ u: 0.25, v: 0.9 }, 7));
   expect(seen).toMatchObject({ x: expect.closeTo(100), y: expect.closeTo(270) });
 });
 
 it("finds the pixel that the cursor's own mark stands on, and nothing in empty space", () => {
   const cloud = cloudOf(planeOf(40, 30, (x, y) => (x > 10 && x < 20 && y > 10 && y < 20 ? 2 : 4)));
   const pick = cloudPicker(cloud, PANE);
-  const mark = projector(cloud, PANE)(unproject(camera, pixelCentre(camera, { x: 15, y: 15 }), 2));
+  const mark = projector(cloud, PANE)(unprojector(camera)(pixelCentre(camera, { x: 15, y: 15 }), 2));
   const picked = mark && pick(mark);
   expect(picked && pixelAt(camera, picked)).toEqual({ x: 15, y: 15 });
   expect(pick({ x: 0, y: 0 })).toBeUndefined();

@@ -4,7 +4,7 @@
 import type { Size } from "../core/depth-map.ts";
 import type { Place } from "../core/places.ts";
 import { largestStep } from "../geometry/surface.ts";
-import { projector, unproject } from "./orbit.ts";
+import { projector, unprojector } from "./orbit.ts";
 import type { Cloud } from "./paint.ts";
 import { depthAt, nearest, pixelAt, pixelCentre } from "./sample.ts";
 import { spreadIndices } from "./sparse.ts";
@@ -30,10 +30,10 @@ const PICK_RADIUS = 8;
 /** Gives the point of the photo that the cloud shows at a position: the nearest to the eye of those around it. */
 export function cloudPicker(cloud: Cloud, pane: Size): (position: Position) => Place | undefined {
   const { values } = cloud.depth;
-  const project = projector(cloud, pane);
+  const [project, unproject] = [projector(cloud, pane), unprojector(cloud.camera)];
   const candidates = [...spreadIndices(values.data.length, MOST_CANDIDATES)].flatMap((index) => {
     const point = pixelCentre(values, { x: index % values.width, y: Math.floor(index / values.width) });
-    const seen = project(unproject(cloud.camera, point, surfaceDepth(cloud, point)));
+    const seen = project(unproject(point, surfaceDepth(cloud, point)));
     return seen ? [{ point, ...seen }] : [];
   });
   return ({ x, y }) => {

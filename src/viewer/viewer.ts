@@ -32,6 +32,17 @@ export class Viewer {
     this.#force = force;
   }
 
+  /** Starts the worker and its context, which takes a while, ahead of the first picture. That reports any failure. */
+  warm(): void {
+    this.#connection ??= this.#connect();
+    this.#connection.uploads.catch(() => {});
+  }
+
+  /** Settles once the pictures that have been asked for are drawn. */
+  get drawn(): Promise<unknown> {
+    return this.#queue;
+  }
+
   /** The picture is asked for at its turn, so a waiting pane draws its newest state. The caller owns the bitmap. */
   draw(picture: () => Picture): Promise<ImageBitmap> {
     const drawn = this.#queue.then(() => this.#drawNow(picture()));

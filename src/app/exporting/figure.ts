@@ -4,8 +4,8 @@ import { COLOUR_STEPS, colourTable, cssColour } from "../../export/colour-maps.t
 import { place } from "../../viewer/viewport.ts";
 import { type Bar, type Content, cloudFrom, formatTick, type LegendEntry } from "../panes/content.ts";
 import { cameraPath, strokesPath } from "../panes/paths.ts";
-import { viewer } from "../panes/picture-canvas.tsx";
 import { useView } from "../state/view.ts";
+import { viewer } from "../workers/clients.ts";
 import type { Tile } from "./figure-tiles.ts";
 
 type Context = OffscreenCanvasRenderingContext2D;

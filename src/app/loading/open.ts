@@ -15,7 +15,7 @@ import {
   useWanted,
   type Wanted,
 } from "../state/wanted.ts";
-import { FILES_A_MESSAGE, frameWorker, setPool } from "../workers/clients.ts";
+import { FILES_A_MESSAGE, frameWorker, setPool, viewer } from "../workers/clients.ts";
 import type { PageFile } from "../workers/page-file.ts";
 import { fetchSample } from "./file-lists.ts";
 import { filesOf, USES } from "./uses.ts";
@@ -58,6 +58,7 @@ function enqueue(title: string, change: (job: JobContext) => Promise<void>): Pro
 }
 
 export function openFiles(files: Iterable<PageFile> | AsyncIterable<PageFile>, options: OpenOptions = {}) {
+  viewer.warm();
   return enqueue("Opening files", async ({ signal }) => {
     let batch: PageFile[] = [];
     let count = 0;

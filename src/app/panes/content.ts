@@ -3,6 +3,7 @@
 import type { Place } from "../../core/places.ts";
 import type { ColourScale, Rgb } from "../../export/colour-maps.ts";
 import type { Camera } from "../../geometry/camera.ts";
+import { rayKnots } from "../../geometry/rays.ts";
 import type { Orbit } from "../../viewer/orbit.ts";
 import type { Cloud, ErrorUnit, Paint } from "../../viewer/paint.ts";
 import type { ViewState } from "../state/view.ts";
@@ -72,7 +73,13 @@ export interface Content {
 const STEP_BACK = 1.35;
 
 export function cloudFrom({ cloud, cameras }: Content, orbit: Orbit): Cloud | undefined {
-  return cloud && { ...cloud, orbit: cameras ? { ...orbit, distance: STEP_BACK * orbit.distance } : orbit };
+  return (
+    cloud && {
+      ...cloud,
+      rays: rayKnots(cloud.camera),
+      orbit: cameras ? { ...orbit, distance: STEP_BACK * orbit.distance } : orbit,
+    }
+  );
 }
 
 /** A narrow pane keeps the second word. */

@@ -2,7 +2,7 @@
 import type { Size } from "../../core/depth-map.ts";
 import type { Place } from "../../core/places.ts";
 import { cssColour, type Rgb } from "../../export/colour-maps.ts";
-import { projector, unproject } from "../../viewer/orbit.ts";
+import { projector, unprojector } from "../../viewer/orbit.ts";
 import type { Cloud, Paint, PhotoBox } from "../../viewer/paint.ts";
 import { depthAt, nearest, numbersOf, pixelAt, pixelCentre } from "../../viewer/sample.ts";
 import { type Position, toPoint, toPosition } from "../../viewer/viewport.ts";
@@ -73,7 +73,7 @@ export function LightOverlay({ light, size }: { light: Place; size: Size }) {
 
 export function CloudOverlay({ cloud, size, cameras }: { cloud: Cloud; size: Size } & Pick<Content, "cameras">) {
   const cursor = useView((state) => state.cursor);
-  const at = cursor && projector(cloud, size)(unproject(cloud.camera, cursor, depthAt(cloud.depth, cursor, nearest)));
+  const at = cursor && projector(cloud, size)(unprojector(cloud.camera)(cursor, depthAt(cloud.depth, cursor, nearest)));
   return (
     <svg className="pane-overlay" aria-hidden="true">
       {cameras?.map(({ camera, colour }) => (

@@ -1,7 +1,7 @@
 // SVG paths of what lies over a picture, for the panes and for figures.
 import type { Size } from "../../core/depth-map.ts";
 import type { Camera } from "../../geometry/camera.ts";
-import { projector, unproject } from "../../viewer/orbit.ts";
+import { projector, unprojector } from "../../viewer/orbit.ts";
 import type { Cloud, PhotoBox } from "../../viewer/paint.ts";
 import { type Position, toPosition } from "../../viewer/viewport.ts";
 import type { Strokes } from "./content.ts";
@@ -39,7 +39,7 @@ export function cameraPath(camera: Camera, cloud: Cloud, pane: Size): string {
     return project([along(0), along(4), along(8)]);
   };
   const tip = onPane([0, 0, 0]);
-  const rim = CORNERS.map((corner) => onPane(unproject(camera, corner, CAMERA_LENGTH * cloud.pivot)));
+  const rim = CORNERS.map((corner) => onPane(unprojector(camera)(corner, CAMERA_LENGTH * cloud.pivot)));
   const edges = rim.flatMap((corner, i) =>
     [tip, rim[(i + 1) % rim.length]].map((end) => corner && end && line(corner, end)),
   );

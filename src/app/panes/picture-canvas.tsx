@@ -1,11 +1,8 @@
 // A canvas that the viewer keeps up to date.
 import { type CSSProperties, useEffect, useRef, useState } from "react";
 import { type Picture, samePicture } from "../../viewer/paint.ts";
-import { Viewer } from "../../viewer/viewer.ts";
 import { errorText } from "../state/view.ts";
-
-const forced = new URLSearchParams(location.search).get("renderer");
-export const viewer = new Viewer(forced === "webgpu" || forced === "webgl2" ? forced : undefined);
+import { viewer } from "../workers/clients.ts";
 
 interface PictureCanvasProps {
   readonly label: string;

@@ -4,7 +4,7 @@ import type { Photo } from "../../core/depth-map.ts";
 import type { Frame } from "../../dataset/frame.ts";
 import type { FrameOptions } from "../../dataset/options.ts";
 import { useResult } from "../state/results.ts";
-import { setWorkers } from "../workers/clients.ts";
+import { setWorkers, viewer } from "../workers/clients.ts";
 import { showFrame } from "./listing.ts";
 
 export const rowId = (index: number) => `frame-row-${index}`;
@@ -19,9 +19,11 @@ interface FrameRowProps {
   readonly value: string;
   readonly reason?: string;
   readonly current: boolean;
+  /** The frame on show is still being read, and goes first. */
+  readonly waits: boolean;
 }
 
-/** Thumbnails are made one at a time, so a row that has scrolled away by its turn costs nothing. */
+/** Thumbnails are made one at a time, and after the panes, so a row that has scrolled away by its turn costs nothing. */
 let queue: Promise<unknown> = Promise.resolve();
 
 function toImage({ width, height, rgb }: Photo): ImageData {
@@ -40,18 +42,22 @@ export const FrameRow = memo(function FrameRow({
   ...props
 }: FrameRowProps) {
   const { name } = frame;
-  const { latest: image, error } = useResult({
-    key: ["thumbnail", props.filesId, index, frame.photo ? undefined : options],
-    quiet: true,
-    run({ signal }) {
-      const made = queue.then(async () => {
-        signal.throwIfAborted();
-        return toImage(await setWorkers.thumbnail(undefined, { frame, options }));
-      });
-      queue = made.catch(() => {});
-      return made;
+  const { latest: image, error } = useResult(
+    {
+      key: ["thumbnail", props.filesId, index, frame.photo ? undefined : options],
+      quiet: true,
+      run({ signal }) {
+        const made = queue.then(async () => {
+          await viewer.drawn;
+          signal.throwIfAborted();
+          return toImage(await setWorkers.thumbnail(undefined, { frame, options }));
+        });
+        queue = made.catch(() => {});
+        return made;
+      },
     },
-  });
+    { start: !props.waits },
+  );
   const reason = props.reason ?? error?.message;
   const paint = useCallback(
     (canvas: HTMLCanvasElement | null) => {

@@ -30,7 +30,7 @@ export function FrameTable() {
 }
 
 function Rows({ listing: { order, column, figures } }: { listing: ShownListing }) {
-  const { files, plan } = useInspection();
+  const { files, plan, isOpen } = useInspection();
   const current = useWanted((wanted) => wanted.index);
   const scroller = useRef<HTMLDivElement>(null);
   const list = useVirtualizer({
@@ -77,6 +77,7 @@ function Rows({ listing: { order, column, figures } }: { listing: ShownListing }
               <FrameRow
                 key={index}
                 {...{ index, position }}
+                waits={!isOpen}
                 filesId={files.id}
                 frame={files.set.frames[index]}
                 options={plan.options}

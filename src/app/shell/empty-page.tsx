@@ -1,6 +1,7 @@
 // The first screen: what to drop, and the samples.
 import { useId } from "react";
 import { JobProgress } from "../controls/blocks.tsx";
+import { Notices } from "../loading/notices.tsx";
 import { openSample, SAMPLES } from "../loading/open.ts";
 import { NetworkTrouble } from "./backend-badge.tsx";
 
@@ -9,6 +10,7 @@ export function EmptyPage() {
   return (
     <main className="empty-page">
       <div className="empty-page-content">
+        <Notices />
         <div className="empty-page-legend" aria-hidden="true">
           <span className="near">too near</span>
           <span className="far">too far</span>

@@ -1,6 +1,7 @@
-// The page's workers. All are called through the pipeline's one client.
+// The page's workers. All but the one that draws are called through the pipeline's one client.
 import { connectInference } from "../../pipeline/inference/connection.ts";
 import { Pool, webThread } from "../../pipeline/workers/pool.ts";
+import { Viewer } from "../../viewer/viewer.ts";
 import { useView } from "../state/view.ts";
 import type { PageTasks } from "./tasks.worker.ts";
 
@@ -36,6 +37,9 @@ export const setPool = new Pool<PageTasks>({
 });
 
 export const setWorkers = setPool.tasks;
+
+const forced = new URLSearchParams(location.search).get("renderer");
+export const viewer = new Viewer(forced === "webgpu" || forced === "webgl2" ? forced : undefined);
 
 export const network = connectInference(
   new Worker(new URL("./inference.worker.ts", import.meta.url), { type: "module" }),

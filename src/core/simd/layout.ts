@@ -95,6 +95,14 @@ export const DISTANCE_BINS = 22;
 export const PLACE_SUMS = OWN_ROW + 4 * BLOCK + 16;
 export const PLACE_LANES = PLACE_SUMS + 2 * DISTANCE_BINS * 32;
 
+/** For red, green and blue, as int32 with 16 binary places: the weights of a video's three channels, and an offset. */
+export const COLOUR_MATRIX = STRIPE_DATA;
+/** For the first channel, and for the other two: the bytes that make four pixels' samples into int32. */
+export const CHANNEL_PICKS = COLOUR_MATRIX + 48;
+/** A `BLOCK` of each channel's samples, as they are stored. */
+export const CHANNEL_ROWS = CHANNEL_PICKS + 32;
+export const CHANNEL_BYTES = 4 * BLOCK + 16;
+
 /** Weights are folded in square tiles of this side: outputs × inputs as they are stored, and then turned over. */
 export const FOLD = 192;
 export const FOLD_FROM = STRIPE_DATA;

@@ -1,7 +1,7 @@
 // What files hold, and what lies beside them, found by opening as few as it can.
 import type { Size } from "../../core/depth-map.ts";
 import { mapsIn } from "../../formats/depth-file.ts";
-import { findDepthPicture, isGrey, isSmooth } from "../../formats/depth-picture.ts";
+import { findDepthPicture, isGrey, isSmooth, isSmoothVideo } from "../../formats/depth-picture.ts";
 import { imagesIn, isColourImage, readRgb } from "../../formats/layout.ts";
 import { checkPixels } from "../../formats/limits.ts";
 import { openFile } from "../../formats/open-file.ts";
@@ -24,6 +24,8 @@ export interface Contents {
   /** Of its photos, or else of its maps. */
   readonly size?: Size;
   readonly recording?: Recording;
+  /** Of its largest array that is compressed as one stream. */
+  readonly streamBytes?: number;
 }
 
 /** What an 8-bit image shows. A smooth grey one is likely a map, and a rough one a photo. */
@@ -126,6 +128,7 @@ function describe(source: Source, arrays: readonly StoredArray[]): Contents {
     hasCameras: arrays.some(({ key }) => key === "intrinsics"),
     size: (imagesIn(arrays).find(isColourImage) ?? first)?.layout,
     recording: first?.array.recording,
+    streamBytes: Math.max(0, ...maps.map(({ array }) => array.streamBytes ?? 0)),
   };
 }
 
@@ -138,7 +141,10 @@ async function lookAt(source: Source): Promise<Appearance> {
   const picture = await findDepthPicture(image);
   if (picture) return picture.photo ? "photo and depth" : "depth picture";
   if (!isGrey(image)) return "photo";
-  return isSmooth(image, { left: 0, top: 0, width: image.width, height: image.height }) ? "smooth grey" : "rough grey";
+  const whole = { left: 0, top: 0, width: image.width, height: image.height };
+  return (chosen.array.recording && chosen.array.lossy ? isSmoothVideo(image) : isSmooth(image, whole))
+    ? "smooth grey"
+    : "rough grey";
 }
 
 /** RealSense's Viewer writes NAME_metadata.csv, and rs-convert puts "metadata" before the frame's number. */

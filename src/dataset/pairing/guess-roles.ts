@@ -20,6 +20,7 @@ interface Seen {
   readonly name: string;
   readonly kind: Contents["kind"];
   readonly hasFrames: boolean;
+  readonly isVideo: boolean;
   /** For 8-bit images. */
   readonly look?: Appearance;
 }
@@ -39,14 +40,15 @@ export async function guessRoles(
   const seen: Seen[] = [];
   for (const file of files) {
     const { path } = file.source;
-    const { kind, error, maps } = await probe.contentsOf(file);
+    const { kind, error, maps, recording } = await probe.contentsOf(file);
     const hasFrames = Math.max(...maps.values()) > 1;
     if (Object.hasOwn(corrections, path)) given.push({ ...corrections[path], file, hasFrames, given: true });
     else if (kind === "refused") problems.push(refusal(path, error));
     else {
       const isBytes = kind === "colour" || kind === "grey bytes";
       const look = isBytes && !file.source.topic ? await probe.lookOf(file) : undefined;
-      seen.push({ file, kind, hasFrames, look, name: withoutExtension(path.slice(root.length)) });
+      const isVideo = recording !== undefined && !file.source.topic;
+      seen.push({ file, kind, hasFrames, isVideo, look, name: withoutExtension(path.slice(root.length)) });
     }
   }
 
@@ -62,7 +64,7 @@ export async function guessRoles(
   return [...[...settle(verdicts, given)].map(([{ file, hasFrames }, role]) => ({ file, hasFrames, role })), ...given];
 }
 
-function judge({ file, name, look }: Seen): RoleGuess {
+function judge({ file, name, look, isVideo }: Seen): RoleGuess {
   const [asMap, hint] = [mapHint(name), imageHint(name)];
   if (look === "depth picture" || look === "photo and depth")
     return asMap === "truth" || asMap === "sensor" ? asMap : "picture";
@@ -71,7 +73,7 @@ function judge({ file, name, look }: Seen): RoleGuess {
     if (hint === "truth" && extensionOf(file.source.path) === "png") return "colour truth";
     return hint === "by-product" || hint === "depth" || hint === "prediction" ? "by-product" : "photo";
   }
-  const isLossy = ["jpg", "jpeg"].includes(extensionOf(file.source.path));
+  const isLossy = isVideo || ["jpg", "jpeg"].includes(extensionOf(file.source.path));
   if (look === "rough grey" && (hint === "photo" || (isLossy && !hint))) return "photo";
   return asMap ?? "map";
 }
@@ -92,7 +94,7 @@ function settle(verdicts: Map<Seen, RoleGuess>, given: readonly Guess[]): Map<Se
   if (!hasPhoto() && all.some(({ look }) => look !== "rough grey"))
     change(["map"], "photo", ({ look }) => look === "rough grey");
   if (!hasPhoto() && !all.every(isBytes))
-    change(["map"], "photo", (one) => isBytes(one) && imageHint(one.name) === "photo");
+    change(["map"], "photo", (one) => one.isVideo || (isBytes(one) && imageHint(one.name) === "photo"));
 
   const isCalledMask = ({ name }: Seen) => wordsOf(name).some((word) => /^masks?$/.test(word));
   if (has("truth")) change(["by-product"], "mask", (one) => one.look !== "photo" && isCalledMask(one));

@@ -61,6 +61,9 @@ export interface Pairing {
   readonly notes: string[];
 }
 
+/** So much of a compressed stack counts as near its start, and never fewer frames. */
+const NEAR_START = { bytes: 2 ** 25, frames: 48 };
+
 const NEVER_STACKED = ["png", "jpg", "jpeg", "webp", "heic", "pfm", "pgm", "exr", "raw"];
 
 /** The column with each stack opened into its frames. */
@@ -94,6 +97,7 @@ export async function itemise(column: Column<NamedFile>, { probe, options, probl
     if (fault && !problems.some(({ message }) => message === cut))
       problems.push({ kind: "cut", path, message: cut, isOfFrames: true });
     const clues = contents.hasCameras ? await readStackCameras(source, count) : [];
+    const near = Math.max((count * NEAR_START.bytes) / (contents.streamBytes ?? 0), NEAR_START.frames);
     for (let index = 0; index < count; index++) {
       const time = times?.[index];
       if (Number.isNaN(time)) continue;
@@ -106,7 +110,12 @@ export async function itemise(column: Column<NamedFile>, { probe, options, probl
         clue: clues[index],
         ...((count > 1 || recording) && {
           name,
-          ref: { ...ref, index, ...(keys && { sinceKey: index - keys[lastUpTo(keys, index)] }) },
+          ref: {
+            ...ref,
+            index,
+            ...(keys && { sinceKey: index - keys[lastUpTo(keys, index)] }),
+            ...(index >= near && { isRemote: true }),
+          },
         }),
         // The user places a file in one frame, and that says nothing of a stack's frames.
         ...(count > 1 && { frame: undefined }),

@@ -58,11 +58,9 @@ export async function readClip(source: Source, container: Clip["container"]): Pr
   });
   if (!track) {
     const cure =
-      "An MP4 or MOV keeps its list of frames at the end. Copy it again, or repair it with a tool such as untrunc.";
-    throw fileError(
-      source,
-      isCut ? `the video is cut short, and no frame can be found. ${cure}` : "it holds no video.",
-    );
+      "Its index is missing, which an MP4 or MOV keeps at its end. Copy it again or, if the recording broke off, rebuild the index with untrunc and a whole clip by the same camera.";
+    const cut = `the video is cut short, and no frame can be found. ${container === "mov" ? cure : "Copy it again."}`;
+    throw fileError(source, isCut ? cut : "it holds no video.");
   }
   const { packets, isBroken } = await listPackets(track);
   // Frames before 0 were trimmed away, and are kept only for the decoder.

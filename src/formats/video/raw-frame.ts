@@ -1,5 +1,7 @@
 // A frame as a decoder gives it, and its colours. Both hosts convert here, so that they get the same pixels.
 import type { Photo, Size } from "../../core/depth-map.ts";
+import { BLOCK, CHANNEL_BYTES, CHANNEL_PICKS, CHANNEL_ROWS, COLOUR_MATRIX, FIRST } from "../../core/simd/layout.ts";
+import { simd } from "../../core/simd/simd.ts";
 import type { Clip } from "./clip.ts";
 
 /** Where one channel's samples lie. */
@@ -36,39 +38,49 @@ function weightsOf(matrix: RawFrame["matrix"]): [number, number] {
   return matrix === "bt709" ? [0.2126, 0.0722] : matrix?.startsWith("bt2020") ? [0.2627, 0.0593] : [0.299, 0.114];
 }
 
-export function toRgb(frame: RawFrame): Photo {
-  const { width, height, samples, bits, channels, halved, matrix, fullRange } = frame;
-  const rgb = new Uint8ClampedArray(width * height * 3);
+/** As `COLOUR_MATRIX` takes it. */
+function matrixOf({ bits, matrix, fullRange }: RawFrame): number[] {
+  const one = 65_536;
+  if (matrix === "rgb") return [one, 0, 0, 0, 0, one, 0, 0, 0, 0, one, 0];
   const [unit, top] = [2 ** (bits - 8), 2 ** bits - 1];
   const [red, blue] = weightsOf(matrix);
   const [black, grey] = [fullRange ? 0 : 16 * unit, 128 * unit];
-  // In 16 binary places, since whole numbers are twice as fast here.
-  const fixed = (factor: number, range: number) =>
-    Math.round((factor * 255 * 65_536) / (fullRange ? top : range * unit));
+  const fixed = (factor: number, range: number) => Math.round((factor * 255 * one) / (fullRange ? top : range * unit));
   const [ofY, redOfV, blueOfU] = [fixed(1, 219), fixed(2 - 2 * red, 224), fixed(2 - 2 * blue, 224)];
   const [greenOfV, greenOfU] = [red * redOfV, blue * blueOfU].map((part) => Math.round(part / (1 - red - blue)));
-  const [{ step: yStep }, { step: colourStep }] = channels;
-  const [across, down] = halved;
-  const isRgb = matrix === "rgb";
-  for (let row = 0, out = 0; row < height; row++) {
-    const [yRow, uRow, vRow] = channels.map(({ offset, stride }, i) => offset + (i ? row >> down : row) * stride);
-    for (let x = 0; x < width; x++, out += 3) {
-      const at = (x >> across) * colourStep;
-      if (isRgb) {
-        rgb[out] = samples[yRow + at];
-        rgb[out + 1] = samples[uRow + at];
-        rgb[out + 2] = samples[vRow + at];
-        continue;
+  const row = (ofU: number, ofV: number) => [ofY, ofU, ofV, one / 2 - black * ofY - grey * (ofU + ofV)];
+  return [...row(0, redOfV), ...row(-greenOfU, -greenOfV), ...row(blueOfU, 0)];
+}
+
+export function toRgb(frame: RawFrame): Photo {
+  const { width, height, samples, channels, halved } = frame;
+  const size = samples.BYTES_PER_ELEMENT;
+  const bytes = new Uint8Array(samples.buffer, samples.byteOffset, samples.byteLength);
+  const memory = new Uint8Array(simd.memory.buffer);
+  const planes = channels.map(({ offset, stride, step }, i) => {
+    const [across, down] = i === 0 ? [0, 0] : halved;
+    return { start: size * offset, rowBytes: size * stride, down, byteAt: (x: number) => (x >> across) * step * size };
+  });
+  new Int32Array(memory.buffer, COLOUR_MATRIX).set(matrixOf(frame));
+  // A pick of 16 or more gives 0.
+  const picks = planes
+    .slice(0, 2)
+    .flatMap(({ byteAt }) => Array.from({ length: 16 }, (_, i) => (i % 4 < size ? byteAt(i >> 2) + (i % 4) : 255)));
+  memory.set(picks, CHANNEL_PICKS);
+  const rgb = new Uint8Array(width * height * 3);
+  for (let row = 0; row < height; row++) {
+    for (let left = 0; left < width; left += BLOCK) {
+      const count = Math.min(BLOCK, width - left);
+      for (let i = 0; i < planes.length; i++) {
+        const { start, rowBytes, down, byteAt } = planes[i];
+        const from = start + (row >> down) * rowBytes + byteAt(left);
+        memory.set(bytes.subarray(from, from + byteAt(count - 1) + size), CHANNEL_ROWS + i * CHANNEL_BYTES);
       }
-      const y = (samples[yRow + x * yStep] - black) * ofY + 32_768;
-      const u = samples[uRow + at] - grey;
-      const v = samples[vRow + at] - grey;
-      rgb[out] = (y + redOfV * v) >> 16;
-      rgb[out + 1] = (y - greenOfU * u - greenOfV * v) >> 16;
-      rgb[out + 2] = (y + blueOfU * u) >> 16;
+      simd.mixColours(count, planes[0].byteAt(4), planes[1].byteAt(4));
+      rgb.set(memory.subarray(FIRST, FIRST + 3 * count), 3 * (row * width + left));
     }
   }
-  return { width, height, rgb: new Uint8Array(rgb.buffer) };
+  return { width, height, rgb };
 }
 
 /** By the digits in a pixel format's name. */

@@ -45,7 +45,7 @@ test("without ffmpeg, the message says how to get it", async () => {
 
 test("an MP4 that lost its list of frames says so", async () => {
   const path = await changedCopy("open-gop.mp4", (bytes) => bytes.subarray(0, bytes.length >> 1));
-  await expect(open(path)).rejects.toThrow(/cut short, and no frame can be found/);
+  await expect(open(path)).rejects.toThrow(/cut short.*index is missing.*Copy it again.*untrunc/);
 });
 
 test("a cut anywhere gives the first frames and says so, or is refused by name", async () => {

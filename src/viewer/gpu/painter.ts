@@ -63,7 +63,7 @@ export class Painter {
 
   draw(picture: Sent<Picture>): Promise<ImageBitmap> {
     this.#picture = picture;
-    const key = `${picture.paint.kind} ${"cloud" in picture}`;
+    const key = `${picture.paint.kind} ${"cloud" in picture && (picture.cloud.rays ? "bent cloud" : "cloud")}`;
     const program = this.#programs.get(key) ?? this.#build();
     this.#programs.set(key, program);
     program.inputs.update();
@@ -83,7 +83,10 @@ export class Painter {
     const inputs = new Inputs(() => this.#picture, this.textures);
     const { position, uv } =
       "cloud" in this.#picture
-        ? cloudShape(inputs.of((picture) => picture as CloudPicture))
+        ? cloudShape(
+            inputs.of((picture) => picture as CloudPicture),
+            this.#picture.cloud.rays !== undefined,
+          )
         : flatShape(inputs.of((picture) => picture as FlatPicture));
     const surface = { uv, photo: photoOf(inputs, uv), pixelRatio: inputs.number((picture) => picture.pixelRatio) };
     const paint = inputs.of((picture) => picture.paint);

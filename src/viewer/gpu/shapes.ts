@@ -1,12 +1,13 @@
 // Where a paint goes: on one flat quad, or on a quad for each point of a cloud. Neither needs a vertex buffer.
 import { float, max, min, select, varying, vec2, vec4, vertexIndex } from "three/tsl";
 import type { Size } from "../../core/depth-map.ts";
+import { RAY_CELLS } from "../../geometry/rays.ts";
 import { largestStep } from "../../geometry/surface.ts";
 import type { Sent } from "../messages.ts";
 import { eyeFocal, eyeRows, NEAR_PLANE } from "../orbit.ts";
 import type { Cloud, PhotoBox, Picture } from "../paint.ts";
 import type { Inputs, Vec2, Vec4 } from "./inputs.ts";
-import { depthOf, mixValid } from "./values.ts";
+import { depthOf, mixValid, planeOf } from "./values.ts";
 
 export interface Shape {
   /** In clip space. */
@@ -48,7 +49,8 @@ export function cloudGrid({ cloud, paint, size, pixelRatio }: CloudPicture): Siz
   return { width: Math.ceil(width * scale), height: Math.ceil(height * scale) };
 }
 
-export function cloudShape(inputs: Inputs<CloudPicture>): Shape {
+/** Only a cloud whose lens `distorts` has knots to look its rays up in. */
+export function cloudShape(inputs: Inputs<CloudPicture>, distorts: boolean): Shape {
   const cloud = inputs.of((picture) => picture.cloud);
   const grid = inputs.size(cloudGrid);
   const [index, columns] = [vertexIndex.div(QUAD_VERTICES), grid.x.toUint()];
@@ -64,7 +66,8 @@ export function cloudShape(inputs: Inputs<CloudPicture>): Shape {
     (cx + 0.5) / fx,
     (cy + 0.5) / fy,
   ]);
-  const point = vec4(uv.mul(lens.xy).sub(lens.zw).mul(z), z, 1).toVar();
+  const bent = distorts ? bentRay(cloud, uv) : undefined;
+  const point = vec4((bent?.ray ?? uv.mul(lens.xy).sub(lens.zw)).mul(z), z, 1).toVar();
   const [x, y, far] = [0, 1, 2].map((row) => cloud.four((data) => eyeRows(data)[row]).dot(point));
 
   // A quad is as wide as its pixel at that depth, with as much to spare for a slanted surface, and never vanishes.
@@ -74,7 +77,23 @@ export function cloudShape(inputs: Inputs<CloudPicture>): Shape {
   const eye = vec2(x, y).add(quadCorner().sub(0.5).mul(side));
   const clip = eye.mul(focal.mul(2)).div(inputs.size((picture) => picture.size));
   const position = vec4(clip.x, clip.y.negate(), far.sub(NEAR_PLANE), far);
-  return { position: select(kept.and(far.greaterThan(NEAR_PLANE)), position, vec4(2, 2, 2, 1)), uv: varying(uv) };
+  const isShown = bent ? kept.and(bent.isSeen) : kept;
+  return { position: select(isShown.and(far.greaterThan(NEAR_PLANE)), position, vec4(2, 2, 2, 1)), uv: varying(uv) };
+}
+
+/** As `raysOf` has it. */
+function bentRay(cloud: Inputs<Sent<Cloud>>, uv: Vec2) {
+  const place = uv
+    .mul(RAY_CELLS)
+    .add(0.5)
+    .div(RAY_CELLS + 1);
+  const [across, down] = (["across", "down"] as const).map((axis) =>
+    planeOf(cloud.of(({ rays }) => rays?.[axis])).around(place),
+  );
+  return {
+    ray: vec2(mixValid(across), mixValid(down)),
+    isSeen: across.map(({ valid }) => valid).reduce((a, b) => a.and(b)),
+  };
 }
 
 /** See `../surfaces.ts`. Between pixels it mixes only those on the nearest one's surface. */

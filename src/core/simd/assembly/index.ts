@@ -3,6 +3,7 @@
 export { enlargeRow } from "./along-edges";
 export { sumByPlace } from "./breakdown";
 export { scoreClamped } from "./clamped-score";
+export { mixColours } from "./colours";
 export { covariances } from "./covariances";
 export { predictErrors } from "./errors";
 export { interleaveBytes, sumDifferences, widenHalves } from "./exr";
