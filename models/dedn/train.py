@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
-from dedn.command import InputError, count, plain_errors, positive_number
+from dedn.command import InputError, add_device_option, count, plain_errors, positive_number
 from dedn.data.examples import CLOSE_UP, FOLDS, VARIANTS, Example, vary, with_prediction
 from dedn.data.frames import Frame, read_set
 from dedn.export import check_out, export
@@ -33,7 +33,7 @@ FEW_VARIANTS = 2  # for videos of one place, whose frames vary each other
 HEAD_WIDTH = 96
 EVERY = 3  # frames get a close-up
 REUSED_PARTS = ("standardiser", "heads", "projection")
-STEPS = {"ordinary": 1000, "head": 3200, "judge": 6000}
+STEPS = {"ordinary": 1000, "heads": 3200, "judge": 6000}
 
 
 @dataclass
@@ -45,6 +45,7 @@ class Run:
     variants: int
     seed: int
     reused: Detector | None
+    device: torch.device
 
     def examples(self, name: str, make: Callable[[], Iterable[Example]]) -> list[Example]:
         stored = kept(self.folder / f"examples-{name}.pt", lambda: [vars(e) for e in tqdm(make(), name, mininterval=5)])
@@ -95,7 +96,8 @@ def train_opinion(run: Run) -> tuple[Detector, list[Example]]:
         tokens = torch.cat([example.patches[0].flatten(1).T[::11] for example in by_set[::3]]).float()
         detector.standardiser.fit(tokens)
         detector.projection.fit(tokens)
-        train_heads(detector, by_set, run.folder, run.steps["head"])
+        frames = [frame for name in SETS for frame in run.sets[name]]
+        train_heads(detector, run.encoder(), frames, run.folder, run.steps["heads"])
     every = described(detector, examples + close_ups, run.folder / "opinions.pt")
     return detector, fit_familiarity(
         detector, every[: len(rooms)], every[len(rooms) : len(examples)], every[len(examples) :]
@@ -115,6 +117,7 @@ def parse_options() -> argparse.Namespace:
     add("--carry", type=Path, help="weights whose first release's network goes along, for the fits made with it")
     add("--reuse", type=Path, help="a model trained on this data, whose second opinion is kept")
     add("--bfloat16", action="store_true", help="for the photo encoder, where the processor has it")
+    add_device_option(parser)
     return parser.parse_args()
 
 
@@ -130,10 +133,11 @@ def main() -> None:
         folder=options.run,
         sets={name: read_set(options.data / name) for name in SETS},
         steps=scaled_steps(STEPS, options.length),
-        encoder=cache(lambda: PhotoEncoder(bfloat16=options.bfloat16)),
+        encoder=cache(lambda: PhotoEncoder(bfloat16=options.bfloat16).to(options.device)),
         variants=options.variants,
         seed=options.seed,
         reused=reused.detector if reused else None,
+        device=options.device,
     )
     settings = {f"--{name}": vars(options)[name] for name in ("length", "variants", "bfloat16", "seed")}
     claim(
@@ -142,7 +146,7 @@ def main() -> None:
 
     torch.manual_seed(0)
     detector, examples = train_opinion(run)
-    train_judge(detector.judge, examples, run.folder, run.steps["judge"])
+    train_judge(detector.judge, examples, run.folder, run.steps["judge"], run.device)
     export(detector, run.encoder(), TOKENS, options.out, carried)
 
 

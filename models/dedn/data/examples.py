@@ -100,7 +100,10 @@ def vary(encoder: PhotoEncoder, frame: Frame, variant: int) -> Example:
 
     truth = frame.log_depth("truth")
     maps = frame.predictions(truth)
-    predictions = {model: on_grid(depth) for model, depth in maps.items()}
+    # Shrunk twice, a current model's edges would look softer than they do to the product.
+    finest = F.interpolate(truth, scale_factor=2, mode="nearest") if frame.current_models() else None
+    crisp = maps if finest is None else frame.predictions(finest)
+    predictions = {model: on_grid(depth) for model, depth in crisp.items()}
     errors = {model: variation.crop(in_proportion(truth - maps[model])) for model in frame.current_models()}
     errors = {model: F.interpolate(error, cells, mode="nearest-exact") for model, error in errors.items()}
     patches, colours = encoder(photo, grid).half(), resize(photo, cells).half()

@@ -9,7 +9,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from dedn.data.examples import Example
-from dedn.data.wrong_depth import blur, independent_error, object_field, smooth_field
+from dedn.data.wrong_depth import blur, independent_error, object_field, smooth_field, standardised
 from dedn.grid import enlarge, fill_holes, shape_of
 from dedn.nets.layers import coordinates
 
@@ -33,6 +33,11 @@ def sharpened(depth: Tensor) -> Tensor:
     return depth.lerp(side, ((far - near) / 0.06 - 1).clamp(0, 1))
 
 
+def softened(depth: Tensor, rng: random.Random) -> Tensor:
+    """Often only a little: the first transformers' edges are a tenth wider than a current model's."""
+    return depth.lerp(blur(depth, rng.uniform(1.2, 2.8)), log_uniform(rng, 0.15, 1))
+
+
 def with_other_edges(truth: Tensor, rng: random.Random) -> Tensor:
     """No model draws its edges just where a sensor does, and none has a sensor's noise."""
     height, width = shape_of(truth)
@@ -51,33 +56,45 @@ def hardness(example: Example, depth: Tensor) -> Tensor:
 
 
 def shape_error(example: Example, depth: Tensor, rng: random.Random) -> Tensor:
-    """1 in mean size: smooth errors, errors of whole things, a wrong range, and some of the second opinion's own."""
+    """1 in mean size: smooth errors, errors of whole things, a wrong range, a tilt, and some of the opinion's own."""
     centred = depth - depth.mean()
     bent = torch.sin(centred / (centred.std() + 1e-6) * rng.uniform(0.3, 2) + rng.uniform(0, 2 * math.pi))
     shared = blur(enlarge(example.opinion, shape_of(depth)) - depth, rng.uniform(6, 14))
     error = smooth_field(depth, rng) * rng.random() + object_field(example, rng) * rng.uniform(0, 0.8)
     error += bent * rng.uniform(0, 1.2) + shared / (shared.std() + 1e-6) * max(rng.uniform(-0.5, 0.8), 0)
     error *= hardness(example, depth) ** rng.uniform(0.5, 1.3)
+    # A real model's flat walls stay flat, however wrong it is. So they do under a plane added to the inverse depth.
+    tilt = centred.exp() * (coordinates(depth) * torch.randn(1, 2, 1, 1)).sum(1, keepdim=True)
+    error += standardised(tilt) * error.std() * rng.uniform(0, 1.5)
     error -= error.median()
     return error / (error.abs().mean() + 1e-6)
 
 
-def current_map(example: Example, rng: random.Random) -> JudgedMap:
+def real_map(example: Example, rng: random.Random) -> JudgedMap:
     """A current model's own map. Its errors were sampled at points, since averaging would hide those on edges."""
     model = rng.choice(list(example.errors))
     depth = fill_holes(example.predictions[model])
+    return JudgedMap(depth, depth + example.errors[model], weak=False)
+
+
+def current_map(example: Example, rng: random.Random) -> JudgedMap:
+    real = real_map(example, rng)
     # A zoomed map is softer than the model made it.
-    crisp = sharpened(depth) if rng.random() < 0.3 + 2 * example.lens else depth
-    return JudgedMap(crisp, depth + example.errors[model], weak=False)
+    depth = sharpened(real.depth) if rng.random() < 0.4 + 4 * example.lens else real.depth
+    # Were made errors found in weak maps alone, the judge would go by their look.
+    size = max(rng.uniform(-0.035, 0.025), 0)
+    return replace(real, depth=depth + shape_error(example, depth, rng) * size if size else depth)
 
 
 def spoiled_map(example: Example, rng: random.Random) -> JudgedMap:
     """A current model's map made worse, so that its look alone never proves it right."""
-    current = current_map(example, rng)
-    soft = rng.random() < 0.85
-    depth = blur(current.depth, rng.uniform(1.2, 2.6)) if soft else current.depth
-    size = rng.uniform(0.04, 0.11) if soft else rng.uniform(0.12, 0.3)
-    return JudgedMap(depth + shape_error(example, depth, rng) * size, current.truth)
+    real, soft = real_map(example, rng), rng.random() < 0.88
+    if soft:
+        depth = real.depth if rng.random() < 2 * example.lens else softened(real.depth, rng)
+    else:
+        depth = sharpened(real.depth) if rng.random() < 0.5 else real.depth
+    size = log_uniform(rng, 0.04, 0.14) if soft else rng.uniform(0.14, 0.3)
+    return JudgedMap(depth + shape_error(example, depth, rng) * size, real.truth)
 
 
 def sharp_map(example: Example, rng: random.Random, size: float) -> JudgedMap:
@@ -93,7 +110,7 @@ def good_map(example: Example, rng: random.Random) -> JudgedMap:
 def middling_map(example: Example, rng: random.Random) -> JudgedMap:
     """As the first transformers made them: a little soft, and about twice as wrong as a current model's."""
     made = sharp_map(example, rng, rng.uniform(0.06, 0.13))
-    return JudgedMap(blur(made.depth, rng.uniform(1.4, 3)), made.truth)
+    return JudgedMap(softened(blur(made.depth, 1.1), rng), made.truth)
 
 
 def wrong_map(example: Example, rng: random.Random) -> JudgedMap:

@@ -14,7 +14,7 @@ TAPS = (3, 6, 9, 12)
 
 
 def normalise(photos: Tensor) -> Tensor:
-    mean, deviation = torch.tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]]).view(2, 1, 3, 1, 1)
+    mean, deviation = photos.new_tensor([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]]).view(2, 1, 3, 1, 1)
     return (photos - mean) / deviation
 
 

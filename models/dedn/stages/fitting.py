@@ -2,13 +2,16 @@
 
 import json
 import math
+import os
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.utils.data import DataLoader
 from tqdm import trange
 
 from dedn.command import InputError
@@ -19,9 +22,9 @@ PEAK_RATES = (0.02, 0.003, 0.0003)  # Muon's, Adam's, and Adam's for what was pr
 
 
 def save(value: Any, path: Path) -> None:
-    partial = path.with_suffix(".partial")
-    torch.save(value, partial)
-    partial.replace(path)
+    unfinished = path.with_suffix(".partial")
+    torch.save(value, unfinished)
+    unfinished.replace(path)
 
 
 def kept(path: Path, make: Callable[[], Any]) -> Any:
@@ -49,6 +52,23 @@ def scaled_steps(steps: dict[str, int], length: float) -> dict[str, int]:
 def learning_rate(step: int, steps: int) -> float:
     """As a share of the peak: a short warm-up, then a cosine to zero."""
     return min((step + 1) / (0.05 * steps), 1) * (1 + math.cos(math.pi * step / steps)) / 2
+
+
+def at_step(work: Callable[[random.Random], Any], checkpoint: Path, step: int) -> Any:
+    """Seeding each step gives a resumed run the batches that it would have had."""
+    rng = random.Random(f"{checkpoint.stem}/{step}")
+    torch.manual_seed(rng.getrandbits(32))
+    return work(rng)
+
+
+def drawn_ahead(
+    draw: Callable[[random.Random], Any], checkpoint: Path, steps: int, device: torch.device
+) -> Iterator[Any]:
+    """The batches of the steps that are left. A GPU would wait for them, so then every other core draws them."""
+    first = torch.load(checkpoint, map_location="cpu")["step"] if checkpoint.exists() else 0
+    workers = 0 if device.type == "cpu" else (os.cpu_count() or 1) - 1
+    left: Any = range(first, steps)
+    return iter(DataLoader(left, batch_size=None, num_workers=workers, collate_fn=partial(at_step, draw, checkpoint)))
 
 
 def fit(
@@ -81,10 +101,7 @@ def fit(
         first = state["step"]
     progress = trange(first, steps, desc=checkpoint.stem, initial=first, total=steps, mininterval=5)
     for step in progress:
-        # Seeding each step gives a resumed run the batches that it would have had.
-        rng = random.Random(f"{checkpoint.stem}/{step}")
-        torch.manual_seed(rng.getrandbits(32))
-        value = loss(rng)
+        value = at_step(loss, checkpoint, step)
         model.zero_grad()
         value.backward()
         nn.utils.clip_grad_norm_(model.parameters(), 2)

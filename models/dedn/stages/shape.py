@@ -1,8 +1,10 @@
 """Trains the judge of a prediction's shape."""
 
 import random
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,16 +19,17 @@ from dedn.data.wrong_depth import blur, smooth_field
 from dedn.grid import enlarge, fill_holes, shape_of
 from dedn.nets.belief import Belief
 from dedn.nets.judge import Judge, JudgeInput
-from dedn.stages.fitting import fit
-from dedn.stages.opinion import scene_weights
+from dedn.stages.fitting import drawn_ahead, fit
 
 Maker = Callable[[Example, random.Random], JudgedMap]
 
-BATCH = 8
+BATCH = {"cpu": 8, "cuda": 32}
+EXAMPLES_PER_SCENE = 120  # a long video of one place counts for no more than so many
 # How often each kind of map is drawn. The first two need a frame with a current model's map.
 CURRENT_KINDS: dict[Maker, float] = {current_map: 0.28, spoiled_map: 0.14}
 MADE_KINDS: dict[Maker, float] = {good_map: 0.2, middling_map: 0.1, wrong_map: 0.06, dated_map: 0.22}
 LOST = 0.06  # of second opinions are spoiled, as they are on photos stranger than any in training
+ASTRAY = 0.1  # of the rest are spoiled less, as they are in places that only look familiar
 CLOSEST = 0.5  # of a lens: a current model's map that was zoomed further has lost its look
 
 
@@ -34,6 +37,12 @@ class Lesson(NamedTuple):
     view: JudgeInput
     error: Tensor  # of the shape alone, NaN where missing
     made: JudgedMap
+
+
+class Lessons(NamedTuple):
+    view: JudgeInput
+    error: Tensor
+    labels: Tensor  # whether each map is weak, and whether it is dated
 
 
 def judge_input(example: Example, opinion: Tensor, depth: Tensor, laid: bool) -> JudgeInput:
@@ -64,15 +73,22 @@ def draw_lesson(example: Example, make: Maker, rng: random.Random) -> Lesson:
     if rng.random() < LOST:
         opinion = opinion * rng.uniform(0.2, 1) + smooth_field(opinion, rng) * rng.uniform(0.05, 0.35)
         example = replace(example, strangeness=1.0)
+    elif rng.random() < ASTRAY:
+        opinion = opinion * rng.uniform(0.6, 1) + smooth_field(opinion, rng) * rng.uniform(0.03, 0.15)
     without_scale = rng.random() < (0.75 if make in CURRENT_KINDS else 0.4)
     return lesson(example, made, opinion, rng.choice(["inverse"] * 4 + ["depth"]) if without_scale else None)
 
 
-def judge_loss(judge: Judge, lessons: list[Lesson]) -> Tensor:
+def stacked(lessons: list[Lesson]) -> Lessons:
+    view = JudgeInput(*(torch.cat(parts) for parts in zip(*(one.view for one in lessons), strict=True)))
+    labels = torch.tensor([[float(one.made.weak), float(one.made.dated)] for one in lessons])
+    return Lessons(view, torch.cat([one.error for one in lessons]), labels)
+
+
+def judge_loss(judge: Judge, lessons: Lessons) -> Tensor:
     device = judge.output.weight.device
-    view = JudgeInput(*(torch.cat(parts).to(device) for parts in zip(*(one.view for one in lessons), strict=True)))
-    error = torch.cat([one.error for one in lessons]).to(device)
-    labels = torch.tensor([[float(one.made.weak), float(one.made.dated)] for one in lessons], device=device)
+    view = JudgeInput(*(part.to(device) for part in lessons.view))
+    error, labels = lessons.error.to(device), lessons.labels.to(device)
     judgement = judge(view)
     # Only weak maps teach the direction, so that doubt about a map's kind does not water it down.
     if_weak = error.where(labels[:, :1, None, None] > 0, torch.nan)
@@ -82,19 +98,32 @@ def judge_loss(judge: Judge, lessons: list[Lesson]) -> Tensor:
     return cells + 0.5 * F.binary_cross_entropy_with_logits(logits, labels)
 
 
-def lesson_source(examples: list[Example]) -> Callable[[random.Random], Lesson]:
-    current = [example for example in examples if example.errors and example.lens < CLOSEST]
-    pools = {True: (current, scene_weights(current)), False: (examples, scene_weights(examples))}
-    kinds = CURRENT_KINDS | MADE_KINDS if current else MADE_KINDS
+def scene_weights(examples: list[Example]) -> list[float]:
+    """Cumulative, as `random.choices` takes them."""
+    counts = Counter(example.scene for example in examples)
+    return list(accumulate(min(EXAMPLES_PER_SCENE / counts[example.scene], 1) for example in examples))
 
-    def draw(rng: random.Random) -> Lesson:
-        make = rng.choices(list(kinds), list(kinds.values()))[0]
-        pool, weights = pools[make in CURRENT_KINDS]
+
+class Syllabus:
+    """Draws a batch of lessons on every kind of map."""
+
+    def __init__(self, examples: list[Example], size: int) -> None:
+        current = [example for example in examples if example.errors and example.lens < CLOSEST]
+        self.pools = {True: (current, scene_weights(current)), False: (examples, scene_weights(examples))}
+        self.kinds = CURRENT_KINDS | MADE_KINDS if current else MADE_KINDS
+        self.size = size
+
+    def lesson(self, rng: random.Random) -> Lesson:
+        make = rng.choices(list(self.kinds), list(self.kinds.values()))[0]
+        pool, weights = self.pools[make in CURRENT_KINDS]
         return draw_lesson(rng.choices(pool, cum_weights=weights)[0], make, rng)
 
-    return draw
+    def __call__(self, rng: random.Random) -> Lessons:
+        return stacked([self.lesson(rng) for _ in range(self.size)])
 
 
-def train_judge(judge: Judge, examples: list[Example], run: Path, steps: int) -> None:
-    draw = lesson_source(examples)
-    fit(judge, lambda rng: judge_loss(judge, [draw(rng) for _ in range(BATCH)]), run / "judge.pt", steps, decay=0.05)
+def train_judge(judge: Judge, examples: list[Example], run: Path, steps: int, device: torch.device) -> None:
+    checkpoint = run / "judge.pt"
+    batches = drawn_ahead(Syllabus(examples, BATCH[device.type]), checkpoint, steps, device)
+    fit(judge.to(device), lambda _: judge_loss(judge, next(batches)), checkpoint, steps, decay=0.05)
+    judge.cpu()

@@ -12,13 +12,14 @@ from tqdm import tqdm
 
 from dedn.data.examples import Example
 from dedn.data.judged_maps import JudgedMap
-from dedn.grid import fill_holes
+from dedn.grid import fill_holes, resize_valid, shape_of
 from dedn.nets.detector import Detector
 from dedn.stages import opinion, shape
-from dedn.stages.fitting import fit, scaled_steps
+from dedn.stages.fitting import depth_loss, fit, scaled_steps
 from dedn.trust import ramp
 from dedn.tuning.examples import MODEL, Batches
 
+BATCH = 8
 STEPS = {"head": 200, "judge": 300}
 # Shares of the first training's learning rate. A few scenes at the full rate wipe out what 250 rooms taught.
 PACES = {"head": 0.01, "judge": 0.05}
@@ -31,9 +32,11 @@ def tune_heads(detector: Detector, examples: list[Example], run: Path, steps: in
     """Each head leaves out the same scenes by name as in every other run, so a model can be fine-tuned again."""
 
     def loss(index: int, batches: Batches, rng: random.Random) -> Tensor:
-        batch = batches.draw(opinion.BATCH, rng)
+        batch = batches.draw(BATCH, rng)
         patches = detector.standardiser(torch.cat([example.patches for example in batch]).to(device))
-        return opinion.opinion_loss(detector.heads[index](patches), batch)
+        opined = detector.heads[index](patches)
+        truth = resize_valid(torch.cat([example.truth for example in batch]), shape_of(opined), 0.5)
+        return depth_loss(opined, truth.to(device))
 
     for index, head in enumerate(detector.heads):
         if seen := [example for example in examples if example.fold % len(detector.heads) != index]:
@@ -84,7 +87,8 @@ def tune_judge(detector: Detector, examples: list[Example], run: Path, steps: in
         return shape.lesson(example, made, shape.mean_opinion(example, rng), "inverse" if shape_only else None)
 
     def loss(rng: random.Random) -> Tensor:
-        return shape.judge_loss(detector.judge, [draw(example, rng) for example in batches.draw(shape.BATCH, rng)])
+        lessons = shape.stacked([draw(example, rng) for example in batches.draw(BATCH, rng)])
+        return shape.judge_loss(detector.judge, lessons)
 
     fit(detector.judge, loss, run / "judge.pt", steps, PACES["judge"], decay=0)
 
