@@ -7,7 +7,7 @@ const KERNELS = fileURLToPath(new URL("../src/network/kernels/wasm/", import.met
 /** As MOST_PAGES in their layout.ts. */
 const KERNELS_MEMORY = ["--importMemory", "--sharedMemory", "--maximumMemory", "32768"];
 const SIMD = fileURLToPath(new URL("../src/core/simd/", import.meta.url));
-const SIMD_MEMORY = ["--initialMemory", "10", "--maximumMemory", "10"];
+const SIMD_MEMORY = ["--initialMemory", "10"];
 /** It warns that JavaScript cannot pass vectors, but only the kernels pass them. */
 const QUIET = ["--disableWarning", "112"];
 

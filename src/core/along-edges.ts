@@ -3,6 +3,7 @@ import { type DepthMap, type Plane, type Size, sameSize } from "./depth-map.ts";
 import { neighbours, resizeBilinear, resizeSmooth } from "./resample.ts";
 import { PIXEL_ROWS, PixelRow, TILE } from "./simd/layout.ts";
 import { floatsAt, simd } from "./simd/simd.ts";
+import { inWorkspace } from "./simd/workspace.ts";
 
 export interface Grid extends Size {
   /** The photo's brightness, finer than the grid. Without it, maps are resized bilinearly. */
@@ -77,6 +78,8 @@ function stretch(
 const REACH = 6;
 /** In log depth: a step of this size counts as that far. */
 const SURFACE_STEP = 0.08;
+/** Of the first round, whose deviation is this share of the two rounds' together. */
+const FADE = Math.SQRT2 / 0.9;
 
 /** A weighted mean over each surface of `logDepth`. */
 export function smoothAlongEdges(
@@ -85,49 +88,39 @@ export function smoothAlongEdges(
   logDepth: Plane,
   cells = REACH,
 ): Float32Array {
-  const pairs = new Float32Array(2 * values.length);
-  for (let i = 0; i < values.length; i++) {
-    pairs[2 * i] = values[i] * weights[i];
-    pairs[2 * i + 1] = weights[i];
-  }
-  blurAlongEdges(pairs, logDepth, cells);
-  const means = new Float32Array(values.length);
-  for (let i = 0; i < means.length; i++) means[i] = pairs[2 * i] / pairs[2 * i + 1];
+  const weighted = new Float32Array(values.length);
+  for (let i = 0; i < values.length; i++) weighted[i] = values[i] * weights[i];
+  const [means, totals] = blurAlongEdges([weighted, weights], logDepth, cells);
+  for (let i = 0; i < means.length; i++) means[i] /= totals[i];
   return means;
 }
 
 /**
- * In place, for any number of interleaved channels, by Gastal and Oliveira's recursive domain transform (2011).
+ * Up to four maps at once, by Gastal and Oliveira's recursive domain transform (2011).
  * A step in `shade` parts two cells as one in log depth does.
  */
 export function blurAlongEdges(
-  values: Float32Array,
+  maps: readonly Float32Array[],
   { width, data }: Plane,
   cells: number,
   shade?: Float32Array,
-): void {
-  const channels = values.length / data.length;
-  const shares = [1, width].map((step) => {
-    const own = new Float32Array(data.length);
-    for (let i = step; i < data.length; i++) {
-      const apart = Math.abs(data[i] - data[i - step]) + (shade ? Math.abs(shade[i] - shade[i - step]) : 0);
-      own[i] = Math.exp((-Math.SQRT2 / 0.9) * (1 / cells + apart / SURFACE_STEP));
+): Float32Array[] {
+  const count = data.length;
+  return inWorkspace(({ loops, place, zeros, floatsAt }) => {
+    const [surface, shades, values] = [place(data), shade ? place(shade) : zeros(count), zeros(4 * count)];
+    const axes = [1, width].map((back) => ({ back, shares: zeros(count) }));
+    for (const { back, shares } of axes) {
+      loops.shareAlongEdges(shares, surface, shades, back, count, FADE / cells, FADE / SURFACE_STEP);
     }
-    return own;
+    const [across, quads] = [floatsAt(axes[0].shares, count), floatsAt(values, 4 * count)];
+    for (let i = 0; i < count; i += width) across[i] = 0;
+    for (const [k, map] of maps.entries()) for (let i = 0; i < count; i++) quads[4 * i + k] = map[i];
+    // The second round reaches half as far, and wipes out the stripes that the first leaves.
+    for (const { back, shares } of [...axes, ...axes]) loops.carryBothWays(values, shares, back, count);
+    return maps.map((_, k) => {
+      const blurred = new Float32Array(count);
+      for (let i = 0; i < count; i++) blurred[i] = quads[4 * i + k];
+      return blurred;
+    });
   });
-  for (let i = 0; i < data.length; i += width) shares[0][i] = 0;
-  // The second round reaches half as far, and wipes out the stripes that the first leaves.
-  for (let round = 0; round < 2; round++) {
-    for (const [axis, own] of shares.entries()) {
-      const step = axis === 0 ? 1 : width;
-      const back = step * channels;
-      for (let i = step, at = back; i < own.length; i++) {
-        for (const end = at + channels; at < end; at++) values[at] += own[i] * (values[at - back] - values[at]);
-      }
-      for (let i = own.length - 1, at = values.length - 1; i >= step; i--) {
-        for (const end = at - channels; at > end; at--) values[at - back] += own[i] * (values[at] - values[at - back]);
-        own[i] *= own[i];
-      }
-    }
-  }
 }

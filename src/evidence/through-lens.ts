@@ -1,4 +1,5 @@
 // Asks a source that assumes pinhole cameras about straightened photos, and lays its answer back on the photo as it is.
+import type { Plane } from "../core/depth-map.ts";
 import { type Camera, resizeCamera } from "../geometry/camera.ts";
 import { carry, pinholeFor, resample } from "../geometry/straighten.ts";
 import type { Findings, Inquiry, Said, SoFar } from "./evidence.ts";
@@ -7,7 +8,7 @@ import type { View } from "./view.ts";
 type Gather = (inquiry: Inquiry, soFar: SoFar) => Promise<Said | undefined>;
 
 export async function throughLens(gather: Gather, inquiry: Inquiry, soFar: SoFar): Promise<Said | undefined> {
-  const { view, prediction } = inquiry;
+  const { view, prediction, features } = inquiry;
   if (inquiry.partners.length === 0) return gather(inquiry, soFar);
   const partners = inquiry.partners.map(straightView);
   const { camera } = view;
@@ -20,12 +21,14 @@ export async function throughLens(gather: Gather, inquiry: Inquiry, soFar: SoFar
   ];
   const { shape } = soFar;
   const [centre, scale] = [shape.centre, shape.scale].map((values) => resample(values, shape, there));
-  // Of the inquiry's maps, the views read no other but the photo's guide.
+  const straightened = (plane: Plane) => ({ ...plane, data: resample(plane.data, plane, there) });
+  // The views read no other maps of the inquiry's.
   const straight: Inquiry = {
     ...inquiry,
     view: { ...straightView(view), prediction: view.prediction },
     partners,
-    prediction: { ...prediction, data: resample(prediction.data, prediction, there) },
+    prediction: straightened(prediction),
+    features: { ...features, guide: straightened(features.guide) },
   };
   const said = withSeenMatches(await gather(straight, { ...soFar, shape: { ...shape, centre, scale } }), inquiry);
   if (!said?.evidence) return said;

@@ -1,4 +1,4 @@
-// The module's memory, after the compiler's own data. It has ten pages and never grows: a map of any size passes
+// The module's memory, after the compiler's own data. It has ten pages, and only a workspace's grows: a map of any size passes
 // through it in blocks that stay in the cache.
 
 /** Pixels in a block. */

@@ -109,21 +109,19 @@ function carry(
 ): Carried {
   const { depth, precision } = found;
   const doubted = mix(DOUBTED_MOVE.current, DOUBTED_MOVE.dated, dated);
-  const sums = new Float32Array(3 * depth.length);
+  const [ways, weights, sizes] = [0, 1, 2].map(() => new Float32Array(depth.length));
   for (let i = 0; i < depth.length; i++) {
     const way = depth[i] - from[i];
-    const weight = precision[i] / (1 + (way / doubted) ** 2);
-    sums[3 * i] = weight * way;
-    sums[3 * i + 1] = weight;
-    sums[3 * i + 2] = weight * Math.min(Math.abs(way), WIDEST_MISS);
+    weights[i] = precision[i] / (1 + (way / doubted) ** 2);
+    ways[i] = weights[i] * way;
+    sizes[i] = weights[i] * Math.min(Math.abs(way), WIDEST_MISS);
   }
-  blurAlongEdges(sums, surface, reach, shade);
-  const [move, support, miss] = [0, 1, 2].map(() => new Float32Array(depth.length));
+  const [move, support, miss] = blurAlongEdges([ways, weights, sizes], surface, reach, shade);
   const staying = STAYING / (2 * reach) ** 2;
   for (let i = 0; i < depth.length; i++) {
-    support[i] = Math.max(sums[3 * i + 1], 0);
-    move[i] = sums[3 * i] / (support[i] + staying);
-    miss[i] = sums[3 * i + 2] / (support[i] + staying);
+    support[i] = Math.max(support[i], 0);
+    move[i] /= support[i] + staying;
+    miss[i] /= support[i] + staying;
   }
   return { move, support, miss };
 }

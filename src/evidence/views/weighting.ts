@@ -1,4 +1,5 @@
 // How far each cell follows the views, and the spread that is left. A network of one hidden layer says both.
+import { inWorkspace } from "../../core/simd/workspace.ts";
 import type { Cues } from "./cues.ts";
 import FITTED from "./weighting.json" with { type: "json" };
 
@@ -16,18 +17,11 @@ export interface Weighed {
 /** The weights are from models/scripts/views_weighting.py. The rows of `whole` and `outputs` end in their biases. */
 export function weigh({ surface, moves, whole, cells, spreads }: Cues): Weighed {
   const count = surface.data.length;
-  const layer = (row: readonly number[], inputs: readonly Float32Array[], bias: number) => {
-    const sums = new Float32Array(count).fill(bias);
-    for (const [k, input] of inputs.entries()) addTimes(sums, input, row[k]);
-    return sums;
-  };
-  const hidden = FITTED.whole.map((row, k) => {
-    const bias = whole.reduce((sum, cue, j) => sum + row[j] * cue, row[whole.length]);
-    const sums = layer(FITTED.cells[k], cells, bias);
-    for (let i = 0; i < count; i++) if (sums[i] < 0) sums[i] = 0;
-    return sums;
-  });
-  const outputs = FITTED.outputs.map((row) => layer(row, hidden, row[hidden.length]));
+  const biased = FITTED.whole.map((row, k) => [
+    ...FITTED.cells[k],
+    whole.reduce((sum, cue, j) => sum + row[j] * cue, row[whole.length]),
+  ]);
+  const outputs = layer(FITTED.outputs, layer(biased, cells, 0), Number.NEGATIVE_INFINITY);
 
   const [depth, scale] = [surface.data.slice(), new Float32Array(count)];
   let [asked, followed] = [0, 0];
@@ -46,6 +40,15 @@ export function weigh({ surface, moves, whole, cells, spreads }: Cues): Weighed 
   return { depth, scale, followed: asked > 0 ? followed / asked : 1 };
 }
 
-function addTimes(sums: Float32Array, values: Float32Array, weight: number): void {
-  for (let i = 0; i < sums.length; i++) sums[i] += weight * values[i];
+/** A map for each row of weights, which ends in its bias. */
+function layer(rows: readonly number[][], inputs: readonly Float32Array[], least: number): Float32Array[] {
+  const count = inputs[0].length;
+  return inWorkspace(({ loops, place, zeros, floatsAt }) => {
+    const [from, to] = [zeros(inputs.length * count), zeros(count)];
+    for (const [k, input] of inputs.entries()) floatsAt(from + 4 * k * count, count).set(input);
+    return rows.map((row) => {
+      loops.mixMaps(from, to, place(Float32Array.from(row)), inputs.length, count, least);
+      return floatsAt(to, count).slice();
+    });
+  });
 }

@@ -2,6 +2,7 @@
 
 export { enlargeRow } from "./along-edges";
 export { sumByPlace } from "./breakdown";
+export { carryBothWays, meanAlongSurfaces, meanOfWindows, mixMaps, shareAlongEdges } from "./cell-filters";
 export { scoreClamped } from "./clamped-score";
 export { mixColours } from "./colours";
 export { covariances } from "./covariances";
@@ -15,5 +16,6 @@ export { packPairs, packRange } from "./packing";
 export { unfilterStripe } from "./png";
 export { mixRows, stretchRows } from "./resize";
 export { greatest, least, sumProducts } from "./summaries";
+export { addPartner, averageLogs } from "./sweep";
 export { mixColumns, spreadBytes, spreadFloats } from "./triangle";
 export { foldTile } from "./weights";

@@ -1,0 +1,37 @@
+// What the sweep's loops are told, as a list of int32.
+
+export enum SweepJob {
+  /** The sizes of the view's detail, of the partner's, and of the grid. */
+  Width = 0,
+  Height = 1,
+  PartnerWidth = 2,
+  PartnerHeight = 3,
+  Columns = 4,
+  Rows = 5,
+  /** So many steps each way. A cell's costs, from far to near, fill so many vectors of four. */
+  Reach = 6,
+  Quads = 7,
+  /** The rest are addresses of float32. For each pixel: the view's detail, and its guessed inverse depth. */
+  View = 8,
+  Nearness = 9,
+  Partner = 10,
+  /** Twelve numbers, which take (x, y, 1, 1/z) in the view to homogeneous pixels of the partner. */
+  Projection = 11,
+  /** For each cell: its step as a share of the inverse depth, how many partners see it, and its costs. */
+  Steps = 12,
+  Seers = 13,
+  Costs = 14,
+  /** For each cell, of this partner: whether it is in sight, and how far the bend moves it. */
+  Sees = 15,
+  Across = 16,
+  Down = 17,
+  /** Room: zeros for each cell's pixels and for their sums, the sums' means, and a line for `meanOfWindows`. */
+  Pixels = 18,
+  Sums = 19,
+  Means = 20,
+  Line = 21,
+}
+
+/** Of the mean squared difference of two photos' detail: what noise leaves of a perfect match, and what is no match. */
+export const BEST_COST = 0.02;
+export const WORST_MATCH = 0.55;

@@ -1,0 +1,88 @@
+// SIMD loops that need whole maps at once. They run on a memory of their own, which grows to fit the maps.
+import { BINARY } from "./binary.js";
+
+/** All that is not a size or a factor is an address, and maps are float32 with their channels interleaved. */
+interface MapLoops {
+  readonly memory: WebAssembly.Memory;
+  /** The mean about each cell, as `windowMean` gives it. `line` has room for a row and two more cells. */
+  meanOfWindows(from: number, to: number, line: number, width: number, height: number, channels: number): void;
+  /** The mean of each cell and its four neighbours. One that differs by `step` in `surface` counts half. */
+  meanAlongSurfaces(
+    from: number,
+    to: number,
+    surface: number,
+    width: number,
+    cells: number,
+    quads: number,
+    step: number,
+  ): void;
+  /** Leaves in `shares` how much each cell takes from the one `back` cells before it, by their steps in two maps. */
+  shareAlongEdges(
+    shares: number,
+    surface: number,
+    shade: number,
+    back: number,
+    cells: number,
+    perCell: number,
+    perStep: number,
+  ): void;
+  /** Carries cells of four channels forth and back by those shares, and then squares the shares. */
+  carryBothWays(values: number, shares: number, back: number, cells: number): void;
+  /** A weighted sum of maps that lie one after another, and no less than `least`. The weights end in a bias. */
+  mixMaps(from: number, to: number, weights: number, maps: number, cells: number, least: number): void;
+  /** Multiplies the costs of each cell that a partner sees by that partner's own. `job` is a `SweepJob`. */
+  addPartner(job: number): void;
+  /** Replaces each cell's products by the mean of their factors' logs. */
+  averageLogs(job: number): void;
+}
+
+export interface Workspace {
+  readonly loops: MapLoops;
+  /** The address of so many zeros of four bytes. */
+  zeros(count: number): number;
+  /** The address of a copy. */
+  place(values: Float32Array | Int32Array): number;
+  /** A view, which holds until more room is taken. */
+  floatsAt(address: number, count: number): Float32Array;
+}
+
+const PAGE = 65_536;
+/** The compiler's own data lies below this. */
+const START = 4096;
+/** In bytes. A loop may run over the end of a map by less than this. */
+const VECTOR = 16;
+
+let instance: MapLoops | undefined;
+let end = START;
+
+/** The room that `work` takes is free again after it. */
+export function inWorkspace<Result>(work: (space: Workspace) => Result): Result {
+  instance ??= new WebAssembly.Instance(new WebAssembly.Module(BINARY)).exports as unknown as MapLoops;
+  const loops = instance;
+  const { memory } = loops;
+  const floatsAt = (address: number, count: number) => new Float32Array(memory.buffer, address, count);
+  const take = (count: number) => {
+    const address = end;
+    end += VECTOR * (Math.ceil(count / 4) + 1);
+    if (end > memory.buffer.byteLength) memory.grow(Math.ceil((end - memory.buffer.byteLength) / PAGE));
+    return address;
+  };
+  const zeros = (count: number) => {
+    const address = take(count);
+    new Uint8Array(memory.buffer).fill(0, address, end);
+    return address;
+  };
+  const place = ({ buffer, byteOffset, byteLength, length }: Float32Array | Int32Array) => {
+    const address = take(length);
+    new Uint8Array(memory.buffer)
+      .fill(0, address + byteLength, end)
+      .set(new Uint8Array(buffer, byteOffset, byteLength), address);
+    return address;
+  };
+  const before = end;
+  try {
+    return work({ loops, zeros, place, floatsAt });
+  } finally {
+    end = before;
+  }
+}
