@@ -2,7 +2,7 @@
 
 import type { Calibration } from "../core/fit/calibration.ts";
 import { type Fit, type FitMethod, fitPoints } from "../core/fit/fit.ts";
-import { joinPoints, type Pairs, type Points, toPoints } from "../core/fit/pairs.ts";
+import { type Pairs, type Points, toPoints } from "../core/fit/pairs.ts";
 import { spreadSample } from "../core/fit/robust-line.ts";
 import { poolSums, type Sums, sumPoints } from "../core/fit/sums.ts";
 import { InputError, isInputError } from "../core/input-error.ts";
@@ -106,7 +106,7 @@ export function reportProgress({ signal, onProgress }: Watch, stage: string, don
 
 /** One fit to the pixels of these frames. */
 export async function fitPool(pool: FramePool, frames: readonly PooledFrame[], method: FitMethod): Promise<Fit> {
-  const points = method === "least-squares" ? joinPoints([]) : await pointsOf(pool, frames);
+  const points = method === "least-squares" ? [] : await pointsOf(pool, frames);
   const { space, holds } = pool;
   return fitPoints(poolSums(frames.map(({ sums }) => sums)), points, { method, space, holds });
 }
@@ -122,39 +122,27 @@ export function countPixels(frames: readonly PooledFrame[]): number {
   return frames.reduce((count, { sums }) => count + sums.count, 0);
 }
 
-interface Sample {
-  readonly all: Points;
-  readonly parts: ReadonlyMap<PooledFrame, Points>;
-}
+type Sample = ReadonlyMap<PooledFrame, Points>;
 
 /** A study makes dozens of fits, which would otherwise each decode their frames again. */
 const samples = new WeakMap<FramePool, Sample>();
 
-async function pointsOf(pool: FramePool, frames: readonly PooledFrame[]): Promise<Points> {
+async function pointsOf(pool: FramePool, frames: readonly PooledFrame[]): Promise<Points[]> {
   const share = Math.min(FITTED_PIXELS / countPixels(pool.frames), 1);
   const leastShare = Math.min(ENOUGH_PIXELS / countPixels(frames), 1);
-  if (share < leastShare) return (await sampleFrames(pool, frames, leastShare)).all;
+  if (share < leastShare) return [...(await sampleFrames(pool, frames, leastShare)).values()];
   const sample = samples.get(pool) ?? (await sampleFrames(pool, pool.frames, share));
   samples.set(pool, sample);
-  return frames === pool.frames ? sample.all : joinPoints(frames.flatMap((frame) => sample.parts.get(frame) ?? []));
+  return frames.flatMap((frame) => sample.get(frame) ?? []);
 }
 
 async function sampleFrames(pool: FramePool, frames: readonly PooledFrame[], share: number): Promise<Sample> {
-  const counts = frames.map(({ sums }) => Math.ceil(sums.count * share));
-  const total = counts.reduce((sum, count) => sum + count, 0);
-  const all = { x: new Float32Array(total), y: new Float32Array(total) };
-  const parts = new Map<PooledFrame, Points>();
-  let end = 0;
-  for (const [i, frame] of frames.entries()) {
+  const sample = new Map<PooledFrame, Points>();
+  for (const frame of frames) {
     const points = toPoints(await frame.pairs(), pool);
-    const { x, y } = share < 1 ? spreadSample(points, counts[i]) : points;
-    const part = { x: all.x.subarray(end, end + counts[i]), y: all.y.subarray(end, end + counts[i]) };
-    part.x.set(x);
-    part.y.set(y);
-    parts.set(frame, part);
-    end += counts[i];
+    sample.set(frame, share < 1 ? spreadSample(points, Math.ceil(frame.sums.count * share)) : points);
   }
-  return { all, parts };
+  return sample;
 }
 
 /** Maps that were each stretched to one range, such as 0 to 1, have lost their common scale. */

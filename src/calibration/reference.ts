@@ -4,10 +4,12 @@ import type { Calibration } from "../core/fit/calibration.ts";
 import { type allocatePairs, extentOf, pairPixels } from "../core/fit/pairs.ts";
 import { InputError } from "../core/input-error.ts";
 import { type Protocol, writeScoredTruth } from "../core/protocol.ts";
+import { giveBack } from "../core/spare-floats.ts";
 import type { Frame, Role } from "../dataset/frame.ts";
 import type { FrameLoader } from "../dataset/frame-loader.ts";
 import type { LoadedFrame } from "../dataset/loaded-frame.ts";
 import { type FrameOptions, readsByPhoto } from "../dataset/options.ts";
+import type { Haste } from "../formats/large-map.ts";
 import { confidentDepth } from "./confidence.ts";
 import type { FramePairs, PairSource } from "./frame-pool.ts";
 
@@ -40,13 +42,12 @@ export async function loadPairs(
   request: PairRequest,
   allocate?: typeof allocatePairs,
 ): Promise<FramePairs> {
-  const { prediction, reference } = await loadMaps(loader, frame, request);
+  const { prediction, reference } = await loadMaps(loader, frame, request, false, "once");
   // Each load makes its maps anew, so this one can be written over.
   const scored = writeScoredTruth(reference.data, reference, request.rule.protocol);
-  return {
-    ...pairPixels(prediction, scored, allocate),
-    extent: extentOf(prediction.data),
-  };
+  const pairs = { ...pairPixels(prediction, scored, allocate), extent: extentOf(prediction.data) };
+  giveBack([prediction.data, reference.data]);
+  return pairs;
 }
 
 export async function loadMaps(
@@ -54,13 +55,14 @@ export async function loadMaps(
   frame: Frame,
   { model, options, rule }: Omit<PairRequest, "space" | "holds">,
   withPhoto = false,
+  haste?: Haste,
 ): Promise<{ loaded: LoadedFrame; prediction: Plane; reference: DepthMap }> {
   const predictions = frame.predictions.filter((prediction) => prediction.model === model);
   if (predictions.length === 0) throw new InputError(`${frame.name}: This frame has no prediction from ${model}.`);
   const roles: Role[] = ["prediction", rule.role];
   if (isGated(rule)) roles.push("confidence");
   if (withPhoto || readsByPhoto(options)) roles.push("photo");
-  const loaded = await loader.loadWhole({ ...frame, predictions }, options, roles);
+  const loaded = await loader.loadWhole({ ...frame, predictions }, options, roles, haste);
   return { loaded, prediction: loaded.predictions[0].depth, reference: referenceOf(loaded, rule) };
 }
 

@@ -1,41 +1,63 @@
 // The exact median of a large array, with no sort.
 import { inBlocks, leftInBlock, simd, sumsOf } from "./simd/simd.ts";
 
-const SAMPLE = 512;
-/** In ranks of the sample: three standard deviations of its median's. */
-const MARGIN = 34;
+/** Fewer values than this are not worth a sample. */
+const FEW = 8192;
 
 /** As NumPy's: the mean of the two middle values where the count is even. The values hold no NaN, and are not changed. */
 export function median(values: Float32Array): number {
-  if (values.length === 0) return Number.NaN;
-  const { work, middle } = nearMiddle(values) ?? { work: values.slice(), middle: values.length >> 1 };
+  return medianOfParts([values]);
+}
+
+/** The same for the values of several arrays together. */
+export function medianOfParts(parts: readonly Float32Array[]): number {
+  const count = parts.reduce((sum, { length }) => sum + length, 0);
+  if (count === 0) return Number.NaN;
+  const { work, middle } = nearMiddle(parts, count) ?? { work: joined(parts, count), middle: count >> 1 };
   partitionAt(work, middle);
-  if (values.length % 2 === 1) return work[middle];
+  if (count % 2 === 1) return work[middle];
   let lower = work[0];
   for (let i = 1; i < middle; i++) if (work[i] > lower) lower = work[i];
   return (lower + work[middle]) / 2;
 }
 
-/** The few values that a sample puts near the median, and its rank among them. Undefined where the sample misleads. */
-function nearMiddle(values: Float32Array) {
-  if (values.length < 16 * SAMPLE) return undefined;
-  const sample = new Float32Array(SAMPLE);
-  // Steps of the golden ratio, unlike even ones, never keep to a few of a map's columns.
-  for (let i = 0; i < SAMPLE; i++) {
-    sample[i] = values[Math.floor(((Math.imul(i, 0x9e3779b9) >>> 0) / 2 ** 32) * values.length)];
+function joined(parts: readonly Float32Array[], count: number): Float32Array {
+  const all = new Float32Array(count);
+  let end = 0;
+  for (const part of parts) {
+    all.set(part, end);
+    end += part.length;
   }
-  const high = partitionAt(sample, SAMPLE / 2 + MARGIN);
-  const low = partitionAt(sample.subarray(0, SAMPLE / 2 + MARGIN), SAMPLE / 2 - MARGIN);
-  const work = new Float32Array(values.length >> 2);
+  return all;
+}
+
+/** The few values that a sample puts near the median, and its rank among them. Undefined where the sample misleads. */
+function nearMiddle(parts: readonly Float32Array[], count: number) {
+  if (count < FEW) return undefined;
+  const half = Math.max(Math.ceil(Math.sqrt(count)), 256);
+  const sample = new Float32Array(2 * half);
+  for (let i = 0, part = 0, start = 0; i < sample.length; i++) {
+    // Steps that vary by the golden ratio, unlike even ones, never keep to a few of a map's columns.
+    const place = Math.floor(((i + (Math.imul(i, 0x9e3779b9) >>> 0) / 2 ** 32) * count) / sample.length);
+    while (place >= start + parts[part].length) start += parts[part++].length;
+    sample[i] = parts[part][place - start];
+  }
+  // In ranks of the sample: three standard deviations of its median's.
+  const margin = Math.ceil(1.5 * Math.sqrt(sample.length));
+  const high = partitionAt(sample, half + margin);
+  const low = partitionAt(sample.subarray(0, half + margin), half - margin);
+  const work = new Float32Array(count >> 2);
   let found = 0;
-  const [below] = sumsOf(() =>
-    inBlocks([values], (count) => {
-      const part = leftInBlock(0, simd.packRange(count, low, high));
-      if (found + part.length <= work.length) work.set(part, found);
-      found += part.length;
-    }),
-  );
-  const middle = (values.length >> 1) - below;
+  const [below] = sumsOf(() => {
+    for (const values of parts) {
+      inBlocks([values], (size) => {
+        const near = leftInBlock(0, simd.packRange(size, low, high));
+        if (found + near.length <= work.length) work.set(near, found);
+        found += near.length;
+      });
+    }
+  });
+  const middle = (count >> 1) - below;
   return found <= work.length && middle >= 1 && middle < found ? { work: work.subarray(0, found), middle } : undefined;
 }
 

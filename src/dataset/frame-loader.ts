@@ -108,8 +108,8 @@ export class FrameLoader {
   }
 
   /** Throws the first failure. */
-  async loadWhole(frame: Frame, options?: FrameOptions, roles?: readonly Role[]): Promise<LoadedFrame> {
-    const loaded = await this.load(frame, options, roles);
+  async loadWhole(frame: Frame, options?: FrameOptions, roles?: readonly Role[], haste?: Haste): Promise<LoadedFrame> {
+    const loaded = await this.load(frame, options, roles, haste);
     if (loaded.failures.length > 0) throw new InputError(loaded.failures[0].message);
     return loaded;
   }

@@ -96,5 +96,6 @@ export async function openFile(file: Source, sidecar?: Source, photo?: Size): Pr
 function withHead(file: Source, head: Uint8Array): Source {
   const read = async (start: number, end: number) =>
     Math.min(end, file.size) <= head.length ? head.slice(start, end) : file.read(start, end);
-  return { path: file.path, size: file.size, isOnDisk: file.isOnDisk, givesCopies: file.givesCopies, read };
+  const { path, size, isOnDisk, givesCopies } = file;
+  return { path, size, isOnDisk, givesCopies, read, readInto: file.readInto?.bind(file) };
 }

@@ -29,7 +29,7 @@ export interface FrameResult {
 
 export function studyFrame(summary: FrameSummary, pairs: Pairs, plan: StudiedFits): FrameResult {
   const { space, holds, limits } = plan;
-  const points = toPoints(pairs, plan);
+  const points = [toPoints(pairs, plan)];
   const own = fitPoints(summary.sums, points, { method: "least-squares", space, holds });
   const scale = fitPoints(summary.sums, points, { method: "median", space, holds }).calibration;
 

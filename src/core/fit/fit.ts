@@ -1,10 +1,11 @@
 // Finds α and β by one of three methods, or says why there are none.
 import { InputError } from "../input-error.ts";
-import { median } from "../median.ts";
+import { medianOfParts } from "../median.ts";
 import { type Calibration, isUsable } from "./calibration.ts";
-import { joinPoints, type Pairs, type Points, toPoints } from "./pairs.ts";
-import { type Line, robustLine } from "./robust-line.ts";
+import { type Pairs, type Points, toPoints } from "./pairs.ts";
+import { robustLine } from "./robust-line.ts";
 import { correlation, isConstant, poolSums, type Sums, sumPoints } from "./sums.ts";
+import type { Line } from "./weighted-line.ts";
 
 export const FIT_METHODS = ["least-squares", "median", "robust"] as const;
 export type FitMethod = (typeof FIT_METHODS)[number];
@@ -37,11 +38,11 @@ export function usableFit(fit: Fit, subject: string): Calibration {
 
 export function tryFit(frames: readonly Pairs[], spec: FitSpec): Fit {
   const points = frames.map((pairs) => toPoints(pairs, spec));
-  return fitPoints(poolSums(points.map(sumPoints)), joinPoints(points), spec);
+  return fitPoints(poolSums(points.map(sumPoints)), points, spec);
 }
 
 /** Least squares needs the sums alone, and does not look at the points. */
-export function fitPoints(sums: Sums, points: Points, { method, space, holds }: FitSpec): Fit {
+export function fitPoints(sums: Sums, points: readonly Points[], { method, space, holds }: FitSpec): Fit {
   // A scale alone follows from one point, and a scale with a shift from two that differ.
   if (sums.count < (method === "median" ? 1 : 2)) return refuse("too few points", sums, holds);
   if (method !== "median" && isConstant(sums, "x")) return refuse("constant prediction", sums, holds);
@@ -57,8 +58,9 @@ export function fitPoints(sums: Sums, points: Points, { method, space, holds }: 
 /** A weak model's poorest frames correlate slightly below 0; inverse depth lies far below. */
 const REVERSED = -0.5;
 
-function fitLine(sums: Sums, points: Points, method: FitMethod): Line {
-  if (method === "median") return { alpha: median(points.y) / median(points.x), beta: 0 };
+function fitLine(sums: Sums, points: readonly Points[], method: FitMethod): Line {
+  const middle = (axis: keyof Points) => medianOfParts(points.map((part) => part[axis]));
+  if (method === "median") return { alpha: middle("y") / middle("x"), beta: 0 };
   const alpha = sums.xy / sums.xx;
   return method === "robust" ? robustLine(points, alpha) : { alpha, beta: sums.meanY - alpha * sums.meanX };
 }

@@ -52,9 +52,13 @@ export function invert(values: Float32Array): Float32Array {
   return inverses;
 }
 
+export function countPoints(parts: readonly Points[]): number {
+  return parts.reduce((sum, part) => sum + part.x.length, 0);
+}
+
 export function joinPoints(parts: readonly Points[]): Points {
   if (parts.length === 1) return parts[0];
-  const count = parts.reduce((sum, part) => sum + part.x.length, 0);
+  const count = countPoints(parts);
   const x = new Float32Array(count);
   const y = new Float32Array(count);
   let offset = 0;

@@ -19,6 +19,10 @@ interface Loops {
   packPairs(count: number): number;
   /** The same for the first block's values from `low` to `high`. It adds the count of those below to the first sum. */
   packRange(count: number, low: number, high: number): number;
+  /** The same for x and y that a line misses by at most `band` · y. Of those it passes above, and then below, it sums 1, 1 / y and x / y. */
+  packBand(count: number, alpha: number, beta: number, band: number): number;
+  /** Adds the relative errors of a new line at the points outside that band which it puts on their other side. */
+  sumCrossings(count: number, alpha: number, beta: number, band: number, newAlpha: number, newBeta: number): void;
   /** For predictions, which it clamps, and truth strictly between the same limits: adds to the sums in the order that `clampedMetrics` names. */
   sumErrors(count: number, low: number, high: number): void;
   /** For the same from pixel `start` on, with the truth round them at `OTHER_ROWS` and `OWN_ROW`: adds to `PLACE_SUMS`. */

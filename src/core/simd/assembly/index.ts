@@ -15,6 +15,7 @@ export { sumErrors } from "./metrics";
 export { packPairs, packRange } from "./packing";
 export { unfilterStripe } from "./png";
 export { mixRows, stretchRows } from "./resize";
+export { packBand, sumCrossings } from "./sides";
 export { greatest, least, sumProducts } from "./summaries";
 export { addPartner, averageLogs } from "./sweep";
 export { mixColumns, spreadBytes, spreadFloats } from "./triangle";
