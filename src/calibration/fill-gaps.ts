@@ -31,30 +31,59 @@ const STRIDE = 5;
  * prediction, with its errors spread from a coarse copy of the sensor. Narrow ones follow their own rims.
  */
 export function fillGaps(prediction: DepthMap, sensor: DepthMap, photo?: Photo): Float32Array {
-  const known = { ...prediction, data: prediction.data.map(Math.log) };
-  const compared = {
-    ...sensor,
-    data: sensor.data.map((depth, i) => (Number.isNaN(known.data[i]) ? Number.NaN : depth)),
-  };
-  if (!compared.data.some((depth) => depth > 0)) return known.data;
+  const { known, compared, gaps } = compare(prediction, sensor);
+  if (!gaps.data.includes(0)) return known.data;
   const surface = fillHoles(known);
-  const gaps = { ...sensor, data: compared.data.map((depth) => Number(!(depth > 0))) };
+  const trust = slopeTrust(surface, compared.data);
+  const rim = rimErrors(surface, compared, gaps, trust);
+  if (rim.length === 0) return known.data;
   const wide = errorsInWideGaps(surface, compared, gaps, photo);
 
   const reach = Math.max(Math.round(AROUND * Math.hypot(sensor.width, sensor.height)), 1);
-  const say = boxMean(gaps.data, gaps, reach).map((share, i) => gaps.data[i] * ramp(1 - share, COVERED));
-  const logs = compared.data.map(Math.log);
-  const trust = slopeTrust(surface, logs);
-  const rim: MeasuredError[] = [];
-  for (const [i, share] of boxMean(gaps.data, gaps, RIM).entries()) {
-    if (gaps.data[i] || share < 1e-4) continue;
-    const { u, v } = centreOf(sensor, i);
-    rim.push({ u, v, depth: surface.data[i], error: logs[i] - trust * surface.data[i] });
+  const say = boxMean(gaps.data, gaps, reach);
+  const wanted = new Uint8Array(say.length);
+  for (let i = 0; i < say.length; i++) {
+    say[i] = gaps.data[i] && ramp(1 - say[i], COVERED);
+    wanted[i] = Math.ceil(say[i]);
   }
-  if (rim.length === 0) return known.data;
-  const colours = photo && resizePhoto(photo, sensor).map((level) => RIM_COLOUR * level);
-  const narrow = spreadOneSide({ depth: surface, colours, dated: DATED }, rim, Uint8Array.from(say, Math.ceil));
-  return known.data.map((depth, i) => mix(depth + wide[i], trust * depth + narrow[i], say[i]));
+  const narrow = spreadOneSide(
+    { depth: surface, colours: photo && rimColours(photo, sensor), dated: DATED },
+    rim,
+    wanted,
+  );
+  const { data } = known;
+  for (let i = 0; i < data.length; i++) data[i] = mix(data[i] + wide[i], trust * data[i] + narrow[i], say[i]);
+  return data;
+}
+
+/** The prediction's logs, the sensor where there is one, and 1 for each pixel that lacks either. */
+function compare(prediction: DepthMap, sensor: DepthMap) {
+  const [known, compared, gaps] = [0, 1, 2].map(() => ({ ...sensor, data: new Float32Array(sensor.data.length) }));
+  for (let i = 0; i < known.data.length; i++) {
+    known.data[i] = Math.log(prediction.data[i]);
+    compared.data[i] = Number.isNaN(known.data[i]) ? Number.NaN : sensor.data[i];
+    if (!(compared.data[i] > 0)) gaps.data[i] = 1;
+  }
+  return { known, compared, gaps };
+}
+
+const logOf = (depth: number) => Math.fround(Math.log(depth));
+
+function rimErrors(surface: Plane, sensor: DepthMap, gaps: Plane, trust: number): MeasuredError[] {
+  const shares = boxMean(gaps.data, gaps, RIM);
+  const rim: MeasuredError[] = [];
+  for (let i = 0; i < shares.length; i++) {
+    if (gaps.data[i] || shares[i] < 1e-4) continue;
+    const { u, v } = centreOf(sensor, i);
+    rim.push({ u, v, depth: surface.data[i], error: logOf(sensor.data[i]) - trust * surface.data[i] });
+  }
+  return rim;
+}
+
+function rimColours(photo: Photo, size: Plane): Float32Array {
+  const colours = resizePhoto(photo, size);
+  for (let i = 0; i < colours.length; i++) colours[i] *= RIM_COLOUR;
+  return colours;
 }
 
 function errorsInWideGaps(surface: Plane, sensor: DepthMap, gaps: Plane, photo?: Photo): Float32Array {
@@ -77,7 +106,7 @@ function slopeTrust({ width, height, data }: Plane, measured: Float32Array): num
   for (let y = 0; y + LAG < height; y += STRIDE) {
     for (let x = 0, i = y * width; x + LAG < width; x += STRIDE, i += STRIDE) {
       for (const other of [i + LAG, i + LAG * width]) {
-        const change = measured[other] - measured[i];
+        const change = logOf(measured[other]) - logOf(measured[i]);
         if (!Number.isFinite(change)) continue;
         for (let k = 0; k < factors.length; k++) misses[k] += Math.abs(change - factors[k] * (data[other] - data[i]));
       }

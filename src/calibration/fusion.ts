@@ -27,18 +27,20 @@ export function fuseSensor(
 ): Fusion {
   const { width, height } = sensor;
   const { depth: calibrated, clamped } = applyCalibration(resizeBilinear(prediction, sensor), calibration, limits);
-  const inRange = { width, height, data: calibrated.data.map((depth, i) => (clamped[i] ? Number.NaN : depth)) };
-  const filling = blend ? fillGaps(inRange, sensor, photo) : undefined;
-  const data = sensor.data.slice();
-  const source = new Float32Array(data.length).fill(Number.NaN);
+  for (let i = 0; i < clamped.length; i++) if (clamped[i]) calibrated.data[i] = Number.NaN;
+  const filling = blend ? fillGaps(calibrated, sensor, photo) : undefined;
+  // Both results take the place of maps that are done with, pixel by pixel.
+  const [data, source] = [filling ?? new Float32Array(clamped.length), calibrated.data];
   const counts = { kept: 0, filled: 0, outOfRange: 0 };
   for (let i = 0; i < data.length; i++) {
-    if (!Number.isNaN(data[i])) {
+    if (!Number.isNaN(sensor.data[i])) {
+      data[i] = sensor.data[i];
       source[i] = 1;
       counts.kept++;
-    } else if (clamped[i]) {
-      counts.outOfRange++;
-    } else if (!Number.isNaN(calibrated.data[i])) {
+    } else if (Number.isNaN(calibrated.data[i])) {
+      data[i] = Number.NaN;
+      if (clamped[i]) counts.outOfRange++;
+    } else {
       data[i] = filling ? Math.exp(filling[i]) : calibrated.data[i];
       source[i] = 0;
       counts.filled++;

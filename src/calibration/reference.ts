@@ -9,7 +9,6 @@ import type { Frame, Role } from "../dataset/frame.ts";
 import type { FrameLoader } from "../dataset/frame-loader.ts";
 import type { LoadedFrame } from "../dataset/loaded-frame.ts";
 import { type FrameOptions, readsByPhoto } from "../dataset/options.ts";
-import type { Haste } from "../formats/large-map.ts";
 import { confidentDepth } from "./confidence.ts";
 import type { FramePairs, PairSource } from "./frame-pool.ts";
 
@@ -42,7 +41,7 @@ export async function loadPairs(
   request: PairRequest,
   allocate?: typeof allocatePairs,
 ): Promise<FramePairs> {
-  const { prediction, reference } = await loadMaps(loader, frame, request, false, "once");
+  const { prediction, reference } = await loadMaps(loader, frame, request);
   // Each load makes its maps anew, so this one can be written over.
   const scored = writeScoredTruth(reference.data, reference, request.rule.protocol);
   const pairs = { ...pairPixels(prediction, scored, allocate), extent: extentOf(prediction.data) };
@@ -55,14 +54,13 @@ export async function loadMaps(
   frame: Frame,
   { model, options, rule }: Omit<PairRequest, "space" | "holds">,
   withPhoto = false,
-  haste?: Haste,
 ): Promise<{ loaded: LoadedFrame; prediction: Plane; reference: DepthMap }> {
   const predictions = frame.predictions.filter((prediction) => prediction.model === model);
   if (predictions.length === 0) throw new InputError(`${frame.name}: This frame has no prediction from ${model}.`);
   const roles: Role[] = ["prediction", rule.role];
   if (isGated(rule)) roles.push("confidence");
   if (withPhoto || readsByPhoto(options)) roles.push("photo");
-  const loaded = await loader.loadWhole({ ...frame, predictions }, options, roles, haste);
+  const loaded = await loader.loadWhole({ ...frame, predictions }, options, roles, "once");
   return { loaded, prediction: loaded.predictions[0].depth, reference: referenceOf(loaded, rule) };
 }
 

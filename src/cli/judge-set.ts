@@ -119,6 +119,7 @@ export async function judgeIntoFolder<Figures extends { evidence: Basis }, Setti
       frame,
       plan.options,
       frame.truth ? ["photo", "truth", "mask"] : [],
+      "once",
     );
     return hashData([...commonOf(index), keyOf(loaded), truth?.depth, failures, ...(mask ? [mask] : [])]);
   }

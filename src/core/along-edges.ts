@@ -4,6 +4,7 @@ import { neighbours, resizeBilinear, resizeSmooth } from "./resample.ts";
 import { PIXEL_ROWS, PixelRow, TILE } from "./simd/layout.ts";
 import { floatsAt, simd } from "./simd/simd.ts";
 import { inWorkspace } from "./simd/workspace.ts";
+import { spareFloats } from "./spare-floats.ts";
 
 export interface Grid extends Size {
   /** The photo's brightness, finer than the grid. Without it, maps are resized bilinearly. */
@@ -26,8 +27,8 @@ export function enlargeAlongEdges(
   const { guide } = grid;
   const pixelDepths = resizeBilinear(depth, size).data;
   const ofCells = [resizeSmooth(depth, grid).data, resizeSmooth(guide, grid).data, first, second];
-  const firsts = new Float32Array(width * height);
-  const seconds = second === first ? firsts : new Float32Array(width * height);
+  const firsts = spareFloats(width * height);
+  const seconds = second === first ? firsts : spareFloats(width * height);
   const [columns, rows] = [neighbours(grid.width, width), neighbours(grid.height, height)];
   const [greyColumns, greyRows] = [neighbours(guide.width, width), neighbours(guide.height, height)];
 

@@ -4,6 +4,7 @@ import type { DepthMap, Size } from "./depth-map.ts";
 import { resizeBilinear } from "./resample.ts";
 import { BLOCK, FIRST, SECOND, THIRD } from "./simd/layout.ts";
 import { floatsAt, simd } from "./simd/simd.ts";
+import { spareFloats } from "./spare-floats.ts";
 
 /**
  * At each cell of a grid, a logistic distribution over ln(truth / prediction).
@@ -71,7 +72,7 @@ export function predictedErrors(
   const { centre, scale } = fieldAt(field, prediction, size);
   // Enlarged maps are this call's own, so two of the results take their place.
   const [under, over] = centre === field.centre ? [centre.slice(), scale.slice()] : [centre, scale];
-  const error = new Float32Array(depth.length);
+  const error = spareFloats(depth.length);
   for (let start = 0; start < depth.length; start += BLOCK) {
     const count = Math.min(depth.length - start, BLOCK);
     const blocks = [FIRST, SECOND, THIRD].map((address) => floatsAt(address, count));

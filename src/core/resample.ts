@@ -2,6 +2,7 @@
 import { type Photo, type Plane, type Size, sameSize } from "./depth-map.ts";
 import { BLOCK, FIRST, FRACTIONS, HIGHS, LOWS, RESIZED, SECOND, TILE } from "./simd/layout.ts";
 import { floatsAt, simd } from "./simd/simd.ts";
+import { spareFloats } from "./spare-floats.ts";
 import { filterAroundHoles, triangleFilter } from "./triangle-filter.ts";
 
 /**
@@ -11,7 +12,7 @@ import { filterAroundHoles, triangleFilter } from "./triangle-filter.ts";
 export function resizeBilinear(source: Plane, size: Size): Plane {
   if (sameSize(source, size)) return source;
   const { width, height } = size;
-  const data = new Float32Array(width * height);
+  const data = spareFloats(width * height);
   const columns = neighbours(source.width, width);
   const rows = neighbours(source.height, height);
   const [upper, lower] = [floatsAt(FIRST, BLOCK), floatsAt(SECOND, BLOCK)];

@@ -41,6 +41,7 @@ interface MapRequest {
 
 /** A frame's own files stay while it is in use, however large. */
 const ALWAYS_KEPT = 4;
+const LARGE_PHOTO_BYTES = 2 ** 24;
 const OPEN_FILES = 8;
 /** About 5 MB. */
 const KEPT_SIGNATURES = 1000;
@@ -96,6 +97,7 @@ export class FileCache {
 
   photo(ref: FileRef): Promise<LoadedPhoto> {
     return this.#cached(ref, "photo", async (source, arrays) => {
+      this.#dropOlderLargePhotos();
       const upright = await decodePhoto(source, choosePhoto(source, arrays), ref.index);
       const { photo } = upright;
       const isWholeFile = arrays.length === 1 && ref.index === undefined && source.size < photo.rgb.length;
@@ -105,6 +107,13 @@ export class FileCache {
       const hex = (await sha256Hex(content)).slice(0, 32);
       return { ...upright, path: ref.path, key: `${photo.width}x${photo.height}-${hex}` };
     });
+  }
+
+  /** They would fill the places that are always kept, and only the latest can belong to the frame in hand. */
+  #dropOlderLargePhotos(): void {
+    const least = Math.max(this.#decoded.maxSize / ALWAYS_KEPT, LARGE_PHOTO_BYTES);
+    const large = [...this.#decoded].filter(([, item]) => "photo" in item && item.photo.rgb.length > least);
+    for (const [name] of large.slice(1)) this.#decoded.delete(name);
   }
 
   /** A large photo shrunk, so that a frame's partners take little memory and are not decoded again for the next. */

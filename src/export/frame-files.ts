@@ -5,7 +5,7 @@ import type { Photo } from "../core/depth-map.ts";
 import type { PredictedErrors, Threshold } from "../core/error-field.ts";
 import { boundedPlane, fitWithin, resizeNearest } from "../core/resample.ts";
 import type { Consensus } from "../evidence/models/consensus.ts";
-import { encodeNpz, npzParts } from "../formats/npz-writer.ts";
+import { npzParts } from "../formats/npz-writer.ts";
 import { encodePng8 } from "../formats/png-writer.ts";
 import type { ClassMap } from "../verdict/classes.ts";
 import type { Detection } from "../verdict/types.ts";
@@ -51,11 +51,12 @@ export function detectionFiles(
 export function consensusFiles(consensus: Consensus & { readonly inMetres: boolean }, longest?: number) {
   const [depth, disagreement] = [consensus.depth, consensus.disagreement].map((map) => boundedPlane(map, longest));
   const unit = consensus.inMetres ? "metres" : "relative";
-  return { ".npz": encodeNpz({ depth, disagreement, unit, formatVersion: 1 }) };
+  return { ".npz": npzParts({ depth, disagreement, unit, formatVersion: 1 }) };
 }
 
 /** White for the sensor, grey for the prediction and black for neither. */
 export function sourcesPng({ source }: Fusion): Uint8Array {
-  const data = new Uint8Array(source.data.map((from) => (from === 1 ? 255 : from === 0 ? 128 : 0)));
+  const data = new Uint8Array(source.data.length);
+  for (let i = 0; i < data.length; i++) data[i] = source.data[i] === 1 ? 255 : source.data[i] === 0 ? 128 : 0;
   return encodePng8({ ...source, data, channels: 1 });
 }

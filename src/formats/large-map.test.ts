@@ -33,6 +33,34 @@ test("a map is read whole into the last one's memory, or at a glance unless it i
   expect(await read(`${at}/sparse.npy`, "glance")).toBeUndefined();
 });
 
+test("a skim is no glance where one pixel that it passes over lies near 0 or below", async () => {
+  const withSecond = (value: number) => npy(Float32Array.from(floor((depth, i) => (i === 2 ? value : depth))));
+  const at = tempFolder({ "hole.npy": withSecond(0), "near.npy": withSecond(0.01), "below.npy": withSecond(-1) });
+  const widths = (haste: Haste) =>
+    Promise.all(["hole", "near", "below"].map(async (name) => (await read(`${at}/${name}.npy`, haste))?.width));
+  expect(await widths("glance")).toEqual([592, 592, 592]);
+  expect(await widths("skim")).toEqual([592, undefined, undefined]);
+});
+
+test("a map that is scored in parts gets the scores of the whole map, however it is read", async () => {
+  const rough = (depth: number, i: number) => (i % 37 === 0 ? 0 : depth * (1 + (i % 11) / 40 + (i % 1200) / 9000));
+  const at = tempFolder({
+    "pred/a.npy": npy(floor(rough)),
+    "pred/b.npy": npy(floor((depth, i) => (i % 500 === 1 ? -1 : rough(depth, i)))),
+    "truth/a.npy": npy(Float32Array.from(floor((depth, i) => (i % 53 ? 1000 * depth : 7)))),
+    "truth/b.npy": npy(floor((depth) => 1000 * depth)),
+  });
+  const given = ["--pred", `${at}/pred`, "--truth", `${at}/truth`, "--truth-unit", "1000", "--truth-missing", "7"];
+  const framesWith = async (flags: string[]) =>
+    JSON.parse((await runCli(["evaluate", "--json", ...given, ...flags])).stdout).frames;
+  for (const flags of [[], ["--pred-flip", "horizontal"], ["--max-depth", "4"]]) {
+    const inParts = await framesWith(flags);
+    expect(inParts).toHaveLength(2);
+    // A band that holds every distance changes no score, and needs the whole maps.
+    expect(inParts).toEqual(await framesWith([...flags, "--between", "0,1000"]));
+  }
+}, 30_000);
+
 test("large maps get the scores, the questions and the faults that small ones do", async () => {
   const scaled = (scale: number) => npy(Float32Array.from(floor((depth) => scale * depth)));
   const files = { a: 1.25, b: 1.5, c: 1 };

@@ -128,10 +128,24 @@ export async function readRgb(source: Source, { array, layout }: ImageArray, ind
   const shift = array.type === "uint16" ? 8 : 0;
   const colour = channels >= 3 ? 1 : 0;
   const rgb = new Uint8Array(width * height * 3);
-  for (let from = 0, to = 0; to < rgb.length; from += channels, to += 3) {
+  const done = channels === 4 && array.type === "uint8" ? dropAlpha(image, rgb) : 0;
+  for (let from = channels * done, to = 3 * done; to < rgb.length; from += channels, to += 3) {
     rgb[to] = image[from] >> shift;
     rgb[to + 1] = image[from + colour] >> shift;
     rgb[to + 2] = image[from + 2 * colour] >> shift;
   }
   return { width, height, rgb };
+}
+
+/** Four pixels at a time, as words. Gives how many pixels it copied. */
+function dropAlpha({ buffer, byteOffset, length }: Values, rgb: Uint8Array): number {
+  if (byteOffset % 4 !== 0) return 0;
+  const groups = length >> 4;
+  const [pixels, words] = [new Int32Array(buffer, byteOffset, 4 * groups), new Int32Array(rgb.buffer, 0, 3 * groups)];
+  for (let from = 0, to = 0; to < words.length; from += 4, to += 3) {
+    words[to] = (pixels[from] & 0xffffff) | (pixels[from + 1] << 24);
+    words[to + 1] = ((pixels[from + 1] >> 8) & 0xffff) | (pixels[from + 2] << 16);
+    words[to + 2] = ((pixels[from + 2] >> 16) & 0xff) | (pixels[from + 3] << 8);
+  }
+  return 4 * groups;
 }

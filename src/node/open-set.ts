@@ -19,7 +19,7 @@ import type { Detector } from "../verdict/types.ts";
 import { cameraFilesBeside, diskInput, diskSource, identityOf, textFilesBeside } from "./disk.ts";
 import type { EarlierRun } from "./earlier-run.ts";
 import type { DetectorOptions } from "./open-detector.ts";
-import { nodePool, threadsFor } from "./threads.ts";
+import { freeMapsOf, nodePool, threadsFor } from "./threads.ts";
 
 const FOLDERS = ["rgb", "truth", "sensor", "confidence", "mask", "secondRgb", "secondPred"] as const;
 /** The first of this many frames that loads stands for the size of all. */
@@ -78,7 +78,7 @@ export interface OpeningOptions {
   readonly purpose?: ReviewRequest;
   /** Of decoded files, beyond those of the frame in hand. */
   readonly cacheBytes?: number;
-  /** The sample is used only for how it was read, so a glance at a large map will do. */
+  /** Every map will be held to a reference, which shows what a glance at a large one could miss. */
   readonly glances?: boolean;
   /** By default, as many as the set is worth. */
   readonly threads?: number;
@@ -110,9 +110,14 @@ export async function openPaired(set: PairedSet, opening: OpeningOptions = {}): 
   if (frames.length === 0) throw new InputError("No frame has all the files that this command needs.");
   const loader = new FrameLoader(set.find, opening.cacheBytes);
   let hasGlanced = false;
+  let decodedPixels = 0;
   const glancer: Pick<FrameLoader, "load"> = {
     async load(frame, options, roles) {
-      const loaded = await loader.load(frame, options, roles, opening.glances ? "glance" : undefined);
+      freeMapsOf(decodedPixels);
+      const loaded = await loader.load(frame, options, roles, opening.glances ? "glance" : "skim");
+      const whole = [...loaded.predictions, loaded.truth, loaded.sensor].filter((map) => !map?.stored.thinnedBy);
+      const sizes = [loaded.photo?.photo, ...whole.map((map) => map?.depth)];
+      decodedPixels = Math.max(...sizes.map((size) => (size ? size.width * size.height : 0)));
       const maps = [...loaded.predictions, loaded.truth, loaded.sensor];
       hasGlanced ||= maps.some((map) => map?.stored.thinnedBy);
       return loaded;

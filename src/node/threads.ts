@@ -67,6 +67,8 @@ let collect: (() => void) | undefined;
 export function freeMapsOf(pixels: number): void {
   if (pixels < LARGE_FRAME) return;
   setFlagsFromString("--expose-gc");
+  // Or the next frame would take its memory before this one's is back.
+  setFlagsFromString("--no-concurrent-array-buffer-sweeping");
   collect ??= runInNewContext("gc");
   collect?.();
 }

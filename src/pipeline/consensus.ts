@@ -25,7 +25,7 @@ export async function loadConsensus(
 ): Promise<FrameConsensus | undefined> {
   const { alignment, models } = detection;
   if (!models) return undefined;
-  const { predictions } = await loader.loadWhole(job.frame, job.options, ["photo", "prediction"]);
+  const { predictions } = await loader.loadWhole(job.frame, job.options, ["photo", "prediction"], "once");
   const judged = alignedDepth(calibrated(predictions[0], job.calibration).depth, alignment);
   const { maps } = await loadOthers(loader, job);
   return { ...consensusOf(judged, alignment === undefined, maps, models), inMetres: correctsToMetres(detection) };

@@ -102,7 +102,7 @@ export interface LoadedRequest extends Omit<LoadedPartners, "partners"> {
 
 export async function loadRequest({ loader }: { loader: FrameLoader }, job: DetectionJob): Promise<LoadedRequest> {
   const { options, calibration, adaptation, points, stereo } = job;
-  const frame = await loader.loadWhole(job.frame, options, ["photo", "prediction"]);
+  const frame = await loader.loadWhole(job.frame, options, ["photo", "prediction"], "once");
   const { view, ...mode } = detectRequest(frame, [], { shapeOnly: options.prediction?.shapeOnly, fit: calibration });
   const [sensor, others] = [await loadSensor(loader, job), await loadOthers(loader, job)];
   const { result: sparse, problem } = await outcomeOf(loader.sparsePoints(job.frame, frame.camera));
@@ -131,7 +131,12 @@ export async function loadRequest({ loader }: { loader: FrameLoader }, job: Dete
 /** A sensor that cannot be read costs the frame only its evidence. */
 async function loadSensor(loader: FrameLoader, job: DetectionJob): Promise<{ depth?: DepthMap; notes: string[] }> {
   if (!job.frame.sensor) return { notes: [] };
-  const { sensor, confidence, failures } = await loader.load(job.frame, job.options, ["photo", "sensor", "confidence"]);
+  const { sensor, confidence, failures } = await loader.load(
+    job.frame,
+    job.options,
+    ["photo", "sensor", "confidence"],
+    "once",
+  );
   if (!sensor || failures.length > 0) return { notes: [`The sensor's depth was set aside. ${failures[0].message}`] };
   const limit = job.minConfidence;
   const depth = confidence && limit !== undefined ? confidentDepth(sensor.depth, confidence, limit) : sensor.depth;
@@ -144,7 +149,7 @@ export async function loadOthers(loader: FrameLoader, job: Pick<DetectionJob, "f
   for (const { model, file, options, calibration } of job.others) {
     const frame = { ...job.frame, predictions: [{ model, file }] };
     const read = { ...job.options, prediction: options };
-    const { predictions, failures } = await loader.load(frame, read, ["photo", "prediction"]);
+    const { predictions, failures } = await loader.load(frame, read, ["photo", "prediction"], "once");
     const [map] = predictions;
     if (!map) notes.push(`The map of ${model} was set aside. ${failures[0].message}`);
     else {

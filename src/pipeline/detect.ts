@@ -4,6 +4,7 @@ import type { Threshold } from "../core/error-field.ts";
 import { alignedDepth } from "../core/fit/shape-alignment.ts";
 import { InputError } from "../core/input-error.ts";
 import { median } from "../core/median.ts";
+import { giveBack } from "../core/spare-floats.ts";
 import type { Frame } from "../dataset/frame.ts";
 import { type LoadedFrame, type LoadedMap, lensOf, mapHolds } from "../dataset/loaded-frame.ts";
 import type { Content } from "../formats/bytes.ts";
@@ -120,7 +121,8 @@ export interface AssessJob extends FrameJob {
 
 async function loadJudged({ loader }: FrameContext, { frame, model, plan }: FrameJob) {
   const predictions = frame.predictions.filter((prediction) => prediction.model === model);
-  const loaded = await loader.load({ ...frame, predictions }, plan.options, ["photo", "prediction", "truth", "mask"]);
+  const roles = ["photo", "prediction", "truth", "mask"] as const;
+  const loaded = await loader.load({ ...frame, predictions }, plan.options, roles, "once");
   const judged = judgedMap(loaded, model, plan);
   const { kind, unit, key } = predictionIn(loaded, model).reading;
   const record: Record<string, string | number> = {
@@ -144,11 +146,13 @@ export interface VerdictJob extends AssessJob {
 /** Of the maps it keeps only the judged one, since each of a large frame's takes 50 MB. */
 async function loadAndScore(context: FrameContext, job: VerdictJob) {
   const { detection, threshold } = job;
-  const { map, photo, record, score } = await loadJudged(context, job);
+  const { map, loaded, photo, record, score } = await loadJudged(context, job);
   const depth = alignedDepth(map.depth, detection.alignment);
   const { result: scored, problem: unscored } = attempt(() => score(map.depth));
-  const truth = scored && heldToTruth(detection.field, scored, threshold);
+  if (loaded.truth) giveBack([loaded.truth.depth.data]);
   const curves = scored && job.withCurves ? detectorCurves(detection.field, depth, scored, threshold.unit) : undefined;
+  const truth = scored && heldToTruth(detection.field, scored, threshold);
+  if (scored) giveBack([scored.prediction.data, scored.truth.data]);
   return { depth, photo, record, truth, curves, unscored };
 }
 

@@ -22,7 +22,7 @@ export interface ReportJob {
 export const REPORT_TASKS = {
   async verdictPictures({ loader }: FrameContext, job: FrameJob & { detection: Detection; threshold: Threshold }) {
     const { frame, model, plan, detection, threshold } = job;
-    const loaded = await loader.load(frame, plan.options, ["photo", "prediction"]);
+    const loaded = await loader.load(frame, plan.options, ["photo", "prediction"], "once");
     const depth = alignedDepth(judgedMap(loaded, model, plan).map.depth, detection.alignment);
     const { verdictPictures } = await import("../export/report/verdicts.ts");
     return (

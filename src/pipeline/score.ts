@@ -23,6 +23,7 @@ import { calibrationJob } from "./calibrate.ts";
 import { fitToSensor } from "./fuse.ts";
 import { alignmentFor, calibrated, modelPlan, type Plan, predictionIn } from "./plan.ts";
 import { type FrameContext, gather, type OpenSet, type RunOptions, rowsOf, runRecord } from "./run.ts";
+import { scoreInParts, scoresAsStored } from "./score-in-parts.ts";
 import type { Client, Signal } from "./workers/pool.ts";
 import type { Outcome } from "./workers/serve.ts";
 
@@ -100,16 +101,17 @@ export interface ScoreJob {
 }
 
 /** A frame with no truth is held to its sensor's confident pixels. The maps are new, so they may be written over. */
-export async function loadToScore(context: FrameContext, { frame, models, plan, withPhoto }: ScoreJob) {
+export async function loadToScore(context: FrameContext, job: ScoreJob, inHand?: LoadedFrame) {
+  const { frame, models, plan, withPhoto } = job;
   const absent = models.find((model) => !frame.predictions.some((prediction) => prediction.model === model));
   if (absent !== undefined) throw new InputError(`${absent} has no prediction for this frame.`);
   const { minConfidence } = plan.fitting;
   const roles: Role[] = ["prediction", frame.truth ? "truth" : "sensor"];
   if (plan.protocol.mask) roles.push("mask");
   if (!frame.truth && minConfidence !== undefined) roles.push("confidence");
-  let loaded = withPhoto ? undefined : await context.loader.load(frame, plan.options, roles, "once");
+  let loaded = withPhoto ? undefined : (inHand ?? (await context.loader.load(frame, plan.options, roles, "once")));
   if (!loaded || loaded.failures.length > 0)
-    loaded = await context.loader.loadWhole(frame, plan.options, [...roles, "photo"]);
+    loaded = await context.loader.loadWhole(frame, plan.options, [...roles, "photo"], "once");
   const { sensor, confidence } = loaded;
   if (sensor) {
     if (minConfidence !== undefined && !confidence)
@@ -145,13 +147,25 @@ async function withSensor(context: FrameContext, frame: Frame, map: LoadedMap & 
   return { name: map.path, prediction: depth, align, lens: lensOf(map) };
 }
 
+/** Gives the score of large maps that can be scored in parts. Any other map is read whole on the way, and is then given. */
+async function peekAt({ loader }: FrameContext, { frame, models, plan, withPhoto, withBreakdown }: ScoreJob) {
+  const isAlone = frame.predictions.length === 1 && frame.predictions[0].model === models[0];
+  if (!frame.truth || !isAlone || withPhoto || withBreakdown || !scoresAsStored(models, plan)) return {};
+  const peeked = await loader.load(frame, plan.options, ["prediction", "truth"], "peek");
+  if (peeked.failures.length > 0) return {};
+  const isWhole = ![...peeked.predictions, peeked.truth].some((map) => map?.stored.thinnedBy);
+  return isWhole ? { whole: peeked } : { score: scoreInParts(peeked, plan) };
+}
+
 /** One for each model, or none where the mask or the band of distances holds no truth. */
 export type FrameScores = readonly { readonly score: FrameScore; readonly breakdown?: Breakdown }[];
 
 export const SCORE_TASKS = {
   async score(context: FrameContext, job: ScoreJob): Promise<FrameScores> {
     const { protocol } = job.plan;
-    const { loaded, candidates } = await loadToScore(context, job);
+    const { score, whole } = await peekAt(context, job);
+    if (score) return [{ score }];
+    const { loaded, candidates } = await loadToScore(context, job, whole);
     const { depth, path } = truthOf(loaded);
     try {
       const plain = !job.withBreakdown && plainScore(candidates, depth, protocol);

@@ -60,7 +60,14 @@ export function computeMetrics(prediction: Float32Array, truth: Float32Array): M
 
 /** The same for truth between the limits, with the prediction clamped to them. It also counts the pixels that both cover, and the clamped ones. */
 export function clampedMetrics(prediction: Float32Array, truth: Float32Array, low: number, high: number) {
-  const sums = sumsOf(() => inBlocks([prediction, truth], (count) => simd.sumErrors(count, low, high)));
+  return metricsOfParts([[prediction, truth]], low, high);
+}
+
+/** The same for maps that come a part at a time. Nothing that makes a part may use the SIMD loops' sums. */
+export function metricsOfParts(parts: Iterable<readonly [Float32Array, Float32Array]>, low: number, high: number) {
+  const sums = sumsOf(() => {
+    for (const part of parts) inBlocks(part, (count) => simd.sumErrors(count, low, high));
+  });
   const [valid, pixels, clamped, count, outside1, outside2, outside3] = sums;
   if (count === 0) return undefined;
   const [absRel, sqRel, square, log, logSquare, logAbs] = sums.subarray(7).map((sum) => sum / count);

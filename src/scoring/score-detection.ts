@@ -2,6 +2,7 @@
 import { type DepthMap, type Plane, type Size, sameSize } from "../core/depth-map.ts";
 import { type ErrorField, LOGISTIC_DEVIATION, predictedErrors, type Threshold } from "../core/error-field.ts";
 import { resizeBilinear } from "../core/resample.ts";
+import { giveBack } from "../core/spare-floats.ts";
 import { type ClassMap, classShares, flaggedClasses, trueClasses, trueError } from "../verdict/classes.ts";
 import { type ScaleVerdict, spreadOf } from "../verdict/scale.ts";
 import type { Detection } from "../verdict/types.ts";
@@ -17,10 +18,11 @@ export const SWEEP: Record<Threshold["unit"], readonly number[]> = {
 
 // In these, `judged` is the depth that the field describes: `alignedDepth(prediction, detection.alignment)`.
 
-/** All that a frame's scores need of its truth. It is small, so the scored maps can go before the output maps are made. */
+/** All that a frame's scores need of its truth. It is small, so the scored maps can go. It writes over the prediction. */
 export function heldToTruth(field: ErrorField, scored: ScoredFrame, threshold: Threshold) {
-  const { ause, aurg } = rankingScores(rankErrors(field, scored));
-  return { metrics: scored.score, actual: actualClasses(scored, threshold), ause, aurg };
+  const actual = actualClasses(scored, threshold);
+  const { ause, aurg } = rankingScores(rankErrors(field, scored, scored.prediction.data));
+  return { metrics: scored.score, actual, ause, aurg };
 }
 
 /** A frame's output maps, and its row in a set's results. */
@@ -74,14 +76,21 @@ function expectedAbsRel(field: ErrorField, { width, height, data }: DepthMap): n
   let sum = 0;
   let count = 0;
   for (let y = 0; y < height; y++) {
-    const row = Math.floor(((y + 0.5) * field.height) / height) * field.width;
-    for (let x = 0; x < width; x++) {
-      if (Number.isNaN(data[y * width + x])) continue;
-      sum += expected[row + columns[x]];
-      count++;
-    }
+    const cells = expected.subarray(Math.floor(((y + 0.5) * field.height) / height) * field.width);
+    [sum, count] = addRow(sum, count, data.subarray(y * width, (y + 1) * width), cells, columns);
   }
   return sum / Math.max(count, 1);
+}
+
+function addRow(before: number, counted: number, row: Float32Array, cells: Float32Array, columns: Int32Array) {
+  let sum = +before;
+  let count = counted;
+  for (let x = 0; x < row.length; x++) {
+    if (Number.isNaN(row[x])) continue;
+    sum += cells[columns[x]];
+    count++;
+  }
+  return [sum, count];
 }
 
 /** The flags against the true classes, at the truth's size. */
@@ -114,17 +123,22 @@ export function confusionSweep(
   return SWEEP[unit].map((t) => countConfusion(trueClasses({ width, height, data: error }, t), trueClasses(actual, t)));
 }
 
-/** Ranks the pixels by the relative error that the detector expects of them. */
-export function rankErrors(field: ErrorField, { prediction, truth, score }: ScoredFrame): Sparsification {
+/** Ranks the pixels by the relative error that the detector expects of them. `errors` is room to work in. */
+export function rankErrors(
+  field: ErrorField,
+  { prediction, truth, score }: ScoredFrame,
+  errors: Float32Array = new Float32Array(score.pixels),
+): Sparsification {
   const expected = resizeBilinear(expectedRelativeError(field), truth).data;
-  const errors = new Float32Array(score.pixels);
   let count = 0;
   for (let i = 0; i < expected.length; i++) {
     if (Number.isNaN(truth.data[i])) continue;
     errors[count] = Math.abs(prediction.data[i] - truth.data[i]) / truth.data[i];
     expected[count++] = expected[i];
   }
-  return sparsify(errors, expected.subarray(0, count));
+  const curves = sparsify(errors.subarray(0, count), expected.subarray(0, count));
+  giveBack([expected]);
+  return curves;
 }
 
 const LOGISTIC_QUANTILES = Array.from({ length: 16 }, (_, k) => Math.log((k + 0.5) / (15.5 - k)));

@@ -59,6 +59,10 @@ export function scoreFrame(
   return aligned.map(({ prediction, score }) => ({ prediction: asScored(prediction, truth, protocol), truth, score }));
 }
 
+export function isRangeAlone({ minDepth: _, maxDepth: __, crop, ...more }: Protocol): boolean {
+  return crop === "none" && !Object.values(more).some(Boolean);
+}
+
 /** One map that is scored as it is needs no pass but the metrics' own. Undefined where more is asked, or no pixel is valid. */
 export function plainScore(
   candidates: readonly Candidate[],
@@ -66,9 +70,8 @@ export function plainScore(
   protocol: Protocol,
 ): FrameScore | undefined {
   const [{ prediction, align, holds }] = candidates;
-  const { minDepth, maxDepth, crop, ...more } = protocol;
-  const isPlain = candidates.length === 1 && align === "none" && holds !== "inverse" && crop === "none";
-  if (!isPlain || Object.values(more).some(Boolean)) return undefined;
+  if (candidates.length > 1 || align !== "none" || holds === "inverse" || !isRangeAlone(protocol)) return undefined;
+  const { minDepth, maxDepth } = protocol;
   const scored = clampedMetrics(resizeBilinear(prediction, truth).data, truth.data, minDepth, maxDepth);
   return scored && { ...scored.metrics, pixels: scored.pixels, clamped: scored.clamped };
 }

@@ -2,7 +2,7 @@
 import { enlargeAlongEdges } from "../core/along-edges.ts";
 import type { DepthMap, Plane, Size } from "../core/depth-map.ts";
 import { outputSize } from "../core/error-field.ts";
-import { alignedDepth, toDepth } from "../core/fit/shape-alignment.ts";
+import { alignedDepth, type ShapeAlignment, toDepth } from "../core/fit/shape-alignment.ts";
 import { resizeBilinear } from "../core/resample.ts";
 import type { CorrectionStep, Detection } from "./types.ts";
 
@@ -31,13 +31,19 @@ export function correctedDepth(prediction: DepthMap, step: CorrectionStep): Dept
   const signed = alignment && prediction.data.some((value) => value < 0);
   const size = outputSize(prediction, field);
   const shifts = shiftAt(prediction, step, size).data;
-  const data = resizeBilinear(prediction, size).data.map((value, i) => {
-    if (!alignment) return value * Math.exp(shifts[i]);
-    // Adding the change, not mapping the result back, leaves unmoved pixels exact even where the alignment clamps.
-    const depth = toDepth(value, alignment);
-    const change = alignment.space === "depth" ? depth * Math.expm1(shifts[i]) : Math.expm1(-shifts[i]) / depth;
-    const moved = value + change / alignment.alpha;
-    return signed ? moved : Math.max(moved, LEAST_KEPT * value);
-  });
+  const values = resizeBilinear(prediction, size).data;
+  // The shifts are this call's own unless they are the step's, and the result then takes their place.
+  const data = shifts === step.shift ? new Float32Array(shifts.length) : shifts;
+  for (let i = 0; i < data.length; i++) {
+    data[i] = alignment ? movedValue(values[i], shifts[i], alignment, signed) : values[i] * Math.exp(shifts[i]);
+  }
   return { ...size, data };
+}
+
+/** Adding the change, not mapping the result back, leaves unmoved pixels exact even where the alignment clamps. */
+function movedValue(value: number, shift: number, alignment: ShapeAlignment, signed?: boolean): number {
+  const depth = toDepth(value, alignment);
+  const change = alignment.space === "depth" ? depth * Math.expm1(shift) : Math.expm1(-shift) / depth;
+  const moved = value + change / alignment.alpha;
+  return signed ? moved : Math.max(moved, LEAST_KEPT * value);
 }

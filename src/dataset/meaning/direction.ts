@@ -20,7 +20,7 @@ import { choose, isPainted, type LoadedFrame, type LoadedMap, mapHolds, type Que
 import { type FrameOptions, type Inferred, type MapOptions, optionsFor } from "../options.ts";
 import { fileName } from "../pairing/paths.ts";
 import { givenKind } from "./interpret.ts";
-import { signOfRelative, spreadOf } from "./spread.ts";
+import { comesDownTo, signOfRelative, spreadOf } from "./spread.ts";
 
 /** Depth from the photo alone: a detector's `secondOpinion`. */
 export type AskSecondOpinion = (view: {
@@ -176,9 +176,9 @@ function towardZero({ stored, depth, reading }: LoadedMap): "stretched" | "sky" 
   const { values } = sampleOf(depth);
   if (values.length < ENOUGH) return undefined;
   const middle = median(values);
+  if (!comesDownTo(stored, 0.03 * middle * reading.unit)) return undefined;
   const { min, leastPositive, zeroShare } = spreadOf(stored);
-  if (!(min <= 0 || leastPositive / reading.unit < 0.002 * middle) || leastPositive / reading.unit > 0.03 * middle)
-    return undefined;
+  if (!(min <= 0 || leastPositive / reading.unit < 0.002 * middle)) return undefined;
   const near = depth.data.reduce((count, value) => count + Number(value < middle / 10), 0) / depth.data.length;
   return near > Math.max(zeroShare, 5 / depth.data.length) && zeroShare < 0.02 ? "stretched" : "sky";
 }

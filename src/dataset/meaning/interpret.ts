@@ -168,7 +168,8 @@ function relativeMissing(kind: Kind, { min, max, leastPositive, zeroShare }: Spr
   return isStretched || isContinuous ? [] : [0];
 }
 
-function convert({ width, height, values, type, isSpare }: StoredMap, { kind, unit, missing }: Reading): Plane {
+/** In place, where the values are spare. */
+export function convert({ width, height, values, type, isSpare }: StoredMap, { kind, unit, missing }: Reading): Plane {
   const data = isSpare ? (values as Float32Array) : spareFloats(values.length);
   const least = kind === "metric" ? 0 : -FAR_AWAY;
   const codes = (isFloat(type) ? [...missing, LARGEST_HALF] : missing).filter((code) => code > least);

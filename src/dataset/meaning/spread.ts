@@ -7,6 +7,7 @@ import { isFloat } from "../../formats/values.ts";
 export const FAR_AWAY = 1e9;
 export const LARGEST_HALF = 65_504;
 export const LARGEST_UINT16 = 65_535;
+const LEAST_FLOAT = 2 ** -149;
 
 /** How a map's ordinary values lie. */
 export interface Spread {
@@ -42,6 +43,13 @@ export function spreadOf({ values, type }: StoredMap): Spread {
   }
   const negativeShare = (min < 0 ? negatives - atMin : 0) / values.length;
   return { min, max, leastPositive, belowMax, zeroShare: zeros / values.length, negativeShare };
+}
+
+/** Whether some value is above 0 and up to the limit, as float32. It takes a tenth of the time of `spreadOf`. */
+export function comesDownTo({ values }: StoredMap, limit: number): boolean {
+  let found = 0;
+  inBlocks([values], (count) => (found += simd.packRange(count, LEAST_FLOAT, limit)));
+  return found > 0;
 }
 
 /** Why these numbers cannot be distances, if that shows in the numbers alone. */

@@ -23,7 +23,9 @@ export function layOther({ prediction, shapeOnly }: OtherPrediction, judged: Dep
     return { depth: alignedDepth(values, alignShape(values, shapeOnly ?? "inverse", reference)), factor: 1 };
   }
   const factor = median(pairs.reference.map((depth, i) => depth / pairs.prediction[i]));
-  return { depth: { ...prediction, data: prediction.data.map((depth) => factor * depth) }, factor };
+  const data = new Float32Array(prediction.data.length);
+  for (let i = 0; i < data.length; i++) data[i] = factor * prediction.data[i];
+  return { depth: { ...prediction, data }, factor };
 }
 
 export interface Consensus {
@@ -47,17 +49,21 @@ export function consensusOf(
   });
   const maps = [{ depth: judged, share: laid.reduce((rest, { share }) => rest - share, 1) }, ...laid];
   const { width, height } = maps.map(({ depth }) => depth).reduce((a, b) => (b.data.length > a.data.length ? b : a));
-  const logs = maps.map(({ depth }) => resizeBilinear(depth, { width, height }).data.map(Math.log));
+  const values = maps.map(({ depth }) => resizeBilinear(depth, { width, height }).data);
+  const [weights, logs] = [Float64Array.from(maps, ({ share }) => share), new Float32Array(maps.length)];
   const [depth, disagreement] = [new Float32Array(width * height), new Float32Array(width * height)];
   for (let i = 0; i < depth.length; i++) {
-    let [sum, total, squares, count] = [0, 0, 0, 0];
-    for (let k = 0; k < maps.length; k++) {
-      if (!Number.isFinite(logs[k][i])) continue;
-      sum += maps[k].share * logs[k][i];
-      total += maps[k].share;
-      count++;
+    let sum = 0;
+    let total = 0;
+    let count = 0;
+    for (let k = 0; k < values.length; k++) {
+      logs[count] = Math.log(values[k][i]);
+      if (!Number.isFinite(logs[count])) continue;
+      sum += weights[k] * logs[count++];
+      total += weights[k];
     }
-    for (const map of logs) squares += Number.isFinite(map[i]) ? (map[i] - sum / total) ** 2 : 0;
+    let squares = 0;
+    for (let k = 0; k < count; k++) squares += (logs[k] - sum / total) ** 2;
     depth[i] = Math.exp(sum / total);
     disagreement[i] = count > 1 ? Math.sqrt(squares / count) : Number.NaN;
   }

@@ -23,16 +23,17 @@ export function boxMean(cells: Float32Array, { width, height }: Size, radius: nu
 /** Along an axis of `length` entries that lie `stride` apart. */
 function box(values: Float32Array, length: number, stride: number, radius: number): Float32Array {
   const result = new Float32Array(values.length);
-  const totals = new Float64Array((length + 1) * stride);
+  // The totals up to the window's end, and up to its start.
+  const [ahead, behind] = [new Float64Array(stride), new Float64Array(stride)];
   for (let line = 0; line < values.length; line += length * stride) {
-    for (let i = 0; i < length * stride; i++) totals[i + stride] = totals[i] + values[line + i];
-    for (let position = 0; position < length; position++) {
-      const first = Math.max(position - radius, 0);
-      const end = Math.min(position + radius + 1, length);
-      const share = 1 / (end - first);
-      for (let i = 0; i < stride; i++) {
-        result[line + position * stride + i] = (totals[end * stride + i] - totals[first * stride + i]) * share;
-      }
+    ahead.fill(0);
+    behind.fill(0);
+    for (let position = -radius, at = line - radius * stride; position < length; position++, at += stride) {
+      if (position + radius < length) for (let i = 0; i < stride; i++) ahead[i] += values[at + radius * stride + i];
+      if (position < 0) continue;
+      if (position > radius) for (let i = 0; i < stride; i++) behind[i] += values[at - (radius + 1) * stride + i];
+      const share = 1 / (Math.min(position + radius + 1, length) - Math.max(position - radius, 0));
+      for (let i = 0; i < stride; i++) result[at + i] = (ahead[i] - behind[i]) * share;
     }
   }
   return result;
