@@ -171,6 +171,25 @@ test("nothing floats between two surfaces of the cloud, which shares the cursor"
   await expect(readout(page)).toContainText("prediction 5.00 m");
 });
 
+test("the cloud of a lens that distorts spreads as its rays do", async ({ page }) => {
+  const coverWith = async (distortion: number[]) => {
+    const camera = { width: 160, height: 120, fx: 140, fy: 140, cx: 79.5, cy: 59.5, distortion };
+    await page.goto("/");
+    await openFiles(page, [
+      room.photo,
+      npy("room_pred.npy", () => 2),
+      { name: "cameras.json", bytes: Buffer.from(JSON.stringify(camera)) },
+    ]);
+    await detected(page);
+    await chooseLayer(page, 4, "3D points");
+    await drawn(page);
+    const colours = new Uint32Array(Uint8Array.from((await pixelsOf(picture(page, "3D points"))).rgba).buffer);
+    return colours.filter((colour) => colour !== colours[0]).length;
+  };
+  // This barrel squeezes a wall of 1.16 times the area into the photo.
+  expect((await coverWith([-0.18])) / (await coverWith([0]))).toBeCloseTo(1.16, 1);
+});
+
 test("the pictures come back after the graphics context is lost", async ({ page }) => {
   await open(page);
   await detected(page);

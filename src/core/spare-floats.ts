@@ -15,3 +15,18 @@ export function giveBack(arrays: readonly Float32Array[]): void {
   spares.push(...arrays.map((array) => new WeakRef(array)));
   spares.splice(0, spares.length - MOST_SPARES);
 }
+
+const lent = new WeakMap<ArrayBufferLike, Float32Array>();
+
+/** The same as bytes. */
+export function spareBytes(length: number): Uint8Array {
+  const floats = spareFloats(Math.ceil(length / 4));
+  lent.set(floats.buffer, floats);
+  return new Uint8Array(floats.buffer, floats.byteOffset, length);
+}
+
+/** For views that nobody will read again. It takes only those that lie in what `spareBytes` gave. */
+export function giveBackBytes(views: readonly ArrayBufferView[]): void {
+  giveBack(views.flatMap(({ buffer }) => lent.get(buffer) ?? []));
+  for (const { buffer } of views) lent.delete(buffer);
+}

@@ -92,7 +92,10 @@ export class FileCache {
       }
       return { stored, masks, key: image.array.key, keys: keys.length > 1 ? keys : undefined };
     };
-    return this.#cached(ref, `map ${key} ${usual} ${colours} ${masked}`, decode, photoSize);
+    return this.#cached(ref, `map ${key} ${usual} ${colours} ${masked}`, decode, {
+      photoSize,
+      keeps: haste !== "once",
+    });
   }
 
   photo(ref: FileRef): Promise<LoadedPhoto> {
@@ -145,18 +148,18 @@ export class FileCache {
     ref: FileRef,
     what: string,
     decode: (source: Source, arrays: StoredArray[]) => Promise<T>,
-    photoSize?: Size,
+    { photoSize, keeps = true }: { photoSize?: Size; keeps?: boolean } = {},
   ): Promise<T> {
     const source = await this.#source(ref.path, ref.archive);
     const name = `${this.#nameOf(source, ref)} ${what}`;
-    const kept = this.#decoded.get(name);
+    const kept = keeps && this.#decoded.get(name);
     if (kept) return kept as T;
     const sidecar = ref.sidecar === undefined ? undefined : await this.#source(ref.sidecar, ref.archive);
     const arrays = this.#stacks.get(source) ?? (await openFile(source, sidecar, photoSize));
     if (ref.index !== undefined) this.#stacks.set(source, arrays);
     const item = await decode(source, arrays);
     // What was read in haste would not serve the next to ask.
-    if (!("stored" in item && (item.stored.isSpare ?? item.stored.thinnedBy))) this.#decoded.set(name, item);
+    if (keeps && !("stored" in item && (item.stored.isSpare ?? item.stored.thinnedBy))) this.#decoded.set(name, item);
     return item;
   }
 

@@ -1,25 +1,30 @@
 // The browser's decoders.
+/// <reference lib="es2024.arraybuffer" />
 /// <reference path="./wasm-url.d.ts" />
 import jpeg from "@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm?url";
 import webp from "@jsquash/webp/codec/dec/webp_dec.wasm?url";
 import { zlibSync } from "fflate";
-import { joinBytes } from "./bytes.ts";
+import { spareBytes } from "../core/spare-floats.ts";
 import type { Codecs, Deflate } from "./codec-types.ts";
 
 /** The browser's. */
 export const codecs: Codecs = {
   async inflate(bytes, limit, format) {
-    const parts: Uint8Array[] = [];
-    let size = 0;
-    const collect = new WritableStream<Uint8Array>({
-      write(part) {
-        size += part.length;
-        if (size > limit) throw new RangeError("too much data");
-        parts.push(part);
-      },
-    });
-    await inPieces(bytes).pipeThrough(new DecompressionStream(format)).pipeTo(collect);
-    return joinBytes(parts);
+    const { readable, writable } = new DecompressionStream(format);
+    // The reader hears of any fault.
+    writeInPieces(bytes, writable.getWriter()).catch(() => {});
+    const reader = readable.getReader();
+    const parts: Uint8Array<ArrayBuffer>[] = [];
+    for (let size = 0; ; ) {
+      const { done, value } = await reader.read();
+      if (done) return joinAndFree(parts);
+      size += value.length;
+      if (size > limit) {
+        await reader.cancel();
+        throw new RangeError("too much data");
+      }
+      parts.push(value);
+    }
   },
 
   async compileWasm(codec) {
@@ -30,16 +35,25 @@ export const codecs: Codecs = {
 
 export const deflate: Deflate = (bytes) => zlibSync(bytes, { level: 3 });
 
-/** A browser inflates each piece whole before the limit can be checked, and a piece grows up to a thousandfold. */
-function inPieces(bytes: Uint8Array): ReadableStream<BufferSource> {
+/** Left to the collector, thousands of small maps' parts would each take fresh memory, which costs more than inflating. */
+function joinAndFree(parts: readonly Uint8Array<ArrayBuffer>[]): Uint8Array {
+  if (parts.length === 1) return parts[0];
+  const joined = spareBytes(parts.reduce((sum, { length }) => sum + length, 0));
   let offset = 0;
-  return new ReadableStream({
-    pull(controller) {
-      if (offset >= bytes.length) return controller.close();
-      controller.enqueue(bytes.subarray(offset, offset + 32_768) as BufferSource);
-      offset += 32_768;
-    },
-  });
+  for (const part of parts) {
+    joined.set(part, offset);
+    offset += part.length;
+    part.buffer.transfer(0);
+  }
+  return joined;
+}
+
+/** A browser inflates each piece whole before the limit can be checked, and a piece grows up to a thousandfold. */
+async function writeInPieces(bytes: Uint8Array, writer: WritableStreamDefaultWriter<BufferSource>): Promise<void> {
+  for (let offset = 0; offset < bytes.length; offset += 32_768) {
+    await writer.write(bytes.subarray(offset, offset + 32_768) as BufferSource);
+  }
+  await writer.close();
 }
 
 export { crc32 } from "./crc32.ts";

@@ -1,6 +1,7 @@
 // Turns PyTorch's linear layers into a filter, with the norm before them and the scales after them folded in.
 import { FOLD, FOLD_DOTS, FOLD_FROM, FOLD_GAINS, FOLD_OFFSETS, FOLD_SCALES, FOLD_TO } from "../core/simd/layout.ts";
 import { floatsAt, simd } from "../core/simd/simd.ts";
+import { giveBack, spareFloats } from "../core/spare-floats.ts";
 import type { FilterWeights } from "./kernels/kernels.ts";
 
 /** In PyTorch's [outputs, inputs] order. */
@@ -21,11 +22,11 @@ const [gains, offsets, scales, dots] = [FOLD_GAINS, FOLD_OFFSETS, FOLD_SCALES, F
   floatsAt(at, FOLD),
 );
 
-/** Layers that read the same input as one filter, with their outputs side by side. */
+/** Layers that read the same input as one filter, with their outputs side by side. It uses their weights up. */
 export function foldLinears(linears: readonly Linear[], before?: Norm): FilterWeights {
   const inputs = linears[0].weight.length / linears[0].bias.length;
   const outputs = linears.reduce((sum, { bias }) => sum + bias.length, 0);
-  const kernel = new Float32Array(inputs * outputs);
+  const kernel = spareFloats(inputs * outputs);
   const folded = new Float64Array(outputs);
   const { gain = new Float32Array(inputs).fill(1), offset = new Float32Array(inputs) } = before ?? {};
   let column = 0;
@@ -45,6 +46,7 @@ export function foldLinears(linears: readonly Linear[], before?: Norm): FilterWe
       }
     }
     column += bias.length;
+    giveBack([weight]);
   }
   return { kernel, shape: [1, 1, inputs, outputs], bias: Float32Array.from(folded), stride: 1 };
 }

@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { InputError } from "../core/input-error.ts";
 import { inBlocks, simd } from "../core/simd/simd.ts";
+import { spareFloats } from "../core/spare-floats.ts";
 import { widenHalves } from "../formats/values.ts";
 
 /** The tensors of one file. Each is decoded when it is asked for. */
@@ -22,7 +23,7 @@ const tensorsSchema = z.record(
 const DECODERS = new Map([
   // The copy also aligns the data, which the format does not promise.
   ["F32", { bytes: 4, decode: (data: Uint8Array) => new Float32Array(new Uint8Array(data).buffer) }],
-  ["F16", { bytes: 2, decode: (data: Uint8Array) => widenHalves(data, new Float32Array(data.length / 2)) }],
+  ["F16", { bytes: 2, decode: (data: Uint8Array) => widenHalves(data, spareFloats(data.length / 2)) }],
 ]);
 
 export function readSafetensors(bytes: Uint8Array, fileName: string): Weights {

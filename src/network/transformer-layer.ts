@@ -1,4 +1,5 @@
 // One layer of the photo encoder.
+import { giveBack } from "../core/spare-floats.ts";
 import { foldLinears } from "./fold-linears.ts";
 import type { Kernels, LayerWeights, TransformerLayer } from "./kernels/kernels.ts";
 import type { Weights } from "./safetensors.ts";
@@ -26,9 +27,13 @@ export function readLayer(weights: Weights, index: number, width: number, heads:
   };
 }
 
+/** It may use the weights up. */
 export function createLayer(kernels: Kernels, weights: LayerWeights, heads: number): TransformerLayer {
   const fused = kernels.fuseLayer?.(weights, heads);
-  if (fused) return fused;
+  if (fused) {
+    giveBack(Object.values(weights).map(({ kernel }) => kernel));
+    return fused;
+  }
   const filters = [weights.project, weights.mix, weights.expand, weights.contract].map(kernels.createFilter);
   const [project, mix, expand, contract] = filters;
   return {

@@ -56,7 +56,9 @@ export function siteHandler({ page, weights, encoder, files }: Site) {
     if (request.method !== "GET" && request.method !== "HEAD") return refuse(response, 405, "This server only reads.");
     const [route] = (request.url ?? "/").split("?");
     const [, folder, name] = /^\/(files|weights|encoder)\/(.*)$/.exec(route) ?? [];
-    if (!folder) return void send(request, route, { root: page }).pipe(response);
+    // An asset's name holds a hash of its content, so a browser need never ask for it again.
+    const keeping = route.startsWith("/assets/") ? { maxAge: "1y", immutable: true } : {};
+    if (!folder) return void send(request, route, { root: page, ...keeping }).pipe(response);
     if (route === "/files/index.json") {
       return void response
         .writeHead(200, { "Content-Type": "application/json", "Cache-Control": "no-store" })

@@ -2,7 +2,7 @@
 import { confidentDepth } from "../calibration/confidence.ts";
 import { InputError, isInputError } from "../core/input-error.ts";
 import { scoredTruth, writeScoredTruth } from "../core/protocol.ts";
-import { giveBack } from "../core/spare-floats.ts";
+import { giveBack, giveBackBytes } from "../core/spare-floats.ts";
 import type { Frame, Role } from "../dataset/frame.ts";
 import { type LoadedFrame, type LoadedMap, lensOf, mapHolds } from "../dataset/loaded-frame.ts";
 import { readsByPhoto } from "../dataset/options.ts";
@@ -181,6 +181,9 @@ export const SCORE_TASKS = {
       throw error;
     } finally {
       giveBack([depth.data, ...loaded.predictions.map((map) => map.depth.data)]);
+      // No cache holds what was read once, and whole numbers never serve as the depth itself.
+      const stored = [truthOf(loaded), ...loaded.predictions].map((map) => map.stored.values);
+      if (!whole) giveBackBytes(stored.filter((values) => values instanceof Uint16Array));
     }
   },
 };

@@ -1,6 +1,7 @@
 // Pictures are drawn in a worker, which alone loads three.js. So neither compiling a shader nor filling a texture
 // holds up the page, and a lost GPU context costs only a new worker.
 import { proxy, type Remote, wrap } from "comlink";
+import { IDENTITY } from "../core/fit/calibration.ts";
 import type { Fault, RendererName, RenderWorker } from "./messages.ts";
 import type { Picture } from "./paint.ts";
 import { Uploads } from "./uploads.ts";
@@ -19,6 +20,14 @@ class ContextLost extends Error {}
 /** A context that is lost this many times running, for one picture, is not coming back. */
 const ATTEMPTS = 3;
 
+function tinyMasks(): Picture {
+  const size = { width: 1, height: 1 };
+  const one = { ...size, data: Float32Array.of(1) };
+  const field = { depth: { values: one, calibration: IDENTITY }, centre: one, scale: one };
+  const paint = { kind: "masks", field, threshold: { value: 1, unit: "metres" }, opacity: 1 } as const;
+  return { paint, size, pixelRatio: 1, placement: { ...size, left: 0, top: 0 } };
+}
+
 export class Viewer {
   /** Turns to WebGL 2 for good after any failure on WebGPU. */
   #force: RendererName | undefined;
@@ -32,10 +41,13 @@ export class Viewer {
     this.#force = force;
   }
 
-  /** Starts the worker and its context, which takes a while, ahead of the first picture. That reports any failure. */
+  /** Starts the worker, its context and the masks' shader, which take a while, ahead of the first picture. That reports any failure. */
   warm(): void {
-    this.#connection ??= this.#connect();
-    this.#connection.uploads.catch(() => {});
+    if (!this.#connection)
+      this.draw(tinyMasks).then(
+        (bitmap) => bitmap.close(),
+        () => {},
+      );
   }
 
   /** Settles once the pictures that have been asked for are drawn. */

@@ -19,8 +19,8 @@ import { rest, useResult, type Work, within } from "../state/results.ts";
 import { setWorkers } from "../workers/clients.ts";
 import type { DetectedRow, ScoreRow } from "./order.ts";
 
-/** The table sorts again for each update. */
-const UPDATE_MS = 500;
+/** The table sorts again for each update, so a long one has fewer. */
+const UPDATE_MS = { least: 500, perFrame: 0.3 };
 /** So that dragging α starts no run. */
 const REST_MS = 400;
 
@@ -66,7 +66,7 @@ export function scoresWork({ files: { id, set }, plan, loaded }: Inspection): Wo
         onFrame({ index }, { result, problem }, { done, total }) {
           rows[index] = result ? { scores: result.map(({ score }) => score) } : { reason: problem };
           report(done, total);
-          if (performance.now() - updated < UPDATE_MS) return;
+          if (performance.now() - updated < Math.max(UPDATE_MS.least, UPDATE_MS.perFrame * total)) return;
           updated = performance.now();
           publish({ rows: [...rows] });
         },

@@ -85,6 +85,7 @@ cache.subscribe(({ type, query }) => {
   for (const oldest of others.slice(0, -KEPT[kind])) cache.remove(oldest);
 });
 
+const REPORT_MS = 400;
 let jobCount = 0;
 
 function queryOf<T>(work: Work<T>) {
@@ -104,11 +105,16 @@ function queryOf<T>(work: Work<T>) {
         const jobs = new Map(useView.getState().jobs);
         if (jobs.delete(id)) useView.setState({ jobs });
       };
+      let reported = -REPORT_MS;
       const report = (done: number, total: number) => {
-        // Whole percents, so that a job of 50,000 steps does not draw 50,000 times.
+        // Whole percents, and not too often, since each draws the page again.
+        if (performance.now() - reported < REPORT_MS) return;
         const share = Math.floor((100 * done) / total) / 100;
         const listed = useView.getState().jobs.get(id);
-        if (listed && total > 0 && share !== listed.share) list(share);
+        if (listed && total > 0 && share !== listed.share) {
+          reported = performance.now();
+          list(share);
+        }
       };
       const publish = (part: T) => void (signal.aborted || results.setQueryData<T>(queryKey, part));
       list();

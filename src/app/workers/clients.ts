@@ -27,6 +27,8 @@ export const setPool = new Pool<PageTasks>({
   // Two at the least, so that one scores while the other waits for its files.
   size: Math.min(Math.max(navigator.hardwareConcurrency - 1, 2), MOST_SET_WORKERS),
   framePixels: () => framePixels,
+  // A batch's files come in one request, which is dear in a browser.
+  batchWork: 2.6e6,
   async prepare(worker) {
     for (let start = 0; ; start += FILES_A_MESSAGE) {
       const files = await frameWorker.share(undefined, { start, end: start + FILES_A_MESSAGE });

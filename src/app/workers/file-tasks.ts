@@ -1,5 +1,5 @@
 // The open files, as a worker holds them: taking new ones in, pairing them, and sharing them with other workers.
-import { type FrameSet, pathsOf } from "../../dataset/frame.ts";
+import { type Frame, type FrameSet, pathsOf } from "../../dataset/frame.ts";
 import { FrameLoader } from "../../dataset/frame-loader.ts";
 import {
   type DroppedFiles,
@@ -13,7 +13,7 @@ import {
 } from "../../dataset/intake.ts";
 import { pairDropped } from "../../dataset/pair-dropped.ts";
 import type { Source } from "../../formats/source.ts";
-import { type PageFile, sourceOf } from "./page-file.ts";
+import { type PageFile, readTogether, sourceOf } from "./page-file.ts";
 
 let open = NOTHING_OPEN;
 let displaced: Source[] = [];
@@ -23,11 +23,18 @@ let intake: Intake | undefined;
 const originals = new WeakMap<Source["read"], PageFile>();
 
 /** A worker for long work holds only these. */
-const received = new Map<string, Source>();
-const receivedLoader = new FrameLoader((path) => received.get(path));
+const received = new Map<string, { file: PageFile; source: Source }>();
+const receivedLoader = new FrameLoader((path) => received.get(path)?.source);
 
 export const currentLoader = () => (received.size > 0 ? receivedLoader : open.loader);
 export const openFrames = () => open.set.frames;
+
+/** The maps of a batch's frames. Few tasks read the photos. */
+export function readAhead(jobs: readonly unknown[]): () => void {
+  const frames = jobs.flatMap((job) => (job as { frame?: Frame }).frame ?? []);
+  const paths = frames.flatMap((frame) => pathsOf({ ...frame, photo: undefined, partner: undefined }));
+  return readTogether(paths.flatMap((path) => received.get(path)?.file ?? []));
+}
 
 function adopt(next: DroppedFiles): { set: FrameSet; waiting?: RoleQuestion } {
   open = next;
@@ -86,6 +93,6 @@ export const FILE_TASKS = {
   },
 
   receive(_: unknown, files: readonly PageFile[]): void {
-    for (const file of files) received.set(file.path, sourceOf(file));
+    for (const file of files) received.set(file.path, { file, source: sourceOf(file) });
   },
 };

@@ -21,8 +21,8 @@ export function sourceOf(page: PageFile): Source {
       const end = Math.min(wantedEnd, size);
       if (start >= end) return new Uint8Array();
       try {
-        const joint = end - start === size && size <= JOINT_READ.bytesEach ? await readWithOthers(page) : undefined;
-        if (joint) return joint;
+        const joint = await early.get(page);
+        if (joint) return joint.subarray(start, end);
         const part = "file" in page ? page.file.slice(start, end) : await fetchRange(page.url, start, end);
         return new Uint8Array(await part.arrayBuffer());
       } catch {
@@ -40,31 +40,27 @@ async function fetchRange(url: string, start: number, end: number): Promise<Blob
   return response.status === 206 ? body : body.slice(start, end);
 }
 
-const waiting: { readonly page: PageFile; give(bytes: Uint8Array | undefined): void }[] = [];
-let isReading = false;
+/** Undefined where the joint read failed, so that each file finds its own fault. */
+const early = new WeakMap<PageFile, Promise<Uint8Array | undefined>>();
 
-/** Joins the reads that are asked for while one is under way. Undefined where that failed, so each file finds its own fault. */
-function readWithOthers(page: PageFile): Promise<Uint8Array | undefined> {
-  return new Promise((give) => {
-    waiting.push({ page, give });
-    if (!isReading) void readWaiting();
-  });
-}
-
-async function readWaiting(): Promise<void> {
-  isReading = true;
-  while (waiting.length > 0) {
-    const batch = waiting.splice(0, JOINT_READ.files);
-    const pages = batch.map(({ page }) => page);
-    const joined = await readJoined(pages).catch(() => undefined);
-    const isWhole = joined?.byteLength === pages.reduce((sum, page) => sum + sizeOf(page), 0);
-    let start = 0;
-    for (const { page, give } of batch) {
-      give(isWhole ? new Uint8Array(joined, start, sizeOf(page)) : undefined);
-      start += sizeOf(page);
+/** Starts to read those that are small, many in one request. Gives the way to let them go. */
+export function readTogether(wanted: readonly PageFile[]): () => void {
+  const small = [...new Set(wanted)].filter((page) => sizeOf(page) <= JOINT_READ.bytesEach);
+  for (let first = 0; first < small.length; first += JOINT_READ.files) {
+    const pages = small.slice(first, first + JOINT_READ.files);
+    const joined = readJoined(pages).catch(() => undefined);
+    let total = 0;
+    for (const page of pages) {
+      const start = total;
+      total += sizeOf(page);
+      const part = (all?: ArrayBuffer) =>
+        all?.byteLength === total ? new Uint8Array(all, start, sizeOf(page)) : undefined;
+      early.set(page, joined.then(part));
     }
   }
-  isReading = false;
+  return () => {
+    for (const page of small) early.delete(page);
+  };
 }
 
 /** The server numbers its files, and takes several numbers with commas between. */

@@ -4,7 +4,7 @@ import { FRAME_TASKS } from "../../pipeline/tasks.ts";
 import { serveTasks } from "../../pipeline/workers/serve.ts";
 import { CALIBRATE_PANEL_TASKS } from "./calibrate-tasks.ts";
 import { EXPORT_TASKS } from "./export-tasks.ts";
-import { currentLoader, FILE_TASKS } from "./file-tasks.ts";
+import { currentLoader, FILE_TASKS, readAhead } from "./file-tasks.ts";
 import { MAP_TASKS } from "./map-tasks.ts";
 import { VIEW_TASKS } from "./view-tasks.ts";
 
@@ -18,4 +18,4 @@ const resources = {
   },
 };
 
-serveTasks<FrameContext>(TASKS, resources, { overlap: true });
+serveTasks<FrameContext>(TASKS, resources, { readAhead });

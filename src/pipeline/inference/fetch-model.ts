@@ -56,18 +56,19 @@ async function join(folder: string, parts: readonly Part[], baseUrl: string, cou
   await Promise.all(
     parts.map(async (part, index) => {
       const name = partName(part);
-      let bytes = await cache.read(name);
-      if (bytes && (await sha256Hex(bytes)) === part.sha256) count(bytes.length);
+      const start = sizeOf(parts.slice(0, index));
+      const place = file.subarray(start, start + part.bytes);
+      if ((await cache.read(name, place)) && (await sha256Hex(place)) === part.sha256) count(part.bytes);
       else {
-        bytes = await readCounting(await request(`${folder}/${name}`, baseUrl, "no-store"), count);
+        const bytes = await readCounting(await request(`${folder}/${name}`, baseUrl, "no-store"), count);
         if ((await sha256Hex(bytes)) !== part.sha256) {
           throw new InputError(
             `${folder}/${name}: what arrived has the wrong SHA-256, so the server's copy is damaged.`,
           );
         }
+        place.set(bytes);
         await cache.write(name, bytes);
       }
-      file.set(bytes, sizeOf(parts.slice(0, index)));
     }),
   );
   return file;
@@ -100,7 +101,8 @@ async function readCounting(response: Response, count: (bytes: number) => void):
 }
 
 interface PartCache {
-  read(name: string): Promise<Uint8Array | undefined>;
+  /** Says whether there was such a part, of that length. */
+  read(name: string, into: Uint8Array): Promise<boolean | undefined>;
   write(name: string, bytes: Uint8Array): Promise<void>;
 }
 
@@ -117,10 +119,16 @@ async function openPartCache(folder: URL, wanted: readonly string[]): Promise<Pa
     return opened;
   });
   return {
-    read: (name) =>
+    read: (name, into) =>
       quietly(async () => {
-        const kept = await cache?.match(urlOf(name));
-        return kept && new Uint8Array(await kept.arrayBuffer());
+        const reader = (await cache?.match(urlOf(name)))?.body?.getReader();
+        let filled = 0;
+        // Piece by piece, since fresh memory for a whole part is slow to touch.
+        for (let piece = await reader?.read(); piece?.value; piece = await reader?.read()) {
+          into.set(piece.value, filled);
+          filled += piece.value.length;
+        }
+        return filled === into.length;
       }),
     write: (name, bytes) =>
       quietly(async () => cache?.put(urlOf(name), new Response(bytes as Uint8Array<ArrayBuffer>))),

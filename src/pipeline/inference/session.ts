@@ -100,8 +100,13 @@ export class InferenceSession {
     this.#live = undefined;
     let backend: Backend | undefined;
     try {
-      const files = await fetchModel(reportProgress(onStatus));
-      backend = await startBackend(this.#losses >= MOST_LOSSES ? "its device was lost again and again" : undefined);
+      const fetching = fetchModel(reportProgress(onStatus));
+      const starting = startBackend(this.#losses >= MOST_LOSSES ? "its device was lost again and again" : undefined);
+      // They overlap. Both end before either's fault is told, so that a backend that started is stopped.
+      const [, started] = await Promise.allSettled([fetching, starting]);
+      if (started.status === "fulfilled") backend = started.value;
+      const files = await fetching;
+      backend = await starting;
       const live = { backend, detector: await createDetector(backend.kernels, files), lost: false };
       backend.lost?.then(() => {
         live.lost = true;

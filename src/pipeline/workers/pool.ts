@@ -43,6 +43,8 @@ export interface PoolOptions<Tasks extends TaskTable> {
   readonly holdsState?: boolean;
   /** The size of a frame's largest image, by which small frames are sent in batches. */
   framePixels?(): number;
+  /** How much work a batch of small frames holds. */
+  readonly batchWork?: number;
 }
 
 /** Work is measured in pixels. Opening a frame's files takes as long as this many. */
@@ -114,12 +116,12 @@ export class Pool<Tasks extends TaskTable> {
     inputs: readonly unknown[],
     frames: number,
   ): AsyncGenerator<Outcome<unknown>> {
-    const { here, framePixels } = this.#options;
+    const { here, framePixels, batchWork = WORK_A_BATCH } = this.#options;
     const frameWork = frames * ((framePixels?.() ?? WORK_A_BATCH) + WORK_A_FRAME);
     const worthwhile = Math.min(Math.ceil((inputs.length * frameWork) / WORK_A_WORKER), this.#size);
     const workers = Math.max(this.#members.size, worthwhile);
     const threads = workers + (here ? 1 : 0);
-    const batchSize = workers > 0 ? Math.ceil(Math.min(WORK_A_BATCH / frameWork, inputs.length / (4 * threads))) : 1;
+    const batchSize = workers > 0 ? Math.ceil(Math.min(batchWork / frameWork, inputs.length / (4 * threads))) : 1;
     const mostWaiting = Math.max(WORK_AHEAD / (batchSize * frameWork), 4 * threads);
 
     const waiting: { outcomes: Promise<unknown>; isDone: boolean }[] = [];

@@ -17,8 +17,8 @@ export interface Runner {
 }
 
 export interface RunnerOptions {
-  /** Start a batch's items together. That pays where a small file takes longer to arrive than to score. */
-  readonly overlap?: boolean;
+  /** Is shown each batch as it comes, so that its files can arrive while the one before is at work. Gives the way to let them go. */
+  readAhead?(inputs: readonly unknown[]): () => void;
 }
 
 /** What a task's context holds besides the signal. */
@@ -27,7 +27,7 @@ export type Resources<Context> = Omit<Context, "signal">;
 export function taskRunner<Context>(
   tasks: TaskTable<Context>,
   resources: Resources<Context>,
-  { overlap }: RunnerOptions = {},
+  { readAhead }: RunnerOptions = {},
 ): Runner {
   const one: Runner["one"] = async (signal, name, input, callback = () => {}) => {
     signal.throwIfAborted();
@@ -37,15 +37,14 @@ export function taskRunner<Context>(
   return {
     one,
     many(signal, name, inputs) {
+      const release = readAhead?.(inputs);
       // One batch at a time, since a compressed stack is slow to read out of order.
       const batch = queue.then(async () => {
-        const attempt = (input: unknown) => outcomeOf(one(signal, name, input));
-        if (overlap) return Promise.all(inputs.map(attempt));
         const outcomes = [];
-        for (const input of inputs) outcomes.push(await attempt(input));
+        for (const input of inputs) outcomes.push(await outcomeOf(one(signal, name, input)));
         return outcomes;
       });
-      queue = batch.catch(() => {});
+      queue = batch.catch(() => {}).then(release);
       return batch;
     },
   };
