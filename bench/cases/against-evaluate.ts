@@ -1,6 +1,6 @@
 // The cases that time the report, and scoring in the page, against plain `evaluate`.
 import { existsSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
-import { cpus, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Page } from "@playwright/test";
 import { startServer, TINY_MODEL } from "../../e2e/testing/server.ts";
@@ -62,9 +62,12 @@ function pageCase(isServed: boolean): Case {
 export const servedPageVsEvaluate = pageCase(true);
 export const pickedPageVsEvaluate = pageCase(false);
 
-/** The whole machine's, since a browser is many processes. */
-function busyMs(): number {
-  return cpus().reduce((sum, { times }) => sum + times.user + times.nice + times.sys + times.irq, 0);
+/** Of all the browser's processes. */
+async function busyMs(page: Page): Promise<number> {
+  const session = await page.context().browser()?.newBrowserCDPSession();
+  if (!session) throw new Error("The browser does not tell its processes' times.");
+  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+  return 1000 * processInfo.reduce((sum, { cpuTime }) => sum + cpuTime, 0);
 }
 
 /** From the moment that the frames are listed until their means are on show. */
@@ -74,14 +77,14 @@ function pageSide(url: string, picked?: ScoredSet): Side<string> {
     if (picked) await page.getByLabel("Open folder").setInputFiles(picked.folder);
     const tab = page.getByRole("tab", { name: "Whole set" });
     await tab.waitFor();
-    const [started, busy] = [performance.now(), busyMs()];
+    const [busy, started] = [await busyMs(page), performance.now()];
     await tab.click();
     const means = await page.waitForFunction(
       () => Array.from(document.querySelectorAll('[aria-label="Means"] td'), (cell) => cell.textContent).join(" "),
       undefined,
       { polling: 50 },
     );
-    const [ms, cpuMs] = [performance.now() - started, busyMs() - busy];
+    const [ms, cpuMs] = [performance.now() - started, (await busyMs(page)) - busy];
     return { ms, cpuMs, peakBytes: Number.NaN, output: String(await means.jsonValue()) };
   }
   return {
