@@ -14,6 +14,17 @@ export interface MeasuringSource extends EvidenceSource {
   gather(inquiry: Inquiry, soFar: SoFar): Promise<Said | undefined>;
 }
 
+/** An import looks its module up again each time, which a detection on a GPU would notice. */
+function kept<Module>(load: () => Promise<Module>): () => Promise<Module> {
+  let module: Module | undefined;
+  return async () => (module ??= await load());
+}
+
+const models = kept(() => import("./models.ts"));
+const views = kept(() => Promise.all([import("./through-lens.ts"), import("./views.ts")]));
+const sparse = kept(() => import("./sparse.ts"));
+const points = kept(() => import("./points.ts"));
+
 /**
  * They are asked in this order, the surest last, after the photo's evidence, which every frame has. Each is loaded on
  * demand, since code that only makes a job reads this list too.
@@ -22,25 +33,25 @@ export const MEASURING_SOURCES: readonly MeasuringSource[] = [
   {
     name: "models",
     needs: ["photo", "prediction", "others"],
-    gather: async (...asked) => (await import("./models.ts")).modelsEvidence(...asked),
+    gather: async (...asked) => (await models()).modelsEvidence(...asked),
   },
   {
     name: "views",
     needs: ["photo", "prediction", "camera", "partners"],
     async gather(...asked) {
-      const [{ throughLens }, { viewsEvidence }] = [await import("./through-lens.ts"), await import("./views.ts")];
+      const [{ throughLens }, { viewsEvidence }] = await views();
       return throughLens(viewsEvidence, ...asked);
     },
   },
   {
     name: "sparse",
     needs: ["photo", "prediction", "camera", "sparse"],
-    gather: async (...asked) => (await import("./sparse.ts")).sparseEvidence(...asked),
+    gather: async (...asked) => (await sparse()).sparseEvidence(...asked),
   },
   {
     name: "points",
     needs: ["photo", "prediction", "sensor", "points"],
-    gather: async (...asked) => (await import("./points.ts")).pointsEvidence(...asked),
+    gather: async (...asked) => (await points()).pointsEvidence(...asked),
   },
 ];
 

@@ -32,7 +32,7 @@ export async function readChunks(source: Source, part: ExrPart): Promise<Chunk[]
 }
 
 /** Small enough to stay in the processor's cache. */
-const WINDOW_BYTES = 2 ** 19;
+export const WINDOW_BYTES = 2 ** 19;
 
 /** The same in any order, with no need to hold the whole file. A chunk's data is good until the next is asked for. */
 export async function passChunks(source: Source, part: ExrPart): Promise<Iterable<Chunk>> {

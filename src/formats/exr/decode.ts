@@ -6,7 +6,8 @@ import { passChunks, readChunks } from "./chunks.ts";
 import { isLosslessInDwa } from "./dwa.ts";
 import type { Channel, ExrPart } from "./header.ts";
 import { decodeLossy } from "./lossy.ts";
-import { plainReader, unpackChunk } from "./unpack.ts";
+import { readPlainLines } from "./plain.ts";
+import { unpackChunk } from "./unpack.ts";
 
 export async function decodeChannels(
   source: Source,
@@ -20,18 +21,17 @@ export async function decodeChannels(
     return decodeLossy(source, part, await readChunks(source, part), wanted);
   }
 
+  const plain = await readPlainLines(source, part, wanted);
+  if (plain) return plain;
+
   const chunks = await passChunks(source, part);
   const planes = wanted.map(() => new Float32Array(width * height));
-  const planeBytes = planes.map(({ buffer }) => new Uint8Array(buffer));
-  const plainRows = plainReader(part, wanted);
   for (const chunk of chunks) {
     const corner = chunk.row * part.chunk.height * width + chunk.column * part.chunk.width;
-    const rows =
-      chunk.data.length === chunk.rawSize ? plainRows(chunk) : await unpackChunk(source, part, chunk, wanted);
-    for (let k = 0; k < rows.length; k++) {
+    for (const [k, rowAt] of (await unpackChunk(source, part, chunk, wanted)).entries()) {
       for (let y = 0, start = corner; y < chunk.height; y++, start += width) {
-        if (wanted[k].type === "float16") widenHalves(rows[k](y), planes[k].subarray(start));
-        else planeBytes[k].set(rows[k](y), 4 * start);
+        if (wanted[k].type === "float16") widenHalves(rowAt(y), planes[k].subarray(start));
+        else new Uint8Array(planes[k].buffer, 4 * start).set(rowAt(y));
       }
     }
   }

@@ -14,17 +14,6 @@ import { decodePiz } from "./piz.ts";
 /** One channel's little-endian bytes in a chunk, a row at a time. A row is good until the next is asked for. */
 export type ChannelRows = (y: number) => Uint8Array;
 
-/** For the chunks that are stored as they are. A file may have thousands, of one row each. */
-export function plainReader({ channels }: ExrPart, wanted: readonly Channel[]): (chunk: Chunk) => ChannelRows[] {
-  const spans = wanted.map((channel) => ({ before: bytesBefore(channels, channel), own: bytesPerValue(channel.type) }));
-  return ({ data, width, height }) =>
-    spans.map(({ before, own }) => (y) => {
-      const start = (y * data.length) / height + width * before;
-      return data.subarray(start, start + width * own);
-    });
-}
-
-/** For those that are compressed. */
 export async function unpackChunk(
   source: Source,
   { channels, compression }: ExrPart,
@@ -35,6 +24,9 @@ export async function unpackChunk(
   const rowBytes = (channel: Channel) => width * bytesPerValue(channel.type);
   const startOf = (channel: Channel, y: number) => (y * rawSize) / height + width * bytesBefore(channels, channel);
 
+  if (data.length === rawSize) {
+    return wanted.map((channel) => (y) => data.subarray(startOf(channel, y)).subarray(0, rowBytes(channel)));
+  }
   if (compression === "pxr24") {
     const packedBytes = (some: readonly Channel[]) =>
       some.reduce((sum, { type }) => sum + width * (type === "float32" ? 3 : bytesPerValue(type)), 0);

@@ -17,24 +17,36 @@ export function windowMean(cells: Float32Array, { width, height }: Size): Float3
 /** The mean over the cells within `radius` each way that lie inside the map. */
 export function boxMean(cells: Float32Array, { width, height }: Size, radius: number): Float32Array {
   const channels = cells.length / (width * height);
-  return box(box(cells, width, channels, radius), height, width * channels, radius);
+  return boxDown(boxAcross(cells, width, channels, radius), height, radius);
 }
 
-/** Along an axis of `length` entries that lie `stride` apart. */
-function box(values: Float32Array, length: number, stride: number, radius: number): Float32Array {
+function boxAcross(values: Float32Array, width: number, channels: number, radius: number): Float32Array {
   const result = new Float32Array(values.length);
+  const totals = new Float64Array(width + 1);
+  const shares = new Float64Array(width).map((_, x) => 1 / (Math.min(x + radius + 1, width) - Math.max(x - radius, 0)));
+  for (let row = 0; row < values.length; row += width * channels) {
+    for (let first = row; first < row + channels; first++) {
+      for (let x = 0, total = 0; x < width; x++) totals[x + 1] = total += values[first + x * channels];
+      for (let x = 0; x < width; x++) {
+        const sum = totals[x + radius < width ? x + radius + 1 : width] - totals[x > radius ? x - radius : 0];
+        result[first + x * channels] = sum * shares[x];
+      }
+    }
+  }
+  return result;
+}
+
+function boxDown(values: Float32Array, height: number, radius: number): Float32Array {
+  const result = new Float32Array(values.length);
+  const stride = values.length / height;
   // The totals up to the window's end, and up to its start.
   const [ahead, behind] = [new Float64Array(stride), new Float64Array(stride)];
-  for (let line = 0; line < values.length; line += length * stride) {
-    ahead.fill(0);
-    behind.fill(0);
-    for (let position = -radius, at = line - radius * stride; position < length; position++, at += stride) {
-      if (position + radius < length) for (let i = 0; i < stride; i++) ahead[i] += values[at + radius * stride + i];
-      if (position < 0) continue;
-      if (position > radius) for (let i = 0; i < stride; i++) behind[i] += values[at - (radius + 1) * stride + i];
-      const share = 1 / (Math.min(position + radius + 1, length) - Math.max(position - radius, 0));
-      for (let i = 0; i < stride; i++) result[at + i] = (ahead[i] - behind[i]) * share;
-    }
+  for (let y = -radius; y < height; y++) {
+    if (y + radius < height) for (let i = 0, at = (y + radius) * stride; i < stride; i++) ahead[i] += values[at + i];
+    if (y < 0) continue;
+    if (y > radius) for (let i = 0, at = (y - radius - 1) * stride; i < stride; i++) behind[i] += values[at + i];
+    const share = 1 / (Math.min(y + radius + 1, height) - Math.max(y - radius, 0));
+    for (let i = 0, at = y * stride; i < stride; i++) result[at + i] = (ahead[i] - behind[i]) * share;
   }
   return result;
 }
