@@ -1,15 +1,15 @@
 // The cases that hold a command to the same command on less work.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { formatCount } from "../../src/core/format-count.ts";
 import type { DataSet } from "../setup/data.ts";
-import { CLI, MADE } from "../setup/folders.ts";
+import { CLI, MADE, OUT } from "../setup/folders.ts";
 import { PHONE, sizedSet, VGA, VIDEO } from "../setup/sized-sets.ts";
 import { commandSide } from "../timing/command-side.ts";
 import { takeTurns } from "../timing/compare.ts";
 import type { Side } from "../timing/side.ts";
 import type { Growth } from "./case.ts";
 
-const OUT = join(MADE, "outputs");
 const RESUMED_FRAMES = 10;
 const FEW_FRAMES = 10;
 /** These are whole processes, which need no warming up, and some take half a minute. */
@@ -51,14 +51,15 @@ async function inTurns(work: string, base: Side<string>, side: Side<string>) {
   return { work, measured, against: base.label, baseline };
 }
 
-function largeDetection(withTruth: boolean): Growth {
+function largeDetection(withTruth: boolean, frames = 1): Growth {
   return {
     most: 4,
     mostBytes: 750e6,
     run(data) {
-      const sets = [VGA, PHONE].map((size) => sizedSet(data, size));
+      const sets = [VGA, PHONE].map((size) => sizedSet(data, size, frames));
       const [small, large] = sets.map((set) => afresh(detect(set, ...(withTruth ? ["--truth", set.truth] : []))));
-      return inTurns(`\`detect\` on a frame of ${large.label}${withTruth ? ", with truth" : ""}`, small, large);
+      const work = `\`detect\` on ${formatCount(frames, "frame")} of ${large.label}${withTruth ? ", with truth" : ""}`;
+      return inTurns(work, small, large);
     },
   };
 }
@@ -88,6 +89,7 @@ function longCalibration(flag: string, value: string, shown = `${flag} ${value}`
 export const GROWTH_CASES: Record<string, Growth> = {
   "large-detect": largeDetection(false),
   "large-detect-truth": largeDetection(true),
+  "large-detect-set": largeDetection(true, 6),
   "resumed-detect": resumedDetection,
   "long-median": longCalibration("--fit", "median"),
   "long-robust": longCalibration("--fit", "robust"),

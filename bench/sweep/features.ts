@@ -2,9 +2,7 @@
 import { join } from "node:path";
 import type * as Api from "../../src/index.ts";
 import type { DataSet } from "../setup/data.ts";
-import { MADE } from "../setup/folders.ts";
-
-export const OUT = join(MADE, "outputs");
+import { OUT } from "../setup/folders.ts";
 
 export interface Inputs extends Omit<DataSet, "label"> {
   /** The same predictions at 640×480. */

@@ -5,10 +5,10 @@ import { Command, Option } from "commander";
 import type { Size } from "../../src/core/depth-map.ts";
 import { PACKAGE_ROOT } from "../../src/node/package-root.ts";
 import { table } from "../report.ts";
-import { CLI } from "../setup/folders.ts";
+import { CLI, OUT } from "../setup/folders.ts";
 import { PHONE, sizedSet, VGA, VIDEO } from "../setup/sized-sets.ts";
 import { commandSide } from "../timing/command-side.ts";
-import { FEATURES, OUT } from "./features.ts";
+import { FEATURES } from "./features.ts";
 
 const SIZES = [VGA, VIDEO, PHONE];
 

@@ -137,20 +137,28 @@ export async function judgeIntoFolder<Figures extends { evidence: Basis }, Setti
     return kept ? { kept } : { job, keys, answer: await judge.ask(loaded, plan) };
   }
 
-  async function resumeOrRun(frame: Frame, index: number, joint?: OutFolder): Promise<Assessment<Figures>> {
+  /** Apart too, so that the files' maps are free before a consensus is made. */
+  async function assessAndWrite(frame: Frame, index: number, { keys, answer }: Asked<Answer>) {
     const { model, out } = models[index];
+    const { row, files = {}, unscored, detection } = await judge.assess({ frame, model, plan }, answer, own[index]);
+    // Through the schema, as a resumed or merged row goes, so that all three print the same text.
+    const value = schema.parse(row);
+    await out.write(frame, files, unscored === undefined ? { ...keys, value } : undefined);
+    return { value, unscored, detection };
+  }
+
+  async function resumeOrRun(frame: Frame, index: number, joint?: OutFolder): Promise<Assessment<Figures>> {
+    const { model } = models[index];
     if (!predicts(frame, model)) throw new InputError(`${model} has no prediction for this frame.`);
     const found = await resumeOrAsk(frame, index);
     if ("kept" in found) {
       resumed++;
       return { row: found.kept };
     }
-    const { job, keys, answer } = found;
+    const { job, keys } = found;
     freeMapsOf(pixels);
-    const { row, files = {}, unscored, detection } = await judge.assess({ frame, model, plan }, answer, own[index]);
-    // Through the schema, as a resumed or merged row goes, so that all three print the same text.
-    const value = schema.parse(row);
-    await out.write(frame, files, unscored === undefined ? { ...keys, value } : undefined);
+    const { value, unscored, detection } = await assessAndWrite(frame, index, found);
+    if (joint) freeMapsOf(pixels);
     const { longest } = plan.output ?? {};
     const joined = joint && detection && (await set.tasks.consensusFiles(undefined, { job, detection, longest }));
     await (joined ? joint.write(frame, joined, { ...keys, value: true }) : joint?.discard(frame));

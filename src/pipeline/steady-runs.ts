@@ -29,7 +29,8 @@ const NO_GUIDE: Plane = { width: 1, height: 1, data: new Float32Array(1) };
 async function loadPrediction({ loader, signal }: FrameContext, { frame, model, plan }: FrameJob, withPhoto: boolean) {
   signal.throwIfAborted();
   const own = { ...frame, predictions: frame.predictions.filter((prediction) => prediction.model === model) };
-  const loaded = await loader.loadWhole(own, plan.options, withPhoto ? ["photo", "prediction"] : ["prediction"]);
+  const roles = withPhoto ? (["photo", "prediction"] as const) : (["prediction"] as const);
+  const loaded = await loader.loadWhole(own, plan.options, roles, "once");
   return { ...loaded, map: calibrated(predictionIn(loaded, model), modelPlan(plan, model).calibration) };
 }
 
