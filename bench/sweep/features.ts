@@ -43,7 +43,7 @@ function onSet(
   };
 }
 
-function conversion(format: Api.MapFileOptions["format"], enlarge = false): Feature {
+function conversion(format: NonNullable<Api.MapFileOptions["format"]>, enlarge = false): Feature {
   const fileIn = (folder: string, ending = "npy") => join(folder, `00000.${ending}`);
   return {
     work: enlarge ? "`convert --enlarge`, from 640×480" : `\`convert\` to ${format.toUpperCase()}`,

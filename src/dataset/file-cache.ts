@@ -7,6 +7,7 @@ import type { SparseCloud } from "../formats/colmap-model.ts";
 import { type Colours, ColoursFound, chooseMap, KeyNeeded, mapsIn, masksIn, readMap } from "../formats/depth-file.ts";
 import { fileError } from "../formats/file-error.ts";
 import { type Haste, readLargeMap } from "../formats/large-map.ts";
+import type { ImageArray } from "../formats/layout.ts";
 import { openFile } from "../formats/open-file.ts";
 import { choosePhoto, decodePhoto } from "../formats/photo.ts";
 import type { Source } from "../formats/source.ts";
@@ -43,6 +44,8 @@ interface MapRequest {
 const ALWAYS_KEPT = 4;
 const LARGE_PHOTO_BYTES = 2 ** 24;
 const OPEN_FILES = 8;
+/** About 1 MB each. */
+const KEPT_GLANCES = 12;
 /** About 5 MB. */
 const KEPT_SIGNATURES = 1000;
 /** Matching and sweeping read a partner at a smaller size still. */
@@ -55,6 +58,7 @@ export class FileCache {
   readonly #decoded: LRUCache<string, DecodedMap | LoadedPhoto>;
   /** A stack's header and its place in a compressed stream outlive one frame. */
   readonly #stacks = new LRUCache<Source, StoredArray[]>({ max: OPEN_FILES });
+  readonly #glances = new LRUCache<string, StoredMap>({ max: KEPT_GLANCES });
   readonly #signatures = new LRUCache<string, Signature>({ max: KEPT_SIGNATURES });
   readonly #smallPhotos = new LRUCache<string, LoadedPhoto>({ max: KEPT_SMALL_PHOTOS });
   readonly #clouds = new LRUCache<Source, Promise<SparseCloud>>({
@@ -80,7 +84,7 @@ export class FileCache {
     const { key, usual, colours, masked, haste, photoSize } = wanted;
     const decode = async (source: Source, arrays: StoredArray[]) => {
       const image = chooseMap(source, arrays, key, usual);
-      const large = haste && readLargeMap(source, image, ref.index, haste);
+      const large = haste && this.#inHaste(source, image, ref, haste);
       if (large) return { stored: large, masks: [] };
       const keys = mapsIn(arrays).flatMap(({ array }) => array.key ?? []);
       const stored = await readMap(source, image, ref.index, colours).catch((error) => {
@@ -96,6 +100,14 @@ export class FileCache {
       photoSize,
       keeps: haste !== "once",
     });
+  }
+
+  /** A review comes back to the same maps, to compare each with its neighbours. */
+  #inHaste(source: Source, image: ImageArray, ref: FileRef, haste: Haste): StoredMap | undefined {
+    const name = `${this.#nameOf(source, ref)} ${haste}`;
+    const stored = this.#glances.get(name) ?? readLargeMap(source, image, ref.index, haste);
+    if (haste === "glance" || haste === "skim") this.#glances.set(name, stored);
+    return stored;
   }
 
   photo(ref: FileRef): Promise<LoadedPhoto> {
