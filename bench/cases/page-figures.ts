@@ -13,6 +13,8 @@ import type { Figure } from "./case.ts";
 
 const PROFILES = 3;
 const SLIDER_STEPS = 10;
+/** A Chromium that has just started is busy with its own interface for a while. */
+const STARTING_MS = 3000;
 const LIMIT_MS = 120_000;
 
 export async function pageFigures(data: string): Promise<Figure[]> {
@@ -21,7 +23,7 @@ export async function pageFigures(data: string): Promise<Figure[]> {
   const server = await startServer([rgb, pred].map(firstFile));
   const visits = [];
   try {
-    while (visits.length < PROFILES) visits.push(await visitTwice(server.url));
+    while (visits.length < PROFILES) visits.push(await visitThrice(server.url));
   } finally {
     server.stop();
   }
@@ -41,6 +43,11 @@ export async function pageFigures(data: string): Promise<Figure[]> {
       visits.map(({ warm }) => warm),
     ),
     figure(
+      "first-masks-idle",
+      "First masks, on a third visit, once the browser has finished starting",
+      visits.map(({ idle }) => idle),
+    ),
+    figure(
       "slider-frame",
       "One step of the threshold slider",
       visits.flatMap(({ steps }) => steps),
@@ -48,11 +55,16 @@ export async function pageFigures(data: string): Promise<Figure[]> {
   ];
 }
 
-async function visitTwice(url: string) {
+async function visitThrice(url: string) {
   const profile = mkdtempSync(join(tmpdir(), "depth-inspector-bench-"));
   try {
     const cold = await visit(url, profile, (page) => page.evaluate(firstMasks, LIMIT_MS));
-    return { cold, ...(await visit(url, profile, secondVisit)) };
+    const second = await visit(url, profile, secondVisit);
+    return {
+      cold,
+      ...second,
+      idle: await visit(url, profile, (page) => page.evaluate(firstMasks, LIMIT_MS), STARTING_MS),
+    };
   } finally {
     rmSync(profile, { recursive: true });
   }

@@ -2,8 +2,13 @@
 import { chromium, type Page } from "@playwright/test";
 import { findChromium } from "../../scripts/chromium.js";
 
-/** Starts Chromium on a profile's folder, which keeps its caches for the next visit. */
-export async function visit<T>(url: string, profile: string, measure: (page: Page) => Promise<T>): Promise<T> {
+/** Starts Chromium on a profile's folder, which keeps its caches for the next visit. It idles before it opens the page. */
+export async function visit<T>(
+  url: string,
+  profile: string,
+  measure: (page: Page) => Promise<T>,
+  idleMs = 0,
+): Promise<T> {
   const browser = await chromium.launchPersistentContext(profile, {
     executablePath: await findChromium(),
     // Headless Chromium would use no GPU, and without one it would not draw at all.
@@ -12,6 +17,7 @@ export async function visit<T>(url: string, profile: string, measure: (page: Pag
   });
   try {
     const [page] = browser.pages();
+    await page.waitForTimeout(idleMs);
     await page.goto(url);
     return await measure(page);
   } finally {

@@ -104,8 +104,7 @@ export async function reviewSet(
     findings.push(...(await examine(examination, isCleared)));
     remarks.push(...remarksOn(own, options, request));
     // A video's frames are slow to decode, and all are stored alike.
-    const isFilmed = frame.photo?.sinceKey !== undefined;
-    if (isFilmed && remarks.length === 0 && findings.length > 0 && findings.every(isCleared)) break;
+    if (isFilmed(frame) && remarks.length === 0 && findings.length > 0 && findings.every(isCleared)) break;
   }
 
   const review: Review = { options, questions: unclear, assumptions: [], remarks: [] };
@@ -130,6 +129,10 @@ export async function reviewSet(
     if (alike.length * 2 > count) review.remarks.push(alike[0].text);
   }
   return review;
+}
+
+function isFilmed({ photo }: Frame): boolean {
+  return photo?.sinceKey !== undefined;
 }
 
 /** To sample all of a compressed stack would be to inflate all of it. */
@@ -172,6 +175,8 @@ async function settleDirections(
     loaded.set(frame, promise);
     return promise;
   };
+  // A video's decoder can work on these while the network looks at the first.
+  for (const frame of frames.slice(0, CLEARING).filter(isFilmed)) load(frame)().catch(() => {});
   let options = given;
   const unclear: Question[] = [];
   for (const slot of slots) {

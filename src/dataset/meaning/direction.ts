@@ -93,6 +93,7 @@ export async function settleDirection(
     heard.push(await hear(frame, map, all, witnesses));
     if (mayBeTurned && !isPainted(map) && heard[0].correlation <= 0) return {};
     if (heard.length === 1 && heard[0].correlation > CLEAR.atOnce && !heard[0].sign) return {};
+    if (isPastOutvoting(heard)) return {};
   }
   if (heard.length === 0) return {};
 
@@ -127,6 +128,13 @@ export async function settleDirection(
   const matters = witnesses.judged || witnesses.secondOpinion !== undefined;
   if (seemsReversed && witness !== "photo") return { inferred: { witness, kind: "inverse", doubtful: true } };
   return matters && (sign || seemsReversed) ? { question: askWhichWay(map, sign) } : {};
+}
+
+/** Whether the values stand as they are, whatever the last frame says. That spares a pass of the network. */
+function isPastOutvoting(heard: readonly Testimony[]): boolean {
+  const isPlain = heard.every(({ map, sign, pairs }) => !sign && !isPainted(map) && pairs.reference.length > 0);
+  const worst = heard.reduce((sum, { correlation }) => sum + correlation, -1) / MOST_FRAMES;
+  return heard.length === MOST_FRAMES - 1 && isPlain && worst > -CLEAR.relative;
 }
 
 async function hear(
