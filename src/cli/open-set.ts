@@ -14,7 +14,7 @@ import {
   pairPaths,
   type SetPaths,
 } from "../node/open-set.ts";
-import { keepYoungGenerationsSmall } from "../node/threads.ts";
+import { freeMapsOf, keepYoungGenerationsSmall } from "../node/threads.ts";
 import { DEFAULT_PLAN, type ModelPlan, type Plan, withModel } from "../pipeline/plan.ts";
 import { type RunOptions, unpairedFiles } from "../pipeline/run.ts";
 import { mapOptionsFrom, truthOptionsFrom } from "./frame-options.ts";
@@ -123,7 +123,7 @@ async function savedFitAt(path: string | undefined): Promise<(plan: Plan, model:
 /** Runs a command on its set, whose threads and detector end with it. */
 export async function withSet(flags: SetFlags, wanted: SetNeeds, action: (set: DiskSet) => Promise<void>) {
   if (wanted.threads !== 1) keepYoungGenerationsSmall();
-  const set = await openSet(flags, wanted);
+  const set = await openSet(flags, { ...wanted, freeMapsOf });
   try {
     // Scores show such a fit for what it is.
     if (flags.out !== undefined) await checkSavedFit(flags, set);

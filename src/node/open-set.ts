@@ -7,6 +7,7 @@ import { describeQuestion, type LoadedFrame, type Question } from "../dataset/lo
 import { pairingKey } from "../dataset/options.ts";
 import { type GivenInputs, pairGiven } from "../dataset/pair-given.ts";
 import { type Review, type ReviewRequest, reviewSet } from "../dataset/review.ts";
+import type { Haste } from "../formats/large-map.ts";
 import type { Source } from "../formats/source.ts";
 import { NETWORK_TASKS, type NetworkContext } from "../pipeline/network-tasks.ts";
 import { isAboutSensor, type Plan, withoutDoubtedSensor } from "../pipeline/plan.ts";
@@ -19,7 +20,7 @@ import type { Detector } from "../verdict/types.ts";
 import { cameraFilesBeside, diskInput, diskSource, identityOf, textFilesBeside } from "./disk.ts";
 import type { EarlierRun } from "./earlier-run.ts";
 import type { DetectorOptions } from "./open-detector.ts";
-import { freeMapsOf, nodePool, threadsFor } from "./threads.ts";
+import { nodePool, threadsFor } from "./threads.ts";
 
 const FOLDERS = ["rgb", "truth", "sensor", "confidence", "mask", "secondRgb", "secondPred"] as const;
 /** The first of this many frames that loads stands for the size of all. */
@@ -80,6 +81,8 @@ export interface OpeningOptions {
   readonly cacheBytes?: number;
   /** Every map will be held to a reference, which shows what a glance at a large one could miss. */
   readonly glances?: boolean;
+  /** Is told between the review's frames how large the last one was. Only our own process may force a collection. */
+  freeMapsOf?(pixels: number): void;
   /** By default, as many as the set is worth. */
   readonly threads?: number;
   readonly shard?: Shard;
@@ -111,22 +114,25 @@ export async function openPaired(set: PairedSet, opening: OpeningOptions = {}): 
   const loader = new FrameLoader(set.find, opening.cacheBytes);
   let hasGlanced = false;
   let decodedPixels = 0;
-  const glancer: Pick<FrameLoader, "load"> = {
+  const readerIn = (haste: Haste): Pick<FrameLoader, "load"> => ({
     async load(frame, options, roles) {
-      freeMapsOf(decodedPixels);
-      const loaded = await loader.load(frame, options, roles, opening.glances ? "glance" : "skim");
-      const whole = [...loaded.predictions, loaded.truth, loaded.sensor].filter((map) => !map?.stored.thinnedBy);
-      const sizes = [loaded.photo?.photo, ...whole.map((map) => map?.depth)];
-      decodedPixels = Math.max(...sizes.map((size) => (size ? size.width * size.height : 0)));
-      const maps = [...loaded.predictions, loaded.truth, loaded.sensor];
-      hasGlanced ||= maps.some((map) => map?.stored.thinnedBy);
+      opening.freeMapsOf?.(decodedPixels);
+      const loaded = await loader.load(frame, options, roles, haste);
+      const maps = [...loaded.predictions, loaded.truth, loaded.sensor].filter((map) => map !== undefined);
+      const whole = maps.filter(({ stored }) => !stored.thinnedBy);
+      hasGlanced ||= whole.length < maps.length;
+      const { width = 0, height = 0 } = loaded.photo?.photo ?? {};
+      decodedPixels = Math.max(width * height, ...whole.map(({ depth }) => depth.data.length));
       return loaded;
     },
-  };
+  });
+  // The results record how the sample was read, which a relative map's greatest value can decide.
+  const sampler = readerIn(opening.glances ? "glance" : "once");
+  const glancer = readerIn(opening.glances ? "glance" : "skim");
   const { earlier } = opening;
   const recall: EarlierRun["recall"] = earlier?.recall ?? ((_, work) => work());
   // The threads start before the review, and load while it runs.
-  const early = await recall("first frame", () => firstLoaded(glancer, frames.slice(0, SIZED_BY), plan));
+  const early = await recall("first frame", () => firstLoaded(sampler, frames.slice(0, SIZED_BY), plan));
   const [count, pixels] = [rowsOf(set, opening.shard).length, largestImage(early)];
   const threads = Math.max(Math.min(opening.threads ?? threadsFor(count, pixels), count), 1);
   const pool = nodePool(loader, threads, pixels);
@@ -170,7 +176,7 @@ export async function openPaired(set: PairedSet, opening: OpeningOptions = {}): 
     const doubts = (hasBoth ? (await review(WITHOUT_TRUTH)).questions : questions).filter(isSpared);
     const sensorDoubts = doubts.map((doubt) => `${SENSOR_DOUBTED} ${describeQuestion(doubt)}`);
     const settled = withoutDoubtedSensor({ ...plan, options }, doubts);
-    const sample = (options === plan.options && early) || (await firstLoaded(glancer, frames, settled));
+    const sample = (options === plan.options && early) || (await firstLoaded(sampler, frames, settled));
     return { plan: settled, assumptions, remarks, sensorDoubts, sample };
   }
 
