@@ -30,10 +30,7 @@ async function measure(name: string, size: Size) {
   rmSync(OUT, { recursive: true, force: true });
   mkdirSync(OUT, { recursive: true });
   const runs = [await run(CLI, ...command(inputs)), await run(CALLER, API, name, JSON.stringify(inputs))];
-  return {
-    times: runs.map(({ cpuMs }) => (cpuMs / 1000).toFixed(1)).join(" / "),
-    peaks: runs.map(({ peakBytes }) => peakBytes / 1e6),
-  };
+  return { times: runs.map(({ cpuMs }) => (cpuMs / 1000).toFixed(1)).join(" / "), peakBytes: runs[0].peakBytes };
 }
 
 // Built first, since a TypeScript loader would add half a second to each run.
@@ -53,7 +50,7 @@ for (const name of flags.only ?? Object.keys(FEATURES)) {
   console.error(name);
   const runs: Awaited<ReturnType<typeof measure>>[] = [];
   for (const size of SIZES) runs.push(await measure(name, size));
-  const peaks = [0, 1].map((host) => Math.max(...runs.map(({ peaks }) => peaks[host])).toFixed(0));
-  rows.push([FEATURES[name].work, ...runs.map(({ times }) => times), peaks.join(" / ")]);
+  const peak = Math.max(...runs.map(({ peakBytes }) => peakBytes));
+  rows.push([FEATURES[name].work, ...runs.map(({ times }) => times), `${(peak / 1e6).toFixed(0)} MB`]);
 }
-console.log(table(["Work", ...SIZES.map(({ width, height }) => `${width}×${height}`), "Peak MB"], rows));
+console.log(table(["Work", ...SIZES.map(({ width, height }) => `${width}×${height}`), "Peak memory"], rows));
