@@ -75,7 +75,7 @@ test("the kernels for hardware give WASM's numbers in whole passes, and the star
   const all = await worker.evaluate(() => inWorker.takeShaders());
   await worker.evaluate(() => inWorker.start());
   expect(await worker.evaluate(() => inWorker.takeShaders())).toEqual(all);
-  expect(all.filter((key) => key.startsWith("filter"))).toHaveLength(9);
+  expect(all.filter((key) => key.startsWith("filter"))).toHaveLength(12);
 });
 
 test("a GPU that gets only its largest tile wrong is passed over", async ({ page }) => {

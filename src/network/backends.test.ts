@@ -12,7 +12,10 @@ vi.mock("./kernels/webgpu/webgpu-kernels.ts", async () => {
 function offerAdapter(info: Partial<GPUAdapterInfo> | null) {
   const device = { destroy: vi.fn(), lost: new Promise(() => {}) };
   const adapter = info && { info, limits: {}, requestDevice: async () => device };
-  vi.stubGlobal("navigator", { gpu: { requestAdapter: async () => adapter } });
+  // As Chromium on Vulkan does, it gives none to the first request.
+  vi.stubGlobal("navigator", {
+    gpu: { requestAdapter: vi.fn().mockResolvedValueOnce(null).mockResolvedValue(adapter) },
+  });
   return device;
 }
 

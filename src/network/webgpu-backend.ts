@@ -1,4 +1,5 @@
 // Starts the WebGPU backend.
+import { requestAdapter } from "../core/gpu-adapter.ts";
 import type { Kernels } from "./kernels/kernels.ts";
 import { acceptAdapter, NO_ADAPTER } from "./webgpu-adapter.ts";
 
@@ -15,7 +16,7 @@ export interface RunningWebGpu {
 export async function startWebGpu(allowSoftware: boolean): Promise<RunningWebGpu> {
   const gpu = globalThis.navigator?.gpu;
   if (!gpu) throw new Error("this browser or runtime does not offer it");
-  const adapter = await gpu.requestAdapter({ powerPreference: "high-performance" });
+  const adapter = await requestAdapter(gpu, { powerPreference: "high-performance" });
   if (!adapter) throw new Error(NO_ADAPTER);
   const { info, limits } = adapter;
   const { name, software } = acceptAdapter(info, allowSoftware);

@@ -1,4 +1,5 @@
 // Draws a picture into a bitmap, on WebGPU or WebGL 2.
+
 import { select, vec4 } from "three/tsl";
 import {
   BufferGeometry,
@@ -9,6 +10,7 @@ import {
   OrthographicCamera,
   WebGPURenderer,
 } from "three/webgpu";
+import { requestAdapter } from "../../core/gpu-adapter.ts";
 import type { Fault, RendererName, Sent } from "../messages.ts";
 import type { Picture } from "../paint.ts";
 import { colourOf } from "./colours.ts";
@@ -102,7 +104,7 @@ export class Painter {
 
 /** A software adapter is far slower than the same machine's WebGL 2. */
 async function requestDevice(allowSoftware: boolean): Promise<GPUDevice | undefined> {
-  const adapter = await navigator.gpu?.requestAdapter();
+  const adapter = navigator.gpu && (await requestAdapter(navigator.gpu));
   return adapter && (allowSoftware || !adapter.info.isFallbackAdapter) ? adapter.requestDevice() : undefined;
 }
 

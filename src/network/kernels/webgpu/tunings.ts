@@ -15,7 +15,12 @@ export interface Tuning {
 }
 
 /** From the least memory traffic to the most workgroups. */
-export const SHARED_TILINGS = [sharedTiling(64, 64, 4), sharedTiling(32, 64, 8), sharedTiling(32, 32, 8)];
+export const SHARED_TILINGS = [
+  sharedTiling(64, 64, 4),
+  sharedTiling(32, 64, 8),
+  sharedTiling(32, 32, 8),
+  sharedTiling(32, 16, 16),
+];
 /** For few outputs, and for many. */
 export const DIRECT_TILINGS = [directTiling(4, 16), directTiling(4, 32)];
 
@@ -29,9 +34,9 @@ export const SOFTWARE_TUNING: Tuning = {
   normTeam: 1,
 };
 
-/** Takes the largest tile that still gives each compute unit a couple of workgroups. */
+/** Takes the largest tile that still gives each compute unit about three workgroups, which was fastest on an H200. */
 export function hardwareTuning(vendor: string): Tuning {
-  const wanted = LARGE_GPU_VENDORS.test(vendor) ? 192 : 64;
+  const wanted = LARGE_GPU_VENDORS.test(vendor) ? 384 : 64;
   const filter: ChooseTiling = (pixels, outputs) =>
     SHARED_TILINGS.find(
       (tile) =>
