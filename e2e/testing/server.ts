@@ -11,7 +11,7 @@ export async function riskOnlyModel(folder: string): Promise<string> {
   await cp(TINY_MODEL, folder, { recursive: true });
   const manifest = JSON.parse(await readFile(`${folder}/manifest.json`, "utf8"));
   const never = [1e6, 2e6];
-  const trust = { ...manifest.trust, helps: never, dated: never, off: never };
+  const trust = { ...manifest.trust, weak: never, plainlyWeak: never, dated: never, plainlyDated: never, off: never };
   await writeFile(`${folder}/manifest.json`, JSON.stringify({ ...manifest, trust }));
   return folder;
 }

@@ -33,7 +33,7 @@ FEW_VARIANTS = 2  # for videos of one place, whose frames vary each other
 HEAD_WIDTH = 96
 EVERY = 3  # frames get a close-up
 REUSED_PARTS = ("standardiser", "heads", "projection")
-STEPS = {"ordinary": 1000, "heads": 3200, "judge": 6000}
+STEPS = {"ordinary": 1000, "heads": 3000, "judge": 2700}
 
 
 @dataclass

@@ -12,24 +12,32 @@ CHOSEN: dict[str, Any] = {
     "unfamiliarLens": [0.45, 0.7],
     # Of the left-out rooms, one in a hundred looks wider than the first, and one in twenty than the second.
     "looksWide": [-0.1, -0.07],
-    # Current metric models report an AbsRel near 0.1 in new rooms. A dated one's scale errs twice as much as its shape.
-    "mapSpread": {"current": 0.1, "dated": 2, "off": 0.7},
+    # Rooms through the usual lens seldom look longer than this.
+    "looksLong": 0.09,
+    # Current metric models report an AbsRel near 0.1 in new rooms. A dated one's scale errs far more than its shape.
+    "mapSpread": {"current": 0.1, "dated": 3, "off": 0.7},
     "offShare": 0.1,
     "off": [0.5, 0.8],
-    # A current model's training maps lie this far from the second opinion. The weight, against the sharpness's, is that
-    # of a logistic regression that tells them from made weak maps.
-    "disagreement": {"usual": 0.056, "weight": 7},
-    # Dated models' maps have a sharpness near 1.2, and current ones' of 1.6 or more.
-    "sharpness": {"usual": 1.42, "weight": 16},
-    # The judge saw one current model, and takes any real map for that one's. So less than even odds mark a weak map.
-    "doubted": [-3, -2],
-    "weak": [-3.2, -1.8],
-    "dated": [0, 2],
+    # A current model's training maps have edges this wide, and lie this far from the second opinion. The weights are
+    # those of a logistic regression that tells them from softened and spoiled copies.
+    "edges": {"usual": 2.1, "weight": 7.2},
+    "disagreement": {"usual": 0.056, "least": 0.02, "most": 0.068, "weight": 2.8},
+    # The judge tells made maps from real ones by their look, which a real weak map lacks. So it counts for little,
+    # unless it is sure.
+    "judgeWeight": 0.15,
+    "plainlyWeak": [2, 4],
+    "doubted": [0.42, 0.9],
+    "weak": [1.2, 1.8],
+    "dated": [1.5, 3.5],
+    # The best dated models tell the scale as well as the second opinion does.
+    "plainlyDated": [3.8, 5],
+    # The judge saw one current model in four places, so its order of the cells carries over better than its level.
+    "level": {"usual": 0.022, "pull": 0.5},
     # At this scale an error of 5 % has a chance near a fifth, so such a map is seldom cleared.
-    "unfamiliarRisk": 0.02,
+    "unfamiliarRisk": 0.022,
     "weakRisk": 0.02,
     "gapRisk": 0.12,
-    "follow": 1.15,
+    "follow": 1.1,
 }
 
 

@@ -33,8 +33,9 @@ def tiny_detector() -> Detector:
     detector.standardiser.fit(torch.randn(9, 32))
     # It takes every map for a dated one, and every photo for a familiar one, so that tests get directions.
     familiar = {"strange": [-3, 5], "unfamiliar": [5, 6], "unfamiliarLens": [5, 6], "looksWide": [-101, -100]}
-    familiar |= {"dated": [-101, -100]}
-    detector.trust = CHOSEN | familiar | {"opinionSpread": {"usual": 0.012, "strange": 0.018, "unfamiliar": 1}}
+    familiar |= {"dated": [-101, -100], "plainlyDated": [-101, -100]}
+    spreads = {"usual": 0.012, "strange": 0.018, "unfamiliar": 1}
+    detector.trust = CHOSEN | familiar | {"looksLong": 100, "opinionSpread": spreads}
     return detector.eval()
 
 

@@ -106,7 +106,9 @@ def main() -> None:
         parser.add_argument(name, type=Path, required=True, help="as for dedn.train, after it has run")
     options = parser.parse_args()
     sets = {name: read_set(options.data / name) for name in train.SETS}
-    _, examples = train.train_opinion(train.Run(options.run, sets, train.STEPS, cache(PhotoEncoder), VARIANTS, 0, None, torch.device("cpu")))
+    _, examples = train.train_opinion(
+        train.Run(options.run, sets, train.STEPS, cache(PhotoEncoder), VARIANTS, 0, None, torch.device("cpu"))
+    )
     judge, rng = load_model(options.model).detector.judge, random.Random(0)
     current = [example for example in examples if example.errors][: 2 * len(sets[train.CURRENT])]
     for make, pool in ((current_map, current), (dated_map, examples[: len(sets[train.ROOMS])])):

@@ -14,16 +14,16 @@ from torch import Tensor, nn
 from dedn.data.view_trials import TRIALS, write_trials
 
 ROOT = Path(__file__).resolve().parents[2]
-CELLS, HIDDEN, STEPS, BATCH, DRAWN = 1500, 20, 3000, 48, 200
+CELLS, HIDDEN, STEPS, BATCH, DRAWN = 1500, 32, 3000, 48, 200
 MOST_SHARE = 1.2  # as in src/evidence/views/weighting.ts
 NOISE = 0.3  # on the cues of a whole frame, by which so few frames could otherwise be told apart
 FAR_OUT = 6  # in scales: the truth's own faults lie past this, and count for less
 OF_ERROR = 0.5  # the weight of the error that is left, beside the likelihood
-OF_HARM = 2  # and of what a frame's error grows by, since more views must not be worse than one photo
+OF_HARM = 1.5  # and of what a frame's error grows by, since more views must not be worse than one photo
 
 
 class Frames(NamedTuple):
-    """Frames × cells × channels. `whole` and `has_scale` have one cell."""
+    """Frames × cells × channels. The last three have one cell."""
 
     prediction: Tensor
     surface: Tensor
@@ -33,6 +33,7 @@ class Frames(NamedTuple):
     truth: Tensor
     whole: Tensor
     has_scale: Tensor
+    weight: Tensor
 
 
 def read_frames(run: Path) -> Frames:
@@ -47,7 +48,9 @@ def read_frames(run: Path) -> Frames:
             chosen = valid[torch.randint(len(valid), (CELLS,))]
             maps = (*(cues[name] for name in ("prediction", "surface", "moves", "cells", "spreads")), truth)
             drawn = [own.reshape(-1, truth.numel()).T[chosen] for own in maps]
-            frames.append([*drawn, cues["whole"], torch.tensor([[trial.metres]])])
+            frames.append(
+                [*drawn, cues["whole"], torch.tensor([[trial.metres]]), torch.tensor([[float(trial.weight)]])]
+            )
     return Frames(*(torch.stack(parts) for parts in zip(*frames, strict=True)))
 
 
@@ -94,7 +97,8 @@ def fitted(frames: Frames) -> Weighting:
     optimiser = torch.optim.AdamW(weighting.parameters(), weight_decay=0.1)
     for step in range(STEPS):
         optimiser.param_groups[0]["lr"] = 0.02 * min(1, 2 * (1 - step / STEPS))
-        chosen, cells = torch.randint(len(frames.truth), (BATCH, 1)), torch.randint(CELLS, (DRAWN,))
+        chosen = torch.multinomial(frames.weight.flatten(), BATCH, replacement=True)[:, None]
+        cells = torch.randint(CELLS, (DRAWN,))
         batch = Frames(*(part[chosen, cells if part.shape[1] > 1 else cells[:1] * 0] for part in frames))
         noise = NOISE * frames.whole.std(0) * torch.randn_like(batch.whole)
         error, scale = weighting(batch._replace(whole=batch.whole + noise))

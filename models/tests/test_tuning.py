@@ -57,7 +57,7 @@ def test_the_users_photos_become_familiar(model):
     before = familiarity.novelty(pooled)
     made_familiar(model.detector, examples)
     assert (familiarity.novelty(pooled) < before - 1).all()
-    assert familiarity.suggested_lens(pooled).median().item() == pytest.approx(0, abs=1e-5)
+    assert familiarity.suggested_lens(pooled).median().item() == pytest.approx(0.04, abs=1e-5)
 
 
 class PretendGpu(TorchDispatchMode):

@@ -20,6 +20,8 @@ interface Trial {
   readonly paths: Parameters<typeof pairPaths>[0];
   readonly kind: "metric" | "inverse";
   readonly views: number;
+  /** For each frame, the folder of the weights that judge it. */
+  readonly models: Record<string, string>;
   readonly out: string;
 }
 
@@ -31,18 +33,22 @@ function stack(rows: readonly Float32Array[]) {
 
 const trials: Trial[] = JSON.parse(await readFile(process.argv[2], "utf8"));
 const { kernels, release } = await holdBackend();
-const { dedn } = await loadNetworks(kernels, await readModel());
-if (!dedn) throw new Error("These weights recover no poses.");
-const examiner = { dedn, scene: new Scene(), featuresOf: ({ photo }: View) => dedn.describePhoto(photo) };
+const scene = new Scene();
+const examiners: Record<string, Parameters<typeof inquire>[0]> = {};
+for (const model of new Set(trials.flatMap(({ models }) => Object.values(models)))) {
+  const { dedn } = await loadNetworks(kernels, await readModel({ model }));
+  if (!dedn) throw new Error("These weights recover no poses.");
+  examiners[model] = { dedn, scene, featuresOf: ({ photo }: View) => dedn.describePhoto(photo) };
+}
 
-for (const { paths, kind, views, out } of trials) {
+for (const { paths, kind, views, models, out } of trials) {
   const options = { prediction: { kind, ...(kind === "metric" && { unit: 1 }) } };
   const plan = { ...DEFAULT_PLAN, options, evidence: { views: { count: views } } };
   const set = await openPaired(await pairPaths(paths, plan, { needs: ["photo", "prediction"] }), { threads: 1 });
   await mkdir(out, { recursive: true });
   for (const frame of set.frames) {
     const { request } = await set.tasks.request(undefined, detectionJob(set, frame, set.models[0], set.plan));
-    const { inquiry } = await inquire(examiner, request);
+    const { inquiry } = await inquire(examiners[models[frame.name]], request);
     const photo = await photoEvidence(inquiry);
     const soFar = { ...photo, scale: inquiry.laid ? undefined : photo.scale };
     const { measured } = measureViews(inquiry, soFar);

@@ -35,7 +35,7 @@ export interface SoFar extends Evidence {
   readonly found?: Findings;
   /** From 0 for a map that looks like a current model's, to 1 for a dated one's. */
   readonly dated: number;
-  /** The log odds, from one photo, that it is no better than the second opinion. */
+  /** As `kindOfMap` gives them. */
   readonly weakOdds: number;
 }
 

@@ -6,9 +6,10 @@ import { mix, ramp } from "../core/ramp.ts";
 import { resizeBilinear } from "../core/resample.ts";
 import { windowMean } from "../geometry/sweep/cell-filters.ts";
 import type { Trust } from "../network/dedn/manifest.ts";
+import { edgeSoftness } from "./edge-width.ts";
 import type { Inquiry, ScaleEvidence, SoFar } from "./evidence.ts";
+import { kindOfMap } from "./kind-of-map.ts";
 import { type SecondOpinion, shifted } from "./second-opinion.ts";
-import { sharpnessOf } from "./sharpness.ts";
 
 /** In log depth. Closer agreement with the second opinion is luck. */
 const LEAST_GAP = 0.02;
@@ -21,7 +22,7 @@ export interface PhotoEvidence extends SoFar {
   readonly weak: boolean;
 }
 
-export async function photoEvidence({ dedn, features, opinion, prediction, known, laid }: Inquiry) {
+export async function photoEvidence({ dedn, view, features, opinion, prediction, known, laid }: Inquiry) {
   const { trust } = dedn;
   const gap = difference(resizeBilinear(opinion.depth, prediction), prediction);
   const scaleGap = medianWhere(known, gap);
@@ -33,19 +34,18 @@ export async function photoEvidence({ dedn, features, opinion, prediction, known
   });
 
   const { directed, risk } = judgement;
-  // The judge knows one current model. Crisp edges speak for any, though a large disagreement still overrules them.
-  const prior = trust.sharpness.weight * (trust.sharpness.usual - sharpnessOf(prediction));
-  const [weakOdds, datedOdds] = [judgement.weak, judgement.dated].map((chance) => logOdds(chance) + prior);
-  const dated = ramp(datedOdds, trust.dated);
-  const weakness = Math.max(dated, ramp(weakOdds, trust.weak));
+  const softness = edgeSoftness(view.prediction, features.guide, trust.edges.usual);
+  const { weakOdds, weakness, doubt, dated, plainlyDated } = kindOfMap(
+    judgement,
+    softness,
+    meanApart(gap, scaleGap),
+    trust,
+  );
   const support = weakness * opinion.familiarity;
-  // Either of the two may be the wrong one, so their disagreement gives doubt and no direction.
-  const apart = Math.max(Math.log(meanApart(gap, scaleGap) / trust.disagreement.usual), 0) * opinion.knownScene;
-  const doubt = Math.max(weakness, ramp(weakOdds + trust.disagreement.weight * apart, trust.doubted));
   const floor = trust.unfamiliarRisk * (1 - opinion.knownScene);
-  const ifGood = riskWhereApart(risk, gap, scaleGap, trust.gapRisk * opinion.knownScene);
+  const ifGood = riskIfGood(risk, gap, scaleGap, opinion.knownScene, trust);
   const shape = blended(directed, ifGood, { support, doubt, floor }, trust);
-  const scale = judgeScale(scaleGap, opinion, { dated, shapeError: expectedError(directed) }, trust);
+  const scale = judgeScale(scaleGap, opinion, { dated: plainlyDated, shapeError: expectedError(directed) }, trust);
   return { shape, scale, gap, dated, weakOdds, weak: weakness > 0.5 } satisfies PhotoEvidence;
 }
 
@@ -70,13 +70,18 @@ function meanApart({ data }: Plane, scaleGap: number): number {
   return sum / data.length;
 }
 
-/** The risk grows, by this power, where the map and the second opinion lie further apart than they usually do. */
-function riskWhereApart(risk: Float32Array, gap: Plane, scaleGap: number, power: number): Float32Array {
+/**
+ * The judge's risk, with the frame's level drawn toward the usual one. In a known scene it grows where the map and the
+ * second opinion lie further apart than they usually do.
+ */
+function riskIfGood(risk: Float32Array, gap: Plane, scaleGap: number, knownScene: number, trust: Trust): Float32Array {
+  const [level, power] = [(trust.level.usual / median(risk)) ** trust.level.pull, trust.gapRisk * knownScene];
   const sizes = new Float32Array(risk.length);
   for (let i = 0; i < sizes.length; i++) sizes[i] = Math.abs(gap.data[i] - scaleGap) + LEAST_GAP;
   const apart = windowMean(sizes, gap);
   const usuallyApart = median(apart);
-  for (let i = 0; i < sizes.length; i++) sizes[i] = risk[i] * Math.exp(power * Math.log(apart[i] / usuallyApart));
+  for (let i = 0; i < sizes.length; i++)
+    sizes[i] = level * risk[i] * Math.exp(power * Math.log(apart[i] / usuallyApart));
   return sizes;
 }
 
@@ -123,11 +128,6 @@ export function judgeScale(
   const centre = familiarity * Math.max(dated, ramp(isOff, offRamp)) * mix(near.mean, off.mean, isOff);
   const [nearMiss, offMiss] = [near, off].map(({ mean, variance }) => variance + (mean - centre) ** 2);
   return { centre, spread: Math.sqrt(mix(nearMiss, offMiss, isOff)), restsOn: "one photo" };
-}
-
-/** Finite, even where single precision has rounded the chance to 0 or 1. */
-function logOdds(chance: number): number {
-  return Math.log((chance + 1e-7) / (1 - chance + 1e-7));
 }
 
 /** `Math.hypot` is many times slower. */

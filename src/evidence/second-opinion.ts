@@ -47,7 +47,8 @@ export function secondOpinionOf(features: PhotoFeatures, view: View, trust: Trus
     mix(unfamiliar, mix(usual, strange, strangeness ** 2), familiarity),
     LENS_DOUBT * (lens ?? 0),
   );
-  return { depth: shifted(opinion, lens ?? 0), strangeness, knownScene, familiarity, spread };
+  const longer = lens ?? Math.max(features.lens - trust.looksLong, 0);
+  return { depth: shifted(opinion, longer), strangeness, knownScene, familiarity, spread };
 }
 
 export function shifted(logDepth: Plane, by: number): Plane {

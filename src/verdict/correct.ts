@@ -12,7 +12,7 @@ import type { CorrectionStep, Detection } from "./types.ts";
 /** The loop's own threshold, as a share of the depth, so that near and far surfaces are treated alike. */
 const TOLERANCE = 0.03;
 /** Between these probabilities a cell goes from staying put to moving all the way, so no seam is cut at a mask's edge. */
-const SUPPORT = [FLAG_PROBABILITY, 0.7] as const;
+const SUPPORT = [FLAG_PROBABILITY, 0.8] as const;
 /** The share of the remaining way that one iteration goes. */
 export const DAMPING = 0.5;
 /** Nothing moves, once no cell would by more than this share of its depth. */

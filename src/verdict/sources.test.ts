@@ -23,7 +23,7 @@ beforeAll(async () => {
   // Its second opinion is random, so it is told that no scene is familiar, and that no map is a dated model's.
   const manifest = {
     ...model.manifest,
-    trust: { ...model.manifest.trust, unfamiliar: [-101, -100], dated: [100, 101] },
+    trust: { ...model.manifest.trust, unfamiliar: [-101, -100], dated: [100, 101], plainlyDated: [100, 101] },
   };
   detector = await createDetector((await startBackend()).kernels, { ...model, manifest });
 });

@@ -10,17 +10,21 @@ import numpy as np
 import torch
 import torch.nn.functional as F
 from PIL import Image
-from torch import Tensor
+from torch import Tensor, nn
 
+from dedn.data.examples import fold_of
 from dedn.data.frames import Frame, read_set
-from dedn.data.judged_maps import log_uniform
+from dedn.data.judged_maps import log_uniform, sharpened
 from dedn.data.wrong_depth import blur
+from dedn.export import export
 from dedn.grid import enlarge, fill_holes, shape_of
+from dedn.load import SHIPPED, load_model
 from dedn.nets.layers import coordinates
+from dedn.nets.photo_encoder import PhotoEncoder
 
 CURRENT, DATED = "depth-anything-v1", "meter"
-# The current model's maps made worse, and the truth with made errors, sharp or as blurred as a dated model's.
-SPOILED, MADE, BLURRY = "spoiled", "made", "blurry"
+# Maps with made errors, sharp or as blurred as a dated model's.
+MADE, BLURRY = "made", "blurry"
 
 
 @dataclass(frozen=True)
@@ -33,30 +37,37 @@ class Trial:
     metres: bool = False
     paired: bool = False  # the partner is rendered from the photo and its truth
     deep: bool = False  # with the depth stretched to a street's range, and the photo grey and dim
+    on_truth: bool = False  # errors are added to the truth, even where there is a current model's map
+    weight: float = 1  # of each frame in the fit; a hand-held camera in a real room counts most
 
 
 TRIALS = (
-    Trial("sun3d-train", CURRENT, 200),
-    Trial("sun3d-train", CURRENT, 40, 3, "none"),
-    Trial("sun3d-train", SPOILED, 36),
-    Trial("sun3d-train", MADE, 40),
-    Trial("sun3d-train", MADE, 24, cameras="none", metres=True),
-    Trial("cabinet", MADE, 12),
+    Trial("sun3d-train", CURRENT, 200, weight=2),
+    Trial("sun3d-train", CURRENT, 40, 3, "none", weight=2),
+    Trial("sun3d-train", MADE, 70, weight=2),
+    Trial("sun3d-train", MADE, 20, cameras="none", metres=True),
+    Trial("sun3d-train", BLURRY, 50, 2, metres=True),
+    Trial("sun3d-train", BLURRY, 16, metres=True),
+    Trial("cabinet", MADE, 20),
     Trial("cabinet", MADE, 12, cameras="poses", metres=True),
+    Trial("cabinet", MADE, 12, 2, "poses", True),
     Trial("cabinet", DATED, 20, 2, "poses", True),
-    Trial("desk", MADE, 12),
-    Trial("livingroom", MADE, 14, cameras="none"),
+    Trial("desk", MADE, 16),
+    Trial("desk", MADE, 12, 2, "poses", True),
+    Trial("desk", DATED, 20, 2, "poses", True),
+    Trial("livingroom", MADE, 16, cameras="none"),
     Trial("livingroom", MADE, 14, cameras="poses", metres=True),
     Trial("livingroom", DATED, 18, 2, "poses", True),
     Trial("livingroom", DATED, 10, cameras="none", metres=True),
     Trial("replica", MADE, 20),
+    Trial("replica", BLURRY, 16, 2, "poses", True),
     Trial("nyu-train", MADE, 36, 2, paired=True),
     Trial("nyu-train", MADE, 16, 2, "poses", True, True),
     Trial("nyu-train", DATED, 16, 2, "poses", True, True),
     Trial("nyu-train", MADE, 40, 2, paired=True, deep=True),
     Trial("nyu-train", MADE, 30, 2, "poses", True, True, True),
-    Trial("sun3d-train", BLURRY, 40, 2, metres=True),
-    Trial("sun3d-train", BLURRY, 16, metres=True),
+    Trial("sun3d-train", MADE, 60, on_truth=True, weight=5),
+    Trial("sun3d-train", MADE, 30, cameras="none", metres=True, on_truth=True, weight=5),
 )
 
 
@@ -80,15 +91,16 @@ def truth_of(frame: Frame, trial: Trial, rng: random.Random) -> Tensor:
     return -(nearness - rng.uniform(0.5, 0.95) * nearness.nanquantile(0)).log() if trial.deep else truth
 
 
-def map_of(frame: Frame, maps: str, truth: Tensor, rng: random.Random) -> Tensor:
-    filled = fill_holes(truth)
+def map_of(frame: Frame, trial: Trial, truth: Tensor, rng: random.Random) -> Tensor:
+    maps, real = trial.maps, frame.predictions(truth)
+    if maps in real:
+        return fill_holes(real[maps])
+    on_model = CURRENT in real and not trial.on_truth
+    # With softer edges it would pass for a weak model's, and the photo would move it.
+    base = fill_holes(real[CURRENT]) if on_model else sharpened(sharpened(fill_holes(truth)))
     if maps == BLURRY:
-        return blur(filled + made_error(filled, rng) * rng.uniform(0.1, 0.25), rng.uniform(8, 20))
-    if maps == MADE:
-        size = log_uniform(rng, 0.025, 0.09) if rng.random() < 0.9 else 0.005
-        return blur(filled, rng.uniform(1, 2)) + made_error(filled, rng) * size
-    depth = fill_holes(frame.predictions(truth)[CURRENT if maps == SPOILED else maps])
-    return depth + made_error(depth, rng) * log_uniform(rng, 0.02, 0.09) if maps == SPOILED else depth
+        return blur(base + made_error(base, rng) * rng.uniform(0.1, 0.25), rng.uniform(8, 20))
+    return base + made_error(base, rng) * (log_uniform(rng, 0.025, 0.09) if rng.random() < 0.88 else 0.003)
 
 
 def rendered_pair(frame: Frame, truth: Tensor, deep: bool, rng: random.Random) -> tuple[list[Image.Image], float]:
@@ -118,9 +130,10 @@ def write_trial(trial: Trial, data: Path, folder: Path, rng: random.Random) -> d
     cameras = json.loads((source / "cameras.json").read_text())
     for name in ("pred", "truth", "rgb", "right"):
         (folder / name).mkdir(parents=True, exist_ok=True)
-    for frame in rng.sample(read_set(source), trial.count):
+    frames = rng.sample(read_set(source), trial.count)
+    for frame in frames:
         truth = truth_of(frame, trial, rng)
-        depth = map_of(frame, trial.maps, truth, rng)[0, 0]
+        depth = map_of(frame, trial, truth, rng)[0, 0]
         torch.save(truth, folder / "truth" / f"{frame.name}.pt")
         np.save(folder / "pred" / f"{frame.name}.npy", (depth if trial.metres else -depth).exp().numpy())
         if trial.paired:
@@ -136,10 +149,20 @@ def write_trial(trial: Trial, data: Path, folder: Path, rng: random.Random) -> d
     paths |= {"secondRgb": folder / "right"} if trial.paired else {}
     paths |= {"cameras": folder / "cameras.json"} if trial.cameras != "none" else {}
     kind = "metric" if trial.metres else "inverse"
-    return {"paths": paths, "kind": kind, "views": trial.views, "out": folder / "cues"}
+    models = {frame.name: folder.parent / f"fold-{fold_of(frame.scene)}" for frame in frames}
+    return {"paths": paths, "kind": kind, "views": trial.views, "models": models, "out": folder / "cues"}
+
+
+def write_left_out_models(run: Path) -> None:
+    """Weights for each fold, with only the head that left it out. The others know these frames' depths by heart."""
+    model, encoder = load_model(SHIPPED), PhotoEncoder()
+    for fold, head in enumerate(list(model.detector.heads)):
+        model.detector.heads = nn.ModuleList([head])
+        export(model.detector, encoder, model.tokens, run / f"fold-{fold}")
 
 
 def write_trials(data: Path, run: Path) -> Path:
+    write_left_out_models(run)
     torch.manual_seed(0)
     written = [write_trial(trial, data, run / str(k), random.Random(k)) for k, trial in enumerate(TRIALS)]
     (run / "trials.json").write_text(json.dumps(written, default=str))

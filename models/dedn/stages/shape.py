@@ -23,11 +23,11 @@ from dedn.stages.fitting import drawn_ahead, fit
 
 Maker = Callable[[Example, random.Random], JudgedMap]
 
-BATCH = {"cpu": 8, "cuda": 32}
+BATCH = 32
 EXAMPLES_PER_SCENE = 120  # a long video of one place counts for no more than so many
 # How often each kind of map is drawn. The first two need a frame with a current model's map.
-CURRENT_KINDS: dict[Maker, float] = {current_map: 0.28, spoiled_map: 0.14}
-MADE_KINDS: dict[Maker, float] = {good_map: 0.2, middling_map: 0.1, wrong_map: 0.06, dated_map: 0.22}
+CURRENT_KINDS: dict[Maker, float] = {current_map: 0.34, spoiled_map: 0.12}
+MADE_KINDS: dict[Maker, float] = {good_map: 0.16, middling_map: 0.07, wrong_map: 0.05, dated_map: 0.26}
 LOST = 0.06  # of second opinions are spoiled, as they are on photos stranger than any in training
 ASTRAY = 0.1  # of the rest are spoiled less, as they are in places that only look familiar
 CLOSEST = 0.5  # of a lens: a current model's map that was zoomed further has lost its look
@@ -90,9 +90,10 @@ def judge_loss(judge: Judge, lessons: Lessons) -> Tensor:
     view = JudgeInput(*(part.to(device) for part in lessons.view))
     error, labels = lessons.error.to(device), lessons.labels.to(device)
     judgement = judge(view)
-    # Only weak maps teach the direction, so that doubt about a map's kind does not water it down.
-    if_weak = error.where(labels[:, :1, None, None] > 0, torch.nan)
-    taught = [(judgement.directed, if_weak), (Belief(torch.zeros_like(error), judgement.risk), error)]
+    # Weak maps teach the direction and good ones the risk, so that doubt about a map's kind waters neither down.
+    weak = labels[:, :1, None, None] > 0
+    if_weak, if_good = error.where(weak, torch.nan), error.where(~weak, torch.nan)
+    taught = [(judgement.directed, if_weak), (Belief(torch.zeros_like(error), judgement.risk), if_good)]
     cells = torch.stack([0.5 * belief.loss(target) + belief.class_loss(target) for belief, target in taught]).sum()
     logits = torch.cat([judgement.weak, judgement.dated], 1).flatten(1)
     return cells + 0.5 * F.binary_cross_entropy_with_logits(logits, labels)
@@ -124,6 +125,6 @@ class Syllabus:
 
 def train_judge(judge: Judge, examples: list[Example], run: Path, steps: int, device: torch.device) -> None:
     checkpoint = run / "judge.pt"
-    batches = drawn_ahead(Syllabus(examples, BATCH[device.type]), checkpoint, steps, device)
+    batches = drawn_ahead(Syllabus(examples, BATCH), checkpoint, steps, device)
     fit(judge.to(device), lambda _: judge_loss(judge, next(batches)), checkpoint, steps, decay=0.05)
     judge.cpu()

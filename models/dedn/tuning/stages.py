@@ -26,6 +26,7 @@ PACES = {"head": 0.01, "judge": 0.05}
 OWN_SHARE = 0.75  # of predictions are the user's as they are; the rest are made ones
 WEAK_SHARE = 0.8  # of the second opinion's error: a map this wrong gains from being mixed with it
 FAMILIAR_SHARE = 0.2  # the user's photos become as familiar as if they had been so much of training
+USUAL_LOOK = 0.04  # the lens that a usual room suggests; at 0, many of the user's would look too wide to be familiar
 
 
 def tune_heads(detector: Detector, examples: list[Example], run: Path, steps: int, device: torch.device) -> None:
@@ -49,7 +50,7 @@ def made_familiar(detector: Detector, examples: list[Example]) -> list[Example]:
     familiarity = detector.familiarity
     pooled = torch.cat([detector.pooled(example.patches) for example in examples])
     familiarity.add_scenes(pooled, FAMILIAR_SHARE)
-    familiarity.get_parameter("lens.bias").sub_(familiarity.suggested_lens(pooled).median())
+    familiarity.get_parameter("lens.bias").add_(USUAL_LOOK - familiarity.suggested_lens(pooled).median())
     strangeness = [ramp(novelty, detector.trust["strange"]) for novelty in familiarity.novelty(pooled).tolist()]
     return [replace(example, strangeness=value) for example, value in zip(examples, strangeness, strict=True)]
 

@@ -67,7 +67,7 @@ export function cuesOf(measured: Measured, inquiry: Inquiry, { shape, dated, wea
       whereFound((i) => Math.min(Math.abs(swept.depth[i] - reached[i]), 0.1), 0.01),
       Math.log(partners.length),
       Number(partners.some(({ given }) => given)),
-      weakOdds / 5,
+      weakOdds / 3,
       3 * Math.min(Math.abs(relief), 1.5),
     ),
     cells: [

@@ -15,23 +15,31 @@ const trustSchema = z.object({
   unfamiliar: ramp,
   /** The same for the size of ln(focal length / the usual one), as it is known or as the photo suggests it. */
   unfamiliarLens: ramp,
-  /** A lens that the photo suggests, to how usual it is. The opinion is corrected only for a lens that is known. */
+  /** A lens that the photo suggests, to how usual it is. The opinion is corrected for what it has beyond `looksLong`. */
   looksWide: ramp,
+  looksLong: z.number(),
   /** Of the second opinion's scale, at the start of `strange`, at its end, and where it is unfamiliar. */
   opinionSpread: z.object({ usual: spread, strange: spread, unfamiliar: spread }),
   /** Of a map's own scale: a current model's, a dated one's over its shape's error, and that of a map that is quite off. */
   mapSpread: z.object({ current: spread, dated: spread, off: spread }),
   offShare: z.number().gt(0).lt(1),
-  /** A map as sharp as `usual` leaves the judge's log odds as they are, and each unit less adds `weight`. */
-  sharpness: z.object({ usual: z.number(), weight: z.number() }),
-  /** Each factor of e by which a map lies further from the second opinion than `usual` adds `weight` to the doubt's log odds. */
-  disagreement: z.object({ usual: spread, weight: z.number() }),
+  /** Each factor of e by which a map's edges are wider than `usual`, in half cells, adds `weight` to its log odds of being weak. */
+  edges: z.object({ usual: spread, weight: z.number() }),
+  /** The same for its distance from the second opinion, within limits. The judge's own log odds count by `judgeWeight`. */
+  disagreement: z.object({ usual: spread, least: spread, most: spread, weight: z.number() }),
+  judgeWeight: z.number(),
   /** Log odds that a map is weak, to how far its spread is a weak map's, and to the share of a direction that it gets. */
   doubted: ramp,
   weak: ramp,
-  /** The same for the log odds that it is dated, and for the probability that its scale is quite off. */
+  /** The judge's own log odds, to the share of a direction that a map gets whatever its edges. */
+  plainlyWeak: ramp,
+  /** The log odds that it is dated, to how far it counts as such, and to how far its scale does. */
   dated: ramp,
+  plainlyDated: ramp,
+  /** The probability that its scale is quite off, to the share of a direction that the scale gets. */
   off: ramp,
+  /** A good map's median risk is drawn toward `usual`, by this share of the way in its log. */
+  level: z.object({ usual: spread, pull: z.number() }),
   /** What a good map's risk gains: a logistic scale in an unfamiliar scene, and a power of the gap in a familiar one. */
   unfamiliarRisk: z.number(),
   gapRisk: z.number(),

@@ -1,0 +1,54 @@
+// How wide a map's edges are, which tells the generations of depth models apart.
+import type { Plane, Size } from "../core/depth-map.ts";
+import { quantiles } from "../core/quantiles.ts";
+import { resizeBilinear } from "../core/resample.ts";
+
+/** In cells, each way: an edge is the steepest place within so many, and must have levelled off there. */
+const REACH = 5;
+/** As shares of the map's range: the least step that is an edge, and the step that counts in full. */
+const STEP = { least: 0.02, full: 0.15 };
+/** As shares of an edge's slope: the most that the surfaces beside it may have, and that it may have along the line. */
+const MOST_SLOPE = { beside: 0.3, along: 0.6 };
+/** So many full steps of the usual width count too, so that a map of one wall tells nothing. */
+const PRIOR_STEPS = 30;
+/** Every so many cells are enough to find the range. */
+const STRIDE = 41;
+
+/** ln(the typical edge's width / `usual`), in cells of `size`. A width is the step over the steepest slope. */
+export function edgeSoftness(map: Plane, size: Size, usual: number): number {
+  const { width, height, data } = resizeBilinear(map, size);
+  const sample = new Float32Array(Math.floor(data.length / STRIDE)).map((_, i) => data[i * STRIDE]);
+  const [low, high] = quantiles(sample, 0.02, 0.98);
+  const [least, full] = [STEP.least * (high - low), STEP.full * (high - low)];
+  let [sum, steps] = [0, PRIOR_STEPS];
+  for (const [across, along] of [
+    [1, width],
+    [width, 1],
+  ]) {
+    for (let y = REACH; y < height - REACH - 1; y++) {
+      for (let i = y * width + REACH, end = (y + 1) * width - REACH - 1; i < end; i++) {
+        const slope = data[i + across] - data[i];
+        if (!(REACH * Math.abs(slope) > least) || !isSteepest(data, i, across)) continue;
+        const [first, last] = [i - REACH * across, i + REACH * across];
+        const beside = (data[first + across] - data[first] + data[last + across] - data[last]) / 2;
+        const step = (data[last + across] - data[first] - (2 * REACH + 1) * beside) * Math.sign(slope);
+        const aside = (data[i + along] - data[i - along] + data[i + across + along] - data[i + across - along]) / 4;
+        const [mostBeside, mostAside] = [MOST_SLOPE.beside * Math.abs(slope), MOST_SLOPE.along * Math.abs(slope)];
+        if (!(step > least && Math.abs(beside) < mostBeside && Math.abs(aside) < mostAside)) continue;
+        const weight = Math.min(step / full, 1);
+        sum += weight * Math.log(step / Math.sqrt((slope - beside) ** 2 + aside ** 2) / usual);
+        steps += weight;
+      }
+    }
+  }
+  return sum / steps;
+}
+
+function isSteepest(data: Float32Array, at: number, across: number): boolean {
+  const slope = Math.abs(data[at + across] - data[at]);
+  for (let away = across; away <= REACH * across; away += across) {
+    const before = Math.abs(data[at - away + across] - data[at - away]);
+    if (!(slope >= before && slope >= Math.abs(data[at + away + across] - data[at + away]))) return false;
+  }
+  return true;
+}
