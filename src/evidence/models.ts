@@ -15,7 +15,7 @@ import { inMetres } from "./second-opinion.ts";
 /** In log depth. Maps that differ by less are one model's, however they were saved. */
 const SAME_MAP = 0.008;
 /** Of the variance of a map's disagreement with the rest, the shares that are its own from which it gets a direction. */
-const OUTVOTED = [0.68, 0.78] as const;
+const OUTVOTED = [0.82, 0.9] as const;
 /** Of the variance that one photo expects, the part that agreement cannot clear, since every model may err so. */
 const SHARED = 0.9;
 /** Of a move toward the others, the share that stays in doubt. */
@@ -95,7 +95,8 @@ async function distinctRivals(inquiry: Inquiry): Promise<Rival[]> {
     const same = SAME_MAP * Math.min(reliefOf(theirs) / reliefOf(placed.known.data) || 1, 1);
     const earlier = [new Float32Array(gap.length), ...rivals.map((rival) => rival.gap)];
     if (!earlier.every((map) => meanDifference(map, gap) > same)) continue;
-    const alone = await photoEvidence({ ...inquiry, ...placed, laid: shapeOnly !== undefined });
+    const theirView = { ...view, prediction: other.prediction };
+    const alone = await photoEvidence({ ...inquiry, ...placed, view: theirView, laid: shapeOnly !== undefined });
     rivals.push({ model, inMetres: !shapeOnly, gap, scaleGap: -Math.log(over.factor), alone });
   }
   return rivals;

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { valueAt } from "../core/places.ts";
 import { invertPose } from "../geometry/projection.ts";
+import { boxMean } from "../geometry/sweep/cell-filters.ts";
 import { inOpenGlAxes, inUnit, poseAt, viewOfWalls } from "../geometry/testing/two-walls.ts";
 import { startBackend } from "../network/backends.ts";
 import { tinyModel } from "../network/dedn/testing/tiny-model.ts";
@@ -157,4 +158,15 @@ it("moves a weak model toward two good ones, leaves those, and counts a repeated
   const weak = await among("weak", "good", "better", "again");
   expect([weak.evidence.models, weak.shape < 0.04]).toEqual([["good", "better"], true]);
   expect((await among("good", "weak", "better")).shape).toBe((await among("good")).shape);
+});
+
+it("judges each other model by its own edges, so that a crisp one counts for more", async () => {
+  const softened = (map) => ({ ...map, data: boxMean(map.data, map, 3) });
+  const shareOfFirst = async (first, second) => {
+    const others = [first, second].map((prediction, k) => ({ model: `${k}`, prediction }));
+    const { models } = await detector.detect({ view: { ...walls, prediction: truth, others } });
+    return models[0].share / models[1].share;
+  };
+  const [a, b] = [bent(0.08), bent(-0.08)];
+  expect(await shareOfFirst(a, softened(b))).toBeGreaterThan(3 * (await shareOfFirst(softened(a), b)));
 });

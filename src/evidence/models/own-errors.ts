@@ -7,7 +7,7 @@ const LEAST_SHARE = 0.1;
 /** Models share most of a good map's error, so their own parts differ by a higher power than their whole errors do. */
 const POWER = 4;
 /** The log of that ratio also grows by this share of the difference in the log odds of being weak. */
-const PER_ODDS = 0.3;
+const PER_ODDS = 0.6;
 
 export interface Compared {
   /** In log depth, laid over the others. */
