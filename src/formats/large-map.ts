@@ -1,7 +1,7 @@
 // Quick ways to read a large map of plain floats, for which fresh memory would cost more than all the arithmetic.
 import type { Size } from "../core/depth-map.ts";
 import { median } from "../core/median.ts";
-import { inBlocks, simd } from "../core/simd/simd.ts";
+import { countBetween, inBlocks, simd } from "../core/simd/simd.ts";
 import { spareFloats } from "../core/spare-floats.ts";
 import { cutShort } from "./file-error.ts";
 import type { ImageArray } from "./layout.ts";
@@ -102,9 +102,7 @@ function pick(row: Float32Array, columns: Int32Array, values: Float32Array, star
 }
 
 function countOverOne(values: Float32Array): number {
-  let found = 0;
-  inBlocks([values], (count) => (found += simd.packRange(count, 1 + 2 ** -23, Number.POSITIVE_INFINITY)));
-  return found;
+  return countBetween(values, 1 + 2 ** -23, Number.POSITIVE_INFINITY);
 }
 
 function medianAboveZero(values: Float32Array): number {

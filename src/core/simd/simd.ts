@@ -70,7 +70,8 @@ interface Loops {
   differingBits(one: number, count: number): void;
 }
 
-export const simd = new WebAssembly.Instance(new WebAssembly.Module(BINARY)).exports as unknown as Loops;
+export const COMPILED = new WebAssembly.Module(BINARY);
+export const simd = new WebAssembly.Instance(COMPILED).exports as unknown as Loops;
 
 export function floatsAt(address: number, count: number): Float32Array {
   return new Float32Array(simd.memory.buffer, address, count);
@@ -103,6 +104,13 @@ export function inBlocks(
     loop(count, count - size);
     output?.set(size === BLOCK ? BLOCKS[0] : BLOCKS[0].subarray(0, size), start);
   }
+}
+
+/** How many of the values, as float32, lie from `low` to `high`. */
+export function countBetween(values: Numbers, low: number, high: number): number {
+  let found = 0;
+  inBlocks([values], (count) => (found += simd.packRange(count, low, high)));
+  return found;
 }
 
 /** A view of the start of a block, which holds until the next loop. */

@@ -1,5 +1,5 @@
 // SIMD loops that need whole maps at once. They run on a memory of their own, which grows to fit the maps.
-import { BINARY } from "./binary.js";
+import { COMPILED } from "./simd.ts";
 
 /** All that is not a size or a factor is an address, and maps are float32 with their channels interleaved. */
 interface MapLoops {
@@ -57,7 +57,7 @@ let end = START;
 
 /** The room that `work` takes is free again after it. */
 export function inWorkspace<Result>(work: (space: Workspace) => Result): Result {
-  instance ??= new WebAssembly.Instance(new WebAssembly.Module(BINARY)).exports as unknown as MapLoops;
+  instance ??= new WebAssembly.Instance(COMPILED).exports as unknown as MapLoops;
   const loops = instance;
   const { memory } = loops;
   const floatsAt = (address: number, count: number) => new Float32Array(memory.buffer, address, count);

@@ -1,5 +1,5 @@
 // How a map's stored numbers lie, and what that alone says of their meaning.
-import { inBlocks, simd, sumsOf } from "../../core/simd/simd.ts";
+import { countBetween, inBlocks, simd, sumsOf } from "../../core/simd/simd.ts";
 import type { StoredMap } from "../../formats/stored-map.ts";
 import { isFloat } from "../../formats/values.ts";
 
@@ -47,9 +47,7 @@ export function spreadOf({ values, type }: StoredMap): Spread {
 
 /** Whether some value is above 0 and up to the limit, as float32. It takes a tenth of the time of `spreadOf`. */
 export function comesDownTo({ values }: StoredMap, limit: number): boolean {
-  let found = 0;
-  inBlocks([values], (count) => (found += simd.packRange(count, LEAST_FLOAT, limit)));
-  return found > 0;
+  return countBetween(values, LEAST_FLOAT, limit) > 0;
 }
 
 /** Why these numbers cannot be distances, if that shows in the numbers alone. */
