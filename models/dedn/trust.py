@@ -26,13 +26,16 @@ CHOSEN: dict[str, Any] = {
     # unless it is sure.
     "judgeWeight": 0.15,
     "plainlyWeak": [2, 4],
-    "doubted": [0.42, 0.9],
     "weak": [1.2, 1.8],
+    # DPT-Large's maps of NYU's training rooms are half wrong. With these, under a twentieth of them is cleared,
+    # and Depth Anything's training maps keep nine tenths of what they clear.
+    "middling": {"edges": 7, "judge": 0.4, "disagreement": 1},
+    "doubted": [-2.6, -2.1],
     "dated": [1.5, 3.5],
     # The best dated models tell the scale as well as the second opinion does.
     "plainlyDated": [3.8, 5],
     # The judge saw one current model in four places, so its order of the cells carries over better than its level.
-    "level": {"usual": 0.022, "pull": 0.5},
+    "level": {"usual": 0.0225, "pull": 0.85},
     # At this scale an error of 5 % has a chance near a fifth, so such a map is seldom cleared.
     "unfamiliarRisk": 0.022,
     "weakRisk": 0.02,

@@ -22,13 +22,14 @@ it("measures how far an edge takes to rise, at any size, in any unit and either 
       fc.constantFrom(-255, 0.01, 7),
       (rise, times, unit) => {
         const size = { width: times * grid.width, height: times * grid.height };
-        const softness = edgeSoftness(
+        const { typical, narrow } = edgeSoftness(
           bands(rise, size, (value) => unit * value + 3),
           grid,
           2,
         );
         // The usual width counts a little too.
-        expect(Math.abs(softness / Math.log(rise / 2) - 1)).toBeLessThan(0.1);
+        expect(Math.abs(typical / Math.log(rise / 2) - 1)).toBeLessThan(0.1);
+        expect(narrow).toBeGreaterThan(0.3);
       },
     ),
     { seed: 1, numRuns: 8 },
@@ -37,5 +38,17 @@ it("measures how far an edge takes to rise, at any size, in any unit and either 
 it("says nothing of a map with no edge, and takes no hole for one", () => {
   const flat = (at) => ({ ...grid, data: Float32Array.from({ length: grid.width * grid.height }, (_, i) => at(i)) });
   const maps = [() => 2, (i) => i % grid.width, (i) => (i % 48 < 9 ? Number.NaN : i), () => Number.NaN].map(flat);
-  expect(maps.map((map) => edgeSoftness(map, grid, 2))).toEqual([0, 0, 0, 0]);
+  expect(maps.map((map) => edgeSoftness(map, grid, 2))).toEqual(maps.map(() => ({ typical: 0, narrow: 0 })));
+});
+
+it("goes by the narrow edges where a scene has soft ones too", () => {
+  const [crisp, soft] = [bands(1.5), bands(6)];
+  const half = crisp.data.length / 2;
+  const mixed = edgeSoftness(
+    { ...grid, data: crisp.data.map((value, i) => (i < half ? value : soft.data[i])) },
+    grid,
+    2,
+  );
+  expect(mixed.typical).toBeGreaterThan(0.3);
+  expect(mixed.narrow).toBeLessThan(0.15);
 });

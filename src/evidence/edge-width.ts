@@ -1,4 +1,4 @@
-// How wide a map's edges are, which tells the generations of depth models apart.
+// How wide a map's edges are, which helps to tell the generations of depth models apart.
 import type { Plane, Size } from "../core/depth-map.ts";
 import { quantiles } from "../core/quantiles.ts";
 import { resizeBilinear } from "../core/resample.ts";
@@ -11,16 +11,25 @@ const STEP = { least: 0.02, full: 0.15 };
 const MOST_SLOPE = { beside: 0.3, along: 0.6 };
 /** So many full steps of the usual width count too, so that a map of one wall tells nothing. */
 const PRIOR_STEPS = 30;
+/** The narrow width is a mean by this inverse power. As shares of the typical one: its usual size, and the least that an edge counts as. */
+const NARROW = { power: 4, usual: 0.9, least: 0.67 };
 /** Every so many cells are enough to find the range. */
 const STRIDE = 41;
 
-/** ln(the typical edge's width / `usual`), in cells of `size`. A width is the step over the steepest slope. */
-export function edgeSoftness(map: Plane, size: Size, usual: number): number {
+/** Each is ln(width / the usual one). A width is the step over the steepest slope. */
+export interface Softness {
+  readonly typical: number;
+  /** The scene softens many edges, so the narrow ones tell best what the model can draw. */
+  readonly narrow: number;
+}
+
+/** `usual` is in cells of `size`. */
+export function edgeSoftness(map: Plane, size: Size, usual: number): Softness {
   const { width, height, data } = resizeBilinear(map, size);
   const sample = new Float32Array(Math.floor(data.length / STRIDE)).map((_, i) => data[i * STRIDE]);
   const [low, high] = quantiles(sample, 0.02, 0.98);
   const [least, full] = [STEP.least * (high - low), STEP.full * (high - low)];
-  let [sum, steps] = [0, PRIOR_STEPS];
+  let [sum, narrowness, steps] = [0, PRIOR_STEPS, PRIOR_STEPS];
   for (const [across, along] of [
     [1, width],
     [width, 1],
@@ -36,12 +45,14 @@ export function edgeSoftness(map: Plane, size: Size, usual: number): number {
         const [mostBeside, mostAside] = [MOST_SLOPE.beside * Math.abs(slope), MOST_SLOPE.along * Math.abs(slope)];
         if (!(step > least && Math.abs(beside) < mostBeside && Math.abs(aside) < mostAside)) continue;
         const weight = Math.min(step / full, 1);
-        sum += weight * Math.log(step / Math.sqrt((slope - beside) ** 2 + aside ** 2) / usual);
+        const wider = step / Math.sqrt((slope - beside) ** 2 + aside ** 2) / usual;
+        sum += weight * Math.log(wider);
+        narrowness += weight * (NARROW.usual / Math.max(wider, NARROW.least)) ** NARROW.power;
         steps += weight;
       }
     }
   }
-  return sum / steps;
+  return { typical: sum / steps, narrow: Math.log(steps / narrowness) / NARROW.power };
 }
 
 function isSteepest(data: Float32Array, at: number, across: number): boolean {

@@ -2,6 +2,7 @@
 import { ramp } from "../core/ramp.ts";
 import type { Judgement } from "../network/dedn/dedn.ts";
 import type { Trust } from "../network/dedn/manifest.ts";
+import type { Softness } from "./edge-width.ts";
 
 /** All but the odds go from 0 to 1. */
 export interface KindOfMap {
@@ -15,14 +16,14 @@ export interface KindOfMap {
   readonly plainlyDated: number;
 }
 
-/** `softness` is from `edgeSoftness`, and `apart` is the shapes' mean distance in log depth. */
+/** `apart` is the shapes' mean distance in log depth. */
 export function kindOfMap(
   judged: Pick<Judgement, "weak" | "dated">,
-  softness: number,
+  { typical: softness, narrow }: Softness,
   apart: number,
   trust: Trust,
 ): KindOfMap {
-  const { edges, disagreement } = trust;
+  const { edges, disagreement, middling } = trust;
   const [judgedWeak, judgedDated] = [logOdds(judged.weak), logOdds(judged.dated)];
   // Past some distance the second opinion is as likely to be the one that failed.
   const distance = Math.log(Math.min(Math.max(apart, disagreement.least), disagreement.most) / disagreement.usual);
@@ -31,7 +32,8 @@ export function kindOfMap(
   const [dated, plainlyDated] = [ramp(datedOdds, trust.dated), ramp(datedOdds, trust.plainlyDated)];
   // Crisp edges never prove a map right.
   const weakness = Math.max(dated, ramp(weakOdds, trust.weak), ramp(judgedWeak, trust.plainlyWeak));
-  return { weakOdds, weakness, doubt: Math.max(weakness, ramp(weakOdds, trust.doubted)), dated, plainlyDated };
+  const middlingOdds = middling.edges * narrow + middling.judge * judgedDated + middling.disagreement * distance;
+  return { weakOdds, weakness, doubt: Math.max(weakness, ramp(middlingOdds, trust.doubted)), dated, plainlyDated };
 }
 
 /** Finite, even where single precision has rounded the chance to 0 or 1. */

@@ -9,7 +9,7 @@ import type { Trust } from "../network/dedn/manifest.ts";
 import { edgeSoftness } from "./edge-width.ts";
 import type { Inquiry, ScaleEvidence, SoFar } from "./evidence.ts";
 import { kindOfMap } from "./kind-of-map.ts";
-import { type SecondOpinion, shifted } from "./second-opinion.ts";
+import { type Belief, shifted } from "./second-opinion.ts";
 
 /** In log depth. Closer agreement with the second opinion is luck. */
 const LEAST_GAP = 0.02;
@@ -20,6 +20,8 @@ export interface PhotoEvidence extends SoFar {
   readonly gap: Plane;
   /** Whether the map looks weak enough for the second opinion to give a direction, were the scene familiar. */
   readonly weak: boolean;
+  /** Whether the scene and the lens let the second opinion speak against a map of this kind. */
+  readonly familiar: boolean;
 }
 
 export async function photoEvidence({ dedn, view, features, opinion, prediction, known, laid }: Inquiry) {
@@ -41,12 +43,17 @@ export async function photoEvidence({ dedn, view, features, opinion, prediction,
     meanApart(gap, scaleGap),
     trust,
   );
-  const support = weakness * opinion.familiarity;
+  const belief = {
+    familiarity: mix(opinion.familiarity, opinion.overDated.familiarity, plainlyDated),
+    spread: mix(opinion.spread, opinion.overDated.spread, plainlyDated),
+  };
+  const support = weakness * belief.familiarity;
   const floor = trust.unfamiliarRisk * (1 - opinion.knownScene);
   const ifGood = riskIfGood(risk, gap, scaleGap, opinion.knownScene, trust);
   const shape = blended(directed, ifGood, { support, doubt, floor }, trust);
-  const scale = judgeScale(scaleGap, opinion, { dated: plainlyDated, shapeError: expectedError(directed) }, trust);
-  return { shape, scale, gap, dated, weakOdds, weak: weakness > 0.5 } satisfies PhotoEvidence;
+  const scale = judgeScale(scaleGap, belief, { dated: plainlyDated, shapeError: expectedError(directed) }, trust);
+  const [weak, familiar] = [weakness > 0.5, belief.familiarity > 0.5];
+  return { shape, scale, gap, dated, weakOdds, weak, familiar } satisfies PhotoEvidence;
 }
 
 // A typed array's `map` and `filter` are several times slower than these loops.
@@ -107,7 +114,7 @@ function blended(
  */
 export function judgeScale(
   gap: number,
-  { spread, familiarity }: Pick<SecondOpinion, "spread" | "familiarity">,
+  { spread, familiarity }: Belief,
   { dated, shapeError }: { dated: number; shapeError: number },
   { mapSpread, offShare, off: offRamp }: Trust,
 ): ScaleEvidence {

@@ -10,17 +10,22 @@ export const USUAL_FOCAL_LENGTH = 1.07;
 /** Of a known lens's effect on the scale, the share that stays in doubt. */
 const LENS_DOUBT = 0.25;
 
-export interface SecondOpinion {
+export interface Belief {
+  /** 1 where it may give a direction, and 0 where it may not. The predicted depth has no part in this. */
+  readonly familiarity: number;
+  /** Of the error in its scale. */
+  readonly spread: number;
+}
+
+export interface SecondOpinion extends Belief {
   /** In log depth, on a grid half as fine as the verdict's. */
   readonly depth: Plane;
   /** From 0 for a photo like those of training, to 1. */
   readonly strangeness: number;
   /** 1 for a scene like those of training, whatever the lens, and 0 for one unlike them. */
   readonly knownScene: number;
-  /** 1 where it may give a direction, and 0 where it may not. The predicted depth has no part in this. */
-  readonly familiarity: number;
-  /** Of the error in its scale. */
-  readonly spread: number;
+  /** It still beats a plainly dated map in odd rooms and close-ups, as far as training saw any. */
+  readonly overDated: Belief;
 }
 
 /** ln(focal length / the usual one), where a camera or EXIF gives it. */
@@ -41,14 +46,16 @@ export function secondOpinionOf(features: PhotoFeatures, view: View, trust: Trus
     lens === undefined
       ? Math.max(1 - ramp(features.lens, trust.looksWide), ramp(features.lens, trust.unfamiliarLens))
       : ramp(Math.abs(lens), trust.unfamiliarLens);
-  const familiarity = knownScene * (1 - oddLens);
   const { usual, strange, unfamiliar } = trust.opinionSpread;
-  const spread = Math.hypot(
-    mix(unfamiliar, mix(usual, strange, strangeness ** 2), familiarity),
-    LENS_DOUBT * (lens ?? 0),
-  );
+  const beliefIn = (scene: number): Belief => {
+    const familiarity = scene * (1 - oddLens);
+    const ofScene = mix(unfamiliar, mix(usual, strange, strangeness ** 2), familiarity);
+    return { familiarity, spread: Math.hypot(ofScene, LENS_DOUBT * (lens ?? 0)) };
+  };
+  const [rarestRoom, strangest] = [trust.unfamiliar[1], trust.strange[1]];
+  const overDated = beliefIn(strangest > rarestRoom ? 1 - ramp(novelty, [rarestRoom, strangest]) : knownScene);
   const longer = lens ?? Math.max(features.lens - trust.looksLong, 0);
-  return { depth: shifted(opinion, longer), strangeness, knownScene, familiarity, spread };
+  return { depth: shifted(opinion, longer), strangeness, knownScene, overDated, ...beliefIn(knownScene) };
 }
 
 export function shifted(logDepth: Plane, by: number): Plane {

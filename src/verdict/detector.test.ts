@@ -112,7 +112,7 @@ it("puts the second opinion further through a longer lens, from a camera or from
 
 it("gives no direction in an unfamiliar scene, however far off the map seems, and returns it unchanged", async () => {
   const files = tinyModel();
-  files.manifest.trust.unfamiliar = [-9, -8];
+  Object.assign(files.manifest.trust, { strange: [-10, -7], unfamiliar: [-9, -8] });
   const lost = await createDetector((await startBackend()).kernels, files);
   const asked = request((x, y) => 10 * depth(x, y));
   const all = [];

@@ -40,7 +40,7 @@ export async function examine(examiner: Examiner, request: DetectRequest, signal
   if (adaptation) checkAdaptation(adaptation, examiner.dedn.id);
   checkPrediction(request);
   signal?.throwIfAborted();
-  const { inquiry, secondOpinion, familiar, sensorNotes } = await inquire(examiner, request);
+  const { inquiry, secondOpinion, sensorNotes } = await inquire(examiner, request);
   const once = examiner.answers.about(request);
   const photo = await once("photo", () => photoEvidence(inquiry));
   const prior = { ...photo, ...(adaptation && adaptEvidence(photo, adaptation)) };
@@ -58,7 +58,7 @@ export async function examine(examiner: Examiner, request: DetectRequest, signal
       partners: used.map(({ name }) => name),
       notes: [...notes, ...sensorNotes],
       adapted: adaptation !== undefined && !changesNothing(adaptation),
-      familiar,
+      familiar: photo.familiar,
       map: photo.weak || found.outvoted ? "weak" : "strong",
       ...(found.points?.used && { points: { used: found.points.used, setAside: found.points.setAside.length } }),
       ...(found.sparsePoints && { sparsePoints: found.sparsePoints }),
@@ -93,7 +93,7 @@ export async function inquire({ dedn, scene, featuresOf }: Omit<Examiner, "answe
     measured: measured.points,
     laid: shapeOnly !== undefined,
   };
-  return { inquiry, secondOpinion, familiar, sensorNotes: measured.notes };
+  return { inquiry, secondOpinion, sensorNotes: measured.notes };
 }
 
 /** A large map is read only once. */

@@ -28,9 +28,12 @@ const trustSchema = z.object({
   /** The same for its distance from the second opinion, within limits. The judge's own log odds count by `judgeWeight`. */
   disagreement: z.object({ usual: spread, least: spread, most: spread, weight: z.number() }),
   judgeWeight: z.number(),
-  /** Log odds that a map is weak, to how far its spread is a weak map's, and to the share of a direction that it gets. */
-  doubted: ramp,
+  /** Log odds that a map is weak, to the share of a direction that it gets. */
   weak: ramp,
+  /** What makes a map a middling model's: its narrow edges, the judge's log odds that it is dated, and that distance. */
+  middling: z.object({ edges: z.number(), judge: z.number(), disagreement: z.number() }),
+  /** Their sum, to how far its spread is a weak map's. */
+  doubted: ramp,
   /** The judge's own log odds, to the share of a direction that a map gets whatever its edges. */
   plainlyWeak: ramp,
   /** The log odds that it is dated, to how far it counts as such, and to how far its scale does. */
