@@ -143,3 +143,7 @@ export function pathsOf(frame: Frame): string[] {
   const paths = refs.filter((ref) => ref !== undefined).map(({ archive, path }) => archive ?? path);
   return frame.partner ? [...paths, ...pathsOf(frame.partner)] : paths;
 }
+
+export function isFilmed({ photo }: Frame): boolean {
+  return photo?.sinceKey !== undefined;
+}

@@ -13,7 +13,7 @@ import {
 } from "./doubts/other-readings.ts";
 import { ENOUGH, medianRatio, pairsOf, sampleOf } from "./doubts/samples.ts";
 import { askAboutNearUnit, askAboutScale, askAboutUnit, type Purpose } from "./doubts/scale.ts";
-import { type Frame, fileOf, type Role } from "./frame.ts";
+import { type Frame, fileOf, isFilmed, type Role } from "./frame.ts";
 import type { FrameLoader } from "./frame-loader.ts";
 import { type Assumption, choose, type LoadedFrame, type LoadedMap, type Question, roughly } from "./loaded-frame.ts";
 import { opinionOn, settleDirection, type Witnesses } from "./meaning/direction.ts";
@@ -129,10 +129,6 @@ export async function reviewSet(
     if (alike.length * 2 > count) review.remarks.push(alike[0].text);
   }
   return review;
-}
-
-function isFilmed({ photo }: Frame): boolean {
-  return photo?.sinceKey !== undefined;
 }
 
 /** To sample all of a compressed stack would be to inflate all of it. */

@@ -32,6 +32,7 @@ export class Viewer {
   /** Turns to WebGL 2 for good after any failure on WebGPU. */
   #force: RendererName | undefined;
   readonly #lossListeners = new Set<() => void>();
+  readonly #awaiting: (() => void)[] = [];
   #connection: Connection | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   /** Keeps a context that is lost at every start from asking for pictures without end. */
@@ -44,7 +45,7 @@ export class Viewer {
   /** Starts the worker, its context and the masks' shader, which take a while, ahead of the first picture. That reports any failure. */
   warm(): void {
     if (!this.#connection)
-      this.draw(tinyMasks).then(
+      this.#enqueue(tinyMasks).then(
         (bitmap) => bitmap.close(),
         () => {},
       );
@@ -55,8 +56,19 @@ export class Viewer {
     return this.#queue;
   }
 
+  /** Settles once the next picture, and those that are asked for with it, are drawn. */
+  async nextRound(): Promise<void> {
+    await new Promise<void>((resolve) => this.#awaiting.push(resolve));
+    await this.drawn;
+  }
+
   /** The picture is asked for at its turn, so a waiting pane draws its newest state. The caller owns the bitmap. */
   draw(picture: () => Picture): Promise<ImageBitmap> {
+    for (const resolve of this.#awaiting.splice(0)) resolve();
+    return this.#enqueue(picture);
+  }
+
+  #enqueue(picture: () => Picture): Promise<ImageBitmap> {
     const drawn = this.#queue.then(() => this.#drawNow(picture()));
     this.#queue = drawn.then(
       () => {

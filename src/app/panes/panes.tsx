@@ -2,6 +2,7 @@
 import { useEffect } from "react";
 import { usePageKeys } from "../controls/keys.ts";
 import { lazyPart } from "../controls/lazy-part.tsx";
+import { useInspection } from "../state/inspection.ts";
 import { showLayer, useView } from "../state/view.ts";
 import { useHasTimeline } from "../steady/flicker-work.ts";
 import { Pane } from "./pane.tsx";
@@ -16,6 +17,7 @@ const Timeline = lazyPart(async () => (await import("../steady/timeline.tsx")).T
 export function Panes() {
   const shown = useShown();
   const hasTimeline = useHasTimeline();
+  const { isPictured } = useInspection();
   const enlarged = useView((state) => state.enlarged);
   const tool = useView((state) => state.tool);
   // α and β act on the depth, and it is there that they mark what they push out of range.
@@ -41,7 +43,7 @@ export function Panes() {
         ))}
       </div>
       {tool !== "pan" && <Measurement tool={tool} look={shown.look} />}
-      {hasTimeline && <Timeline />}
+      {hasTimeline && <div className="timeline-place">{isPictured && <Timeline />}</div>}
     </div>
   );
 }

@@ -30,7 +30,7 @@ export function FrameTable() {
 }
 
 function Rows({ listing: { order, column, figures } }: { listing: ShownListing }) {
-  const { files, plan, isOpen } = useInspection();
+  const { files, plan, isOpen, isPictured } = useInspection();
   const current = useWanted((wanted) => wanted.index);
   const scroller = useRef<HTMLDivElement>(null);
   const list = useVirtualizer({
@@ -77,7 +77,7 @@ function Rows({ listing: { order, column, figures } }: { listing: ShownListing }
               <FrameRow
                 key={index}
                 {...{ index, position }}
-                waits={!isOpen}
+                waits={!isOpen || !isPictured}
                 filesId={files.id}
                 frame={files.set.frames[index]}
                 options={plan.options}

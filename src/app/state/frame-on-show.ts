@@ -1,18 +1,20 @@
 // Reads, reviews and scores the frame on show.
 import { useMemo } from "react";
 import { useShallow } from "zustand/react/shallow";
-import type { Frame } from "../../dataset/frame.ts";
+import { type Frame, isFilmed } from "../../dataset/frame.ts";
 import { largestImage } from "../../pipeline/run.ts";
 import { outcomeOf } from "../../pipeline/workers/serve.ts";
 import { FULL_ABILITIES } from "../../verdict/abilities.ts";
-import { frameWorker, network, setFramePixels } from "../workers/clients.ts";
+import { frameWorker, network, setFramePixels, viewer } from "../workers/clients.ts";
 import { withEvidence } from "./evidence-plan.ts";
 import { scoringKey } from "./inspection.ts";
-import { useResult, within } from "./results.ts";
+import { rest, useResult, within } from "./results.ts";
 import { useView } from "./view.ts";
 import { useWanted } from "./wanted.ts";
 
 const NONE = [] as const;
+/** Nothing is drawn in a tab that is hidden, or for a frame that does not load. */
+const LONGEST_FIRST_PICTURE_MS = 3000;
 
 export type FrameOnShow = ReturnType<typeof useFrameOnShow>;
 
@@ -23,6 +25,7 @@ export function useFrameOnShow() {
   const status = useView((view) => view.network);
   const hasNetwork = status.state === "loading" || status.state === "ready";
   const frame: Frame | undefined = files.set.frames[index];
+  const isPictured = useFirstPicture(files.revision, frame);
 
   const review = useResult(
     frame && {
@@ -39,6 +42,7 @@ export function useFrameOnShow() {
         return { ...found, files };
       },
     },
+    { start: isPictured },
   );
   // The frame is read as the last review had it until the next is done, so that its direction never flickers.
   const reviewed = review.latest?.files.id === files.id ? review.latest : undefined;
@@ -105,7 +109,21 @@ export function useFrameOnShow() {
     frame: shown?.frame,
     index: shown?.index,
     isOpen,
+    isPictured,
     prediction: shown?.loaded.predictions.find((prediction) => prediction.model === model),
     scores: rescoring.data?.scores ?? (rescoring.latest?.shown === shown ? rescoring.latest : shown)?.scores,
   };
+}
+
+/** All other work on a video decodes other frames, which would hold up the first for seconds. */
+function useFirstPicture(revision: number, frame: Frame | undefined): boolean {
+  const waits = useView((view) => view.tab === "frame") && frame !== undefined && isFilmed(frame);
+  const { data } = useResult(
+    {
+      key: ["first picture", revision],
+      run: ({ signal }) => Promise.race([viewer.nextRound(), rest(signal, LONGEST_FIRST_PICTURE_MS)]).then(() => true),
+    },
+    { start: waits },
+  );
+  return !waits || data === true;
 }

@@ -49,6 +49,8 @@ export interface Inspection {
   readonly index?: number;
   /** Whether the frame on show is from the files that are now open. Only then may work be done on it. */
   readonly isOpen: boolean;
+  /** False until a video's first frame has been drawn. */
+  readonly isPictured: boolean;
   readonly prediction?: LoadedPrediction;
   readonly scores?: ReadonlyMap<string, Outcome<FrameScore>>;
 
