@@ -4,6 +4,7 @@ import { decode } from "fast-png";
 import { expect, test } from "vitest";
 import type { Plane } from "../core/depth-map.ts";
 import { viewOf } from "../formats/bytes.ts";
+import { openCvDistortion, rayOfPixel } from "../geometry/distortion.ts";
 import { meshGlb } from "./glb.ts";
 import { tornMesh } from "./mesh.ts";
 import { normalMapPng } from "./normal-map.ts";
@@ -76,4 +77,20 @@ test("a plane has its own normal at every pixel, up to an edge and the border", 
     for (const [i, level] of data.entries()) expect(Math.abs(level / 127.5 - 1 - normal[i % 3])).toBeLessThan(0.005);
   });
   fc.assert(property, { seed: 1, numRuns: 20 });
+});
+
+test("so has a plane that is seen through a lens that distorts", () => {
+  const distortion = openCvDistortion([-0.25, 0.05, 0.01, -0.02]);
+  const camera = { width: 200, height: 150, fx: 170, fy: 160, cx: 95, cy: 80, distortion };
+  const plane = new Float32Array(200 * 150).map((_, i) => {
+    const [across, down] = rayOfPixel(camera, i % 200, Math.floor(i / 200));
+    return 2 / (1 - 0.5 * across + 0.4 * down);
+  });
+  const { data } = decode(normalMapPng({ ...camera, data: plane }, camera));
+  const normal = [0.5, 0.4, 1].map((part) => part / Math.hypot(0.5, 0.4, 1));
+  const worst = Array.from(data).reduce(
+    (most, level, i) => Math.max(most, Math.abs(level / 127.5 - 1 - normal[i % 3])),
+    0,
+  );
+  expect(worst).toBeLessThan(0.015);
 });

@@ -44,6 +44,40 @@ export function raysOf(camera: Camera, size: Size): Rays {
   return { across: (x) => (x - cx) / fx, down: (_, y) => (y - cy) / fy };
 }
 
+/** For each pixel of a row: its ray, and how many pixels in x and in y a unit of x / z or of y / z moves it. */
+export type RayRow = Readonly<Record<keyof Rays | `${"x" | "y"}By${"Across" | "Down"}`, Float64Array>>;
+
+/** Gives a row's rays, in arrays that the next call fills again. */
+export function rayRows(camera: Camera, size: Size): (y: number) => RayRow {
+  const { across, down } = raysOf(camera, size);
+  const line = () => new Float64Array(size.width);
+  const row = { across: line(), down: line(), xByAcross: line(), yByAcross: line(), xByDown: line(), yByDown: line() };
+  // Over a whole cell, so that its borders leave no creases.
+  const [dx, dy] = [size.width / RAY_CELLS / 2, size.height / RAY_CELLS / 2];
+  const fill = (y: number) => {
+    for (let x = 0; x < size.width; x++) {
+      const acrossByX = (across(x + dx, y) - across(x - dx, y)) / (2 * dx);
+      const acrossByY = (across(x, y + dy) - across(x, y - dy)) / (2 * dy);
+      const downByX = (down(x + dx, y) - down(x - dx, y)) / (2 * dx);
+      const downByY = (down(x, y + dy) - down(x, y - dy)) / (2 * dy);
+      const determinant = acrossByX * downByY - acrossByY * downByX;
+      row.across[x] = across(x, y);
+      row.down[x] = down(x, y);
+      row.xByAcross[x] = downByY / determinant;
+      row.yByAcross[x] = -downByX / determinant;
+      row.xByDown[x] = -acrossByY / determinant;
+      row.yByDown[x] = acrossByX / determinant;
+    }
+    return row;
+  };
+  if (camera.distortion) return fill;
+  fill(0);
+  return (y) => {
+    row.down.fill(down(0, y));
+    return row;
+  };
+}
+
 function between({ data, width: side }: Plane, { width, height }: Size) {
   const cellOf = (place: number) => Math.min(Math.max(Math.floor(place), 0), RAY_CELLS - 1);
   return (x: number, y: number) => {

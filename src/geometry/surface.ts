@@ -1,6 +1,7 @@
 // Where a depth map is one surface, and which way that faces. The panes, the mesh and the normal map share these rules.
 import type { DepthMap, Size } from "../core/depth-map.ts";
-import { type Camera, resizeCamera } from "./camera.ts";
+import type { Camera } from "./camera.ts";
+import { rayRows } from "./rays.ts";
 
 /** A surface turned 85° from the camera changes its depth this many times as fast as it crosses the view. */
 const STEEPEST_SLOPE = 11.4;
@@ -25,7 +26,7 @@ function slopeOf(before: number, own: number, after: number): number {
 
 /**
  * Calls `visit` with the unit normal of each pixel that has a depth, with x right, y up and z toward the camera.
- * A plane's inverse depth is linear in the picture, and its three coefficients are the normal.
+ * A plane's inverse depth is linear in x / z and y / z, and its three coefficients are the normal.
  */
 export function forEachNormal(
   depth: DepthMap,
@@ -33,16 +34,19 @@ export function forEachNormal(
   visit: (pixel: number, x: number, y: number, z: number) => void,
 ): void {
   const { width, height, data } = depth;
-  const { fx, fy, cx, cy } = resizeCamera(camera, depth);
+  const raysAt = rayRows(camera, depth);
   for (let y = 0, i = 0; y < height; y++) {
+    const rays = raysAt(y);
     for (let x = 0; x < width; x++, i++) {
       if (!(data[i] > 0)) continue;
       const own = 1 / data[i];
       const across = slopeOf(x > 0 ? 1 / data[i - 1] : Number.NaN, own, x + 1 < width ? 1 / data[i + 1] : Number.NaN);
       const down = slopeOf(1 / data[i - width], own, 1 / data[i + width]);
-      const facing = own - across * (x - cx) - down * (y - cy);
-      const length = Math.sqrt((across * fx) ** 2 + (down * fy) ** 2 + facing ** 2);
-      visit(i, (-across * fx) / length, (down * fy) / length, facing / length);
+      const a = across * rays.xByAcross[x] + down * rays.yByAcross[x];
+      const b = across * rays.xByDown[x] + down * rays.yByDown[x];
+      const facing = own - a * rays.across[x] - b * rays.down[x];
+      const length = Math.sqrt(a * a + b * b + facing * facing);
+      if (length > 0) visit(i, -a / length, b / length, facing / length);
     }
   }
 }

@@ -1,7 +1,7 @@
 // From paths on disk to a set that the pipeline can work on: paired, reviewed, and with its workers started.
 import { InputError } from "../core/input-error.ts";
 import { holdsCameras } from "../dataset/cameras/camera-files.ts";
-import type { Frame, FrameSet, Role } from "../dataset/frame.ts";
+import { type Frame, type FrameSet, isFilmed, type Role } from "../dataset/frame.ts";
 import { FrameLoader } from "../dataset/frame-loader.ts";
 import { describeQuestion, type LoadedFrame, type Question } from "../dataset/loaded-frame.ts";
 import { pairingKey } from "../dataset/options.ts";
@@ -111,6 +111,8 @@ export interface DiskSet
 export async function openPaired(set: PairedSet, opening: OpeningOptions = {}): Promise<DiskSet> {
   const { frames, plan } = set;
   if (frames.length === 0) throw new InputError("No frame has all the files that this command needs.");
+  // A video's review nearly always asks the network, whose code can load while ffmpeg starts.
+  if (isFilmed(frames[0]) && !opening.earlier) import("../verdict/detector.ts").catch(() => {});
   const loader = new FrameLoader(set.find, opening.cacheBytes);
   let hasGlanced = false;
   let decodedPixels = 0;

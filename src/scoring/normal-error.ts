@@ -1,17 +1,18 @@
 // The angle between the predicted and the true surface, which shows bumps and tilts that hardly change the depth.
-import { resizeCamera } from "../geometry/camera.ts";
+import type { DepthMap } from "../core/depth-map.ts";
+import { type RayRow, rayRows } from "../geometry/rays.ts";
 import type { Surface } from "./point-error.ts";
 
 /** The mean angle between two surfaces that cover the same pixels. Undefined where no pixel has a normal. */
 export function normalDegrees(predicted: Surface, actual: Surface): number | undefined {
   const { width, height } = actual.depth;
-  const [own, real] = [predicted, actual].map(slopesOf);
+  const [own, real] = [predicted, actual].map(({ camera, depth }) => rayRows(camera, depth));
   const [a, b] = [new Float64Array(3 * width), new Float64Array(3 * width)];
   let sum = 0;
   let count = 0;
   for (let y = 0; y < height; y++) {
-    writeNormals(own, y, a);
-    writeNormals(real, y, b);
+    writeNormals(predicted.depth, own(y), y, a);
+    writeNormals(actual.depth, real(y), y, b);
     for (let at = 0; at < a.length; at += 3) {
       const dot = a[at] * b[at] + a[at + 1] * b[at + 1] + a[at + 2] * b[at + 2];
       const squareA = a[at] * a[at] + a[at + 1] * a[at + 1] + a[at + 2] * a[at + 2];
@@ -24,32 +25,27 @@ export function normalDegrees(predicted: Surface, actual: Surface): number | und
   return count > 0 ? (180 * sum) / Math.PI / count : undefined;
 }
 
-/** With x / z for each column and y / z for each row, as a pinhole has them. */
-function slopesOf({ depth, camera }: Surface) {
-  const { fx, fy, cx, cy, width, height } = resizeCamera(camera, depth);
-  const across = new Float64Array(width).map((_, x) => (x - cx) / fx);
-  return { ...depth, across, down: new Float64Array(height).map((_, y) => (y - cy) / fy), fx, fy };
-}
-
 /**
  * For each pixel of a row, the sum of the unit normals of the four triangles that it makes with its neighbours, as in
  * MoGe's utils3d. On a plane, 1 / z = a · x / z + b · y / z + c, and (a, b, c) is the normal.
  */
-function writeNormals(slopes: ReturnType<typeof slopesOf>, y: number, normals: Float64Array): void {
-  const { width, height, data, across, down, fx, fy } = slopes;
+function writeNormals({ width, height, data }: DepthMap, rays: RayRow, y: number, normals: Float64Array): void {
+  const { across, down, xByAcross, yByAcross, xByDown, yByDown } = rays;
   for (let x = 0, i = y * width; x < width; x++, i++) {
     const inverse = 1 / data[i];
-    const left = x > 0 ? fx * (inverse - 1 / data[i - 1]) : Number.NaN;
-    const right = x + 1 < width ? fx * (1 / data[i + 1] - inverse) : Number.NaN;
-    const above = y > 0 ? fy * (inverse - 1 / data[i - width]) : Number.NaN;
-    const below = y + 1 < height ? fy * (1 / data[i + width] - inverse) : Number.NaN;
+    const left = x > 0 ? inverse - 1 / data[i - 1] : Number.NaN;
+    const right = x + 1 < width ? 1 / data[i + 1] - inverse : Number.NaN;
+    const above = y > 0 ? inverse - 1 / data[i - width] : Number.NaN;
+    const below = y + 1 < height ? 1 / data[i + width] - inverse : Number.NaN;
     let sumA = 0;
     let sumB = 0;
     let sumC = 0;
     for (let triangle = 0; triangle < 4; triangle++) {
-      const a = triangle & 1 ? right : left;
-      const b = triangle & 2 ? below : above;
-      const c = inverse - a * across[x] - b * down[y];
+      const byX = triangle & 1 ? right : left;
+      const byY = triangle & 2 ? below : above;
+      const a = byX * xByAcross[x] + byY * yByAcross[x];
+      const b = byX * xByDown[x] + byY * yByDown[x];
+      const c = inverse - a * across[x] - b * down[x];
       const unit = 1 / Math.sqrt(a * a + b * b + c * c);
       if (Number.isNaN(unit)) continue;
       sumA += a * unit;

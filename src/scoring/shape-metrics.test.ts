@@ -2,6 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import type { Plane } from "../core/depth-map.ts";
 import { DEFAULT_PROTOCOL } from "../core/protocol.ts";
+import type { Camera } from "../geometry/camera.ts";
+import { openCvDistortion, rayOfPixel } from "../geometry/distortion.ts";
 import { normalDegrees } from "./normal-error.ts";
 import { pointRel, type Surface } from "./point-error.ts";
 import { scoreFrame } from "./score-frame.ts";
@@ -9,10 +11,10 @@ import { scoreFrame } from "./score-frame.ts";
 const CAMERA = { width: 21, height: 15, fx: 20, fy: 20, cx: 10, cy: 7 };
 
 /** From the depth along the ray through (x / z, y / z). */
-function surface(depthAt: (across: number, down: number) => number, camera = CAMERA): Surface {
-  const { width, height, fx, fy, cx, cy } = camera;
+function surface(depthAt: (across: number, down: number) => number, camera: Camera = CAMERA): Surface {
+  const { width, height } = camera;
   const data = new Float32Array(width * height).map((_, i) =>
-    depthAt(((i % width) - cx) / fx, (Math.floor(i / width) - cy) / fy),
+    depthAt(...rayOfPixel(camera, i % width, Math.floor(i / width))),
   );
   return { depth: { width, height, data }, camera };
 }
@@ -31,6 +33,12 @@ test("the normals of two walls differ by the angle between the walls, at any dis
     ).toBeCloseTo(Math.abs(a - b), 2);
   });
   fc.assert(property, { seed: 1, numRuns: 30 });
+});
+
+test("and through a lens that distorts", () => {
+  const distortion = openCvDistortion([-0.25, 0.05]);
+  const camera = { width: 84, height: 60, fx: 80, fy: 80, cx: 40, cy: 30, distortion };
+  expect(normalDegrees(surface(wall(40), camera), surface(wall(0), camera))).toBeCloseTo(40, 1);
 });
 
 test("a pixel needs two neighbours at a right angle to have a normal", () => {

@@ -39,6 +39,8 @@ export interface DrawnField {
 export interface Relief {
   readonly depth: Depth;
   readonly camera: Camera;
+  /** The camera's, where its lens distorts. */
+  readonly rays?: RayKnots;
 }
 
 export type ErrorUnit = Threshold["unit"];
@@ -99,11 +101,7 @@ export interface PhotoBox extends Size {
   readonly top: number;
 }
 
-export interface Cloud {
-  readonly depth: Depth;
-  readonly camera: Camera;
-  /** The camera's, where its lens distorts. */
-  readonly rays?: RayKnots;
+export interface Cloud extends Relief {
   /** The depth of the point that the orbit turns about. */
   readonly pivot: number;
   readonly orbit: Orbit;

@@ -1,4 +1,5 @@
 // The layers that show a map's fine shape, which a colour map hides. They need no truth.
+import { rayKnots } from "../../geometry/rays.ts";
 import { type Depth, FLYING, type Relief } from "../../viewer/paint.ts";
 import type { Content, Look } from "./content.ts";
 import { cameraOf, spatialDepth } from "./frame-maps.ts";
@@ -25,7 +26,8 @@ function ofRelief(show: (relief: Relief, look: Look) => Content) {
     const depth = known ?? roughDepth(look);
     if (!depth) return undefined;
     const enlarged = look.enlarge ? maps.enlarged : undefined;
-    const relief = { depth: { ...depth, values: enlarged ?? depth.values }, camera: cameraOf(maps, fieldOfView) };
+    const camera = cameraOf(maps, fieldOfView);
+    const relief = { depth: { ...depth, values: enlarged ?? depth.values }, camera, rays: rayKnots(camera) };
     const content = show(relief, look);
     const notes = [enlarged && "enlarged", depth.shift && afterSteps(maps), !known && "depth range assumed"];
     return { ...content, subject: phrase(...notes, content.subject), usesLens: true };

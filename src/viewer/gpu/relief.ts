@@ -5,7 +5,7 @@ import { CREASE, largestStep, SURFACE_SIDE } from "../../geometry/surface.ts";
 import type { Sent } from "../messages.ts";
 import type { Relief } from "../paint.ts";
 import type { Bool, Float, Inputs, Vec2, Vec3 } from "./inputs.ts";
-import { depthOf, pixelCentre, type Value } from "./values.ts";
+import { bentRay, depthOf, pinholeOf, pixelCentre, type Value } from "./values.ts";
 
 /** The pixel of `grid` that holds `uv`, and its two neighbours along each axis. Those beyond the border are not valid. */
 function crossAt(inputs: Inputs<Sent<Relief>>, grid: Vec2, uv: Vec2) {
@@ -39,15 +39,27 @@ export function normalOf(inputs: Inputs<Sent<Relief>>, uv: Vec2): { normal: Vec3
     const ofBoth = select(isSmooth, first.add(second).div(2), gentler);
     return select(before.valid, select(after.valid, ofBoth, first), select(after.valid, second, float(0)));
   });
-  const lens = inputs.four(({ camera: { width, height, fx, fy, cx, cy } }) => [
-    fx / width,
-    fy / height,
-    (cx + 0.5) / width,
-    (cy + 0.5) / height,
-  ]);
+  const { ray, byU, byV, isSeen } = rayAt(inputs, centre);
   const slopes = vec2(across, down).mul(grid).toVar();
-  const facing = inverse(own).sub(slopes.dot(centre.sub(lens.zw)));
-  return { normal: vec3(slopes.mul(lens.xy).mul(vec2(-1, 1)), facing).normalize(), valid: own.valid };
+  const tilt = vec2(slopes.x.mul(byV.y).sub(slopes.y.mul(byU.y)), slopes.y.mul(byU.x).sub(slopes.x.mul(byV.x)))
+    .div(byU.x.mul(byV.y).sub(byV.x.mul(byU.y)))
+    .toVar();
+  const facing = inverse(own).sub(tilt.dot(ray));
+  return { normal: vec3(tilt.mul(vec2(-1, 1)), facing).normalize(), valid: own.valid.and(isSeen) };
+}
+
+/** As `bentRay`, for any lens. */
+function rayAt(inputs: Inputs<Sent<Relief>>, uv: Vec2) {
+  const lens = pinholeOf(inputs);
+  const bent = bentRay(inputs, uv);
+  const distorts = inputs.flag(({ rays }) => rays !== undefined);
+  const either = (ofBent: Vec2, ofPinhole: Vec2): Vec2 => select(distorts, ofBent, ofPinhole).toVar();
+  return {
+    ray: either(bent.ray, uv.mul(lens.xy).sub(lens.zw)),
+    byU: either(bent.byU, vec2(lens.x, 0)),
+    byV: either(bent.byV, vec2(0, lens.y)),
+    isSeen: bent.isSeen,
+  };
 }
 
 /** Between its neighbours and on the surface of neither, as `../surfaces.ts` has it for the cloud. */

@@ -1,13 +1,12 @@
 // Where a paint goes: on one flat quad, or on a quad for each point of a cloud. Neither needs a vertex buffer.
 import { float, max, min, select, varying, vec2, vec4, vertexIndex } from "three/tsl";
 import type { Size } from "../../core/depth-map.ts";
-import { RAY_CELLS } from "../../geometry/rays.ts";
 import { largestStep } from "../../geometry/surface.ts";
 import type { Sent } from "../messages.ts";
 import { eyeFocal, eyeRows, NEAR_PLANE } from "../orbit.ts";
 import type { Cloud, PhotoBox, Picture } from "../paint.ts";
 import type { Inputs, Vec2, Vec4 } from "./inputs.ts";
-import { depthOf, mixValid, planeOf } from "./values.ts";
+import { bentRay, depthOf, mixValid, pinholeOf } from "./values.ts";
 
 export interface Shape {
   /** In clip space. */
@@ -60,12 +59,7 @@ export function cloudShape(inputs: Inputs<CloudPicture>, distorts: boolean): Sha
     .toVar();
   const { z, kept } = surfaceDepth(cloud, uv);
 
-  const lens = cloud.four(({ camera: { width, height, fx, fy, cx, cy } }) => [
-    width / fx,
-    height / fy,
-    (cx + 0.5) / fx,
-    (cy + 0.5) / fy,
-  ]);
+  const lens = pinholeOf(cloud);
   const bent = distorts ? bentRay(cloud, uv) : undefined;
   const point = vec4((bent?.ray ?? uv.mul(lens.xy).sub(lens.zw)).mul(z), z, 1).toVar();
   const [x, y, far] = [0, 1, 2].map((row) => cloud.four((data) => eyeRows(data)[row]).dot(point));
@@ -79,21 +73,6 @@ export function cloudShape(inputs: Inputs<CloudPicture>, distorts: boolean): Sha
   const position = vec4(clip.x, clip.y.negate(), far.sub(NEAR_PLANE), far);
   const isShown = bent ? kept.and(bent.isSeen) : kept;
   return { position: select(isShown.and(far.greaterThan(NEAR_PLANE)), position, vec4(2, 2, 2, 1)), uv: varying(uv) };
-}
-
-/** As `raysOf` has it. */
-function bentRay(cloud: Inputs<Sent<Cloud>>, uv: Vec2) {
-  const place = uv
-    .mul(RAY_CELLS)
-    .add(0.5)
-    .div(RAY_CELLS + 1);
-  const [across, down] = (["across", "down"] as const).map((axis) =>
-    planeOf(cloud.of(({ rays }) => rays?.[axis])).around(place),
-  );
-  return {
-    ray: vec2(mixValid(across), mixValid(down)),
-    isSeen: across.map(({ valid }) => valid).reduce((a, b) => a.and(b)),
-  };
 }
 
 /** See `../surfaces.ts`. Between pixels it mixes only those on the nearest one's surface. */

@@ -1,9 +1,10 @@
 // The numbers behind a picture, for every pixel. `../sample.ts` does the same sums for one point.
 import { float, int, ivec2, max, select, vec2 } from "three/tsl";
 import type { Threshold } from "../../core/error-field.ts";
+import { RAY_CELLS } from "../../geometry/rays.ts";
 import type { Handle, Sent } from "../messages.ts";
-import type { Depth, DrawnField, Truth } from "../paint.ts";
-import type { Bool, Float, Inputs, Vec2 } from "./inputs.ts";
+import type { Depth, DrawnField, Relief, Truth } from "../paint.ts";
+import type { Bool, Float, Inputs, Vec2, Vec4 } from "./inputs.ts";
 import { HOLE } from "./textures.ts";
 
 export interface Value {
@@ -53,6 +54,37 @@ export function mixValid(parts: readonly (Value & { weight: Float })[]): Float {
     [sum, total] = [sum.add(share.mul(value)), total.add(share)];
   }
   return sum.div(max(total, 1e-9)).toVar();
+}
+
+/** With no distortion, the ray at `uv` is `uv` times the first two, less the last two. */
+export function pinholeOf(inputs: Inputs<Sent<Relief>>): Vec4 {
+  return inputs.four(({ camera: { width, height, fx, fy, cx, cy } }) => [
+    width / fx,
+    height / fy,
+    (cx + 0.5) / fx,
+    (cy + 0.5) / fy,
+  ]);
+}
+
+/** As `raysOf` has it, with how the ray changes across the whole photo and down it. */
+export function bentRay(inputs: Inputs<Sent<Relief>>, uv: Vec2) {
+  const place = uv
+    .mul(RAY_CELLS)
+    .add(0.5)
+    .div(RAY_CELLS + 1);
+  const [across, down] = (["across", "down"] as const).map((axis) =>
+    planeOf(inputs.of(({ rays }) => rays?.[axis])).around(place),
+  );
+  const change = (from: number, to: number) =>
+    vec2(across[to].value.sub(across[from].value), down[to].value.sub(down[from].value))
+      .mul(across[from].weight.add(across[to].weight))
+      .mul(RAY_CELLS);
+  return {
+    ray: vec2(mixValid(across), mixValid(down)),
+    byU: change(0, 1).add(change(2, 3)),
+    byV: change(0, 2).add(change(1, 3)),
+    isSeen: across.map(({ valid }) => valid).reduce((a, b) => a.and(b)),
+  };
 }
 
 export function depthOf(inputs: Inputs<Sent<Depth>>) {
