@@ -46,6 +46,8 @@ const SAMPLE = 9;
 const MANY = 5;
 /** So many frames that raise no doubt clear a map. */
 const CLEARING = 3;
+/** In pixels. */
+const LARGE_PHOTO = 4e6;
 
 /** One odd frame never stops a set. */
 export async function reviewSet(
@@ -103,8 +105,10 @@ export async function reviewSet(
       2 * passes(slot) >= count || (passes(slot) >= CLEARING && findings.every(({ question }) => !question));
     findings.push(...(await examine(examination, isCleared)));
     remarks.push(...remarksOn(own, options, request));
-    // A video's frames are slow to decode, and all are stored alike.
-    if (isFilmed(frame) && remarks.length === 0 && findings.length > 0 && findings.every(isCleared)) break;
+    const { width = 0, height = 0 } = own.photo?.photo ?? {};
+    // The other frames could only confirm those that have cleared every map, and these are slow to decode.
+    const isSlow = isFilmed(frame) || width * height >= LARGE_PHOTO;
+    if (isSlow && remarks.length === 0 && findings.length > 0 && findings.every(isCleared)) break;
   }
 
   const review: Review = { options, questions: unclear, assumptions: [], remarks: [] };

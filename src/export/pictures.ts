@@ -47,17 +47,23 @@ export function paintOverlay(photo: Photo, errors: PredictedErrors, size: Size =
   const { width, height } = size;
   const { rgb } = photoAt(photo, { width, height });
   const [under, over] = [errors.under, errors.over].map((data) => resizeBilinear({ ...errors, data }, size).data);
-  for (let i = 0, at = 0; i < under.length; i++) {
+  for (let y = 0; y < height; y++) paintRow(rgb, under, over, y, width);
+  return { width, height, rgb };
+}
+
+function paintRow(rgb: Uint8Array, under: Float32Array, over: Float32Array, y: number, width: number): void {
+  for (let i = y * width, at = 3 * i; i < (y + 1) * width; i++, at += 3) {
     const errorClass = classOf(under[i], over[i]);
     const colour = errorClass === ErrorClass.missing ? stripe(i, width) : CLASS_COLOURS[errorClass];
     const cover = MASK_OPACITY * maskCover(errorClass, under[i], over[i]);
     const grey = 0.299 * rgb[at] + 0.587 * rgb[at + 1] + 0.114 * rgb[at + 2];
-    for (let channel = 0; channel < 3; channel++, at++) {
-      const pale = rgb[at] + (grey - rgb[at]) * MASK_OPACITY;
-      rgb[at] = Math.round(pale + (colour[channel] - pale) * cover);
-    }
+    const own = (1 - MASK_OPACITY) * (1 - cover);
+    // With a half, since a byte is cut off and not rounded.
+    const shared = grey * MASK_OPACITY * (1 - cover) + 0.5;
+    rgb[at] = (own * rgb[at] + shared + cover * colour[0]) | 0;
+    rgb[at + 1] = (own * rgb[at + 1] + shared + cover * colour[1]) | 0;
+    rgb[at + 2] = (own * rgb[at + 2] + shared + cover * colour[2]) | 0;
   }
-  return { width, height, rgb };
 }
 
 function stripe(pixel: number, width: number): Rgb {

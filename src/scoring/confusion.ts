@@ -1,4 +1,5 @@
 // Flags against the true classes: counts, precision, recall and F1.
+import { countPairs } from "../core/count-pairs.ts";
 import { CLASS_NAMES, type ClassMap, ErrorClass } from "../verdict/classes.ts";
 import type { Confusion } from "./results.ts";
 
@@ -29,8 +30,7 @@ export interface DetectorScores {
 /** Over the pixels that neither map is missing. The maps are of one size. */
 export function countConfusion(flagged: ClassMap, actual: ClassMap): Confusion {
   const kinds = CLASS_NAMES.length;
-  const table = new Float64Array(kinds * kinds);
-  for (let i = 0; i < actual.classes.length; i++) table[flagged.classes[i] * kinds + actual.classes[i]]++;
+  const table = countPairs(flagged.classes, actual.classes, kinds);
   const known = [...CLASS_NAMES.keys()].filter((kind) => kind !== ErrorClass.missing);
   const sum = (rows: number[], columns: number[]) =>
     rows.flatMap((row) => columns.map((column) => table[row * kinds + column])).reduce((a, b) => a + b);

@@ -1,9 +1,9 @@
 // A verdict's figures: its shares, the error that it expects, and its scores against the truth.
-import { type DepthMap, type Plane, type Size, sameSize } from "../core/depth-map.ts";
+import { countValid, type DepthMap, type Plane, type Size, sameSize } from "../core/depth-map.ts";
 import { type ErrorField, LOGISTIC_DEVIATION, predictedErrors, type Threshold } from "../core/error-field.ts";
 import { resizeBilinear } from "../core/resample.ts";
 import { giveBack } from "../core/spare-floats.ts";
-import { type ClassMap, classShares, flaggedClasses, trueClasses, trueError } from "../verdict/classes.ts";
+import { actualClasses, classShares, flaggedClasses, trueClasses, trueError } from "../verdict/classes.ts";
 import { type ScaleVerdict, spreadOf } from "../verdict/scale.ts";
 import type { Detection } from "../verdict/types.ts";
 import { type Confusion, countConfusion } from "./confusion.ts";
@@ -53,9 +53,10 @@ export function expectedFigures(
   judged: DepthMap,
 ) {
   const shape = scale && !alignment ? shapeError(field, scale) : undefined;
+  const pixels = pixelsInCells(judged, field);
   return {
-    predictedAbsRel: expectedAbsRel(field, judged),
-    predictedShapeAbsRel: shape && expectedAbsRel(shape, judged),
+    predictedAbsRel: expectedAbsRel(field, pixels),
+    predictedShapeAbsRel: shape && expectedAbsRel(shape, pixels),
   };
 }
 
@@ -69,45 +70,39 @@ function shapeError(field: ErrorField, verdict: ScaleVerdict): ErrorField {
   };
 }
 
-/** Each pixel that has a prediction counts for the cell that it lies in. */
-function expectedAbsRel(field: ErrorField, { width, height, data }: DepthMap): number {
+function expectedAbsRel(field: ErrorField, pixels: Int32Array): number {
   const expected = expectedRelativeError(field).data;
-  const columns = Int32Array.from({ length: width }, (_, x) => ((x + 0.5) * field.width) / width);
-  let sum = 0;
-  let count = 0;
-  for (let y = 0; y < height; y++) {
-    const cells = expected.subarray(Math.floor(((y + 0.5) * field.height) / height) * field.width);
-    [sum, count] = addRow(sum, count, data.subarray(y * width, (y + 1) * width), cells, columns);
+  let [sum, count] = [0, 0];
+  for (let i = 0; i < pixels.length; i++) {
+    if (pixels[i] > 0) sum += pixels[i] * expected[i];
+    count += pixels[i];
   }
   return sum / Math.max(count, 1);
 }
 
-function addRow(before: number, counted: number, row: Float32Array, cells: Float32Array, columns: Int32Array) {
-  let sum = +before;
-  let count = counted;
-  for (let x = 0; x < row.length; x++) {
-    if (Number.isNaN(row[x])) continue;
-    sum += cells[columns[x]];
-    count++;
+/** Each pixel that has a prediction counts for the cell that it lies in. */
+function pixelsInCells({ width, height, data }: DepthMap, grid: Size): Int32Array {
+  const columns = Int32Array.from({ length: width }, (_, x) => ((x + 0.5) * grid.width) / width);
+  const ofWholeRow = new Int32Array(grid.width);
+  for (const column of columns) ofWholeRow[column]++;
+  const pixels = new Int32Array(grid.width * grid.height);
+  for (let y = 0; y < height; y++) {
+    const start = Math.floor(((y + 0.5) * grid.height) / height) * grid.width;
+    const row = data.subarray(y * width, (y + 1) * width);
+    if (countValid({ width, height: 1, data: row }) < width) addKnown(row, columns, pixels.subarray(start));
+    else for (let x = 0; x < grid.width; x++) pixels[start + x] += ofWholeRow[x];
   }
-  return [sum, count];
+  return pixels;
+}
+
+function addKnown(row: Float32Array, columns: Int32Array, cells: Int32Array): void {
+  for (let x = 0; x < row.length; x++) if (!Number.isNaN(row[x])) cells[columns[x]]++;
 }
 
 /** The flags against the true classes, at the truth's size. */
 export function confusionAt(field: ErrorField, judged: DepthMap, scored: ScoredFrame, threshold: Threshold): Confusion {
   const flagged = flaggedClasses(predictedErrors(field, judged, threshold, scored.truth));
   return countConfusion(flagged, actualClasses(scored, threshold));
-}
-
-/** A row at a time, which spares a whole map of errors. */
-function actualClasses({ prediction, truth }: ScoredFrame, { value, unit }: Threshold): ClassMap {
-  const { width, height } = truth;
-  const classes = new Uint8Array(width * height);
-  for (let start = 0; start < classes.length; start += width) {
-    const rowOf = ({ data }: DepthMap) => ({ width, height: 1, data: data.subarray(start, start + width) });
-    classes.set(trueClasses(trueError(rowOf(prediction), rowOf(truth), unit), value).classes, start);
-  }
-  return { width, height, classes };
 }
 
 /** One confusion for each of `SWEEP[unit]`. */
@@ -131,14 +126,30 @@ export function rankErrors(
 ): Sparsification {
   const expected = resizeBilinear(expectedRelativeError(field), truth).data;
   let count = 0;
-  for (let i = 0; i < expected.length; i++) {
-    if (Number.isNaN(truth.data[i])) continue;
-    errors[count] = Math.abs(prediction.data[i] - truth.data[i]) / truth.data[i];
-    expected[count++] = expected[i];
+  for (let start = 0; start < expected.length; start += truth.width) {
+    count = packErrors(prediction.data, truth.data, errors, expected, [start, start + truth.width], count);
   }
   const curves = sparsify(errors.subarray(0, count), expected.subarray(0, count));
   giveBack([expected]);
   return curves;
+}
+
+/** Moves the scored pixels of this span up to the place `first`, and gives the next free one. */
+function packErrors(
+  prediction: Float32Array,
+  truth: Float32Array,
+  errors: Float32Array,
+  ranks: Float32Array,
+  [start, end]: [number, number],
+  first: number,
+): number {
+  let next = first;
+  for (let i = start; i < end; i++) {
+    if (Number.isNaN(truth[i])) continue;
+    errors[next] = Math.abs(prediction[i] - truth[i]) / truth[i];
+    ranks[next++] = ranks[i];
+  }
+  return next;
 }
 
 const LOGISTIC_QUANTILES = Array.from({ length: 16 }, (_, k) => Math.log((k + 0.5) / (15.5 - k)));

@@ -1,13 +1,15 @@
 // Scores one frame: crop, resize, align, clamp and measure.
 import type { Rectangle } from "../core/crops.ts";
 import { countValid, type DepthMap, type Plane } from "../core/depth-map.ts";
-import { applyCalibration, type Calibration, type DepthLimits, IDENTITY, type Space } from "../core/fit/calibration.ts";
+import { applyCalibration, type Calibration, type DepthLimits, type Space } from "../core/fit/calibration.ts";
 import { type FitSpec, fitCalibration } from "../core/fit/fit.ts";
 import { pairPixels } from "../core/fit/pairs.ts";
 import { InputError } from "../core/input-error.ts";
 import { centreOf, valueAt } from "../core/places.ts";
 import { type Alignment, type Protocol, scoredTruth } from "../core/protocol.ts";
 import { resizeBilinear } from "../core/resample.ts";
+import { inBlocks, simd } from "../core/simd/simd.ts";
+import { spareFloats } from "../core/spare-floats.ts";
 import type { Camera } from "../geometry/camera.ts";
 import { boundaryF1 } from "./boundary-f1.ts";
 import { clampedMetrics, computeMetrics, type Metrics } from "./metrics.ts";
@@ -127,10 +129,10 @@ function shapeMetrics(prediction: DepthMap, truth: DepthMap, camera?: Camera, po
 }
 
 /** Clamped, and missing where the truth is. */
-function asScored(prediction: Plane, truth: DepthMap, limits: DepthLimits): DepthMap {
-  const { depth } = applyCalibration(prediction, IDENTITY, limits);
-  copyHoles(truth, depth);
-  return depth;
+function asScored(prediction: Plane, truth: DepthMap, { minDepth, maxDepth }: DepthLimits): DepthMap {
+  const data = spareFloats(truth.data.length);
+  inBlocks([prediction.data, truth.data], (count) => simd.clampKnown(count, minDepth, maxDepth), data);
+  return { width: truth.width, height: truth.height, data };
 }
 
 /** The truth on the protocol's side of the mask, and in its band of distances. The same object where it has neither. */

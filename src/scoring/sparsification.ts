@@ -1,4 +1,7 @@
 // How well the detector ranks a frame's pixels by their error: AUSE and AURG.
+import { BLOCK, BUCKET_COUNTS, BUCKET_SUMS, BUCKETS, SECOND } from "../core/simd/layout.ts";
+import { inBlocks, simd } from "../core/simd/simd.ts";
+
 /** The curves have a point for 0, 2, … 98 % of the pixels removed, and a last one of 0 at 100 %. */
 const STEPS = 50;
 
@@ -24,7 +27,10 @@ export function sparsify(errors: Float32Array, ranks: Float32Array): Sparsificat
   return { method: curve(errors, ranks), oracle: curve(errors, errors) };
 }
 
-const BUCKETS = 2 ** 14;
+const SAMPLE = 509;
+const counts = new Int32Array(simd.memory.buffer, BUCKET_COUNTS, BUCKETS);
+const sums = new Float64Array(simd.memory.buffer, BUCKET_SUMS, BUCKETS);
+const picked = new Int32Array(simd.memory.buffer, SECOND, BLOCK);
 
 /**
  * The mean of the values with the lowest ranks, at each step. Equal ranks keep their order. The values are summed in
@@ -33,7 +39,10 @@ const BUCKETS = 2 ** 14;
 function curve(values: Float32Array, ranks: Float32Array): number[] {
   // A non-negative float's bits sort as it does.
   const keys = new Uint32Array(ranks.buffer, ranks.byteOffset, ranks.length);
-  const { bucketOf, counts, sums } = inBuckets(values, keys);
+  const { origin, shift } = bucketsFor(keys);
+  counts.fill(0);
+  sums.fill(0);
+  inBlocks([ranks, values], (count, filling) => simd.addToBuckets(count - filling, origin, shift));
   let [bucket, before, sum] = [0, 0, 0];
   const cuts = Array.from({ length: STEPS }, (_, step) => {
     const end = Math.ceil((values.length * (step + 1)) / STEPS);
@@ -42,16 +51,20 @@ function curve(values: Float32Array, ranks: Float32Array): number[] {
   });
 
   // Where each such bucket's pairs of index and rank start. The native sort orders them, packed in 64 bits.
-  const starts = new Int32Array(BUCKETS).fill(-1);
+  const starts = new Int32Array(BUCKETS);
   let total = 0;
-  for (const cut of new Set(cuts.map((cut) => cut.bucket))) [starts[cut], total] = [total, total + counts[cut]];
+  for (const cut of new Set(cuts.map((cut) => cut.bucket))) {
+    [starts[cut], total, counts[cut]] = [total, total + counts[cut], -1];
+  }
   const pairs = new BigUint64Array(total);
   const words = new Uint32Array(pairs.buffer);
-  for (let i = 0, next = 0; i < keys.length; i++) {
-    if (starts[bucketOf(keys[i])] < 0) continue;
-    words[next++] = i;
-    words[next++] = keys[i];
-  }
+  let next = 0;
+  inBlocks([ranks], (count, filling, start) => {
+    for (let k = 0, found = simd.pickMarked(count - filling, origin, shift); k < found; k++) {
+      words[next++] = start + picked[k];
+      words[next++] = keys[start + picked[k]];
+    }
+  });
   pairs.sort();
   const means = cuts.map((cut) => {
     let kept = cut.sum;
@@ -61,21 +74,11 @@ function curve(values: Float32Array, ranks: Float32Array): number[] {
   return [...means.reverse(), 0];
 }
 
-function inBuckets(values: Float32Array, keys: Uint32Array) {
-  let [least, greatest] = [keys[0], keys[0]];
-  for (let i = 1; i < keys.length; i++) {
-    least = Math.min(least, keys[i]);
-    greatest = Math.max(greatest, keys[i]);
-  }
-  const [origin, shift] = [least, Math.max(Math.clz32(BUCKETS - 1) - Math.clz32(greatest - least), 0)];
-  const bucketOf = (key: number) => (key - origin) >>> shift;
-  const [counts, sums] = [new Int32Array(BUCKETS), new Float64Array(BUCKETS)];
-  for (let i = 0; i < keys.length; i++) {
-    const bucket = bucketOf(keys[i]);
-    counts[bucket]++;
-    sums[bucket] += values[i];
-  }
-  return { bucketOf, counts, sums };
+/** The buckets span a sample of the keys but for its very least, since one error of 0 would widen them all. */
+function bucketsFor(keys: Uint32Array) {
+  const sample = new Uint32Array(SAMPLE).map((_, i) => keys[Math.floor(((i + 0.5) * keys.length) / SAMPLE)]).sort();
+  const origin = sample[SAMPLE >> 7];
+  return { origin, shift: Math.max(Math.clz32(BUCKETS - 1) - Math.clz32(sample[SAMPLE - 1] - origin), 0) };
 }
 
 export function rankingScores({ method, oracle }: Sparsification): RankingScores {

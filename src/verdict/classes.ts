@@ -1,6 +1,8 @@
 // The classes that follow from a verdict, and those that follow from the truth.
+import { countPairs } from "../core/count-pairs.ts";
 import type { DepthMap, Plane, Size } from "../core/depth-map.ts";
 import type { PredictedErrors, Threshold } from "../core/error-field.ts";
+import { bytesInBlocks, simd } from "../core/simd/simd.ts";
 
 /** The truth knows only the first four. For a verdict, `right` means likely right. */
 export const ErrorClass = { right: 0, under: 1, over: 2, missing: 3, doubtful: 4, cannotTell: 5 } as const;
@@ -82,15 +84,28 @@ export function trueClasses({ width, height, data }: Plane, threshold: number): 
   return { width, height, classes };
 }
 
+/** The `trueClasses` of the `trueError`, with no need for that map. */
+export function actualClasses(
+  { prediction, truth }: Record<"prediction" | "truth", DepthMap>,
+  { value, unit }: Threshold,
+): ClassMap {
+  const classes = bytesInBlocks([prediction.data, truth.data], (count) =>
+    simd.classifyErrors(count, value, unit === "metres"),
+  );
+  return { width: truth.width, height: truth.height, classes };
+}
+
+/** Each pixel's `classOf`, to which a test holds it. */
 export function flaggedClasses({ width, height, under, over }: PredictedErrors): ClassMap {
-  const classes = new Uint8Array(under.length);
-  for (let i = 0; i < under.length; i++) classes[i] = classOf(under[i], over[i]);
+  const classes = bytesInBlocks([under, over], (count) =>
+    simd.classifyChances(count, FLAG_PROBABILITY, CLEAR_PROBABILITY),
+  );
   return { width, height, classes };
 }
 
 export function classShares({ classes }: ClassMap): Shares {
-  const counts = new Float64Array(CLASS_NAMES.length);
-  for (let i = 0; i < classes.length; i++) counts[classes[i]]++;
+  const kinds = CLASS_NAMES.length;
+  const counts = countPairs(classes, classes, kinds).filter((_, i) => i % (kinds + 1) === 0);
   const valid = Math.max(classes.length - counts[ErrorClass.missing], 1);
   const share = (name: keyof Shares) => counts[ErrorClass[name]] / valid;
   return {

@@ -86,6 +86,21 @@ export enum PixelRow {
 /** A third block of float32. */
 export const THIRD = STRIPE_DATA;
 
+/** For each bucket of ranks: how many values it holds, as int32, and their sum, as float64. */
+export const BUCKETS = 16_384;
+export const BUCKET_COUNTS = THIRD + 4 * BLOCK;
+export const BUCKET_SUMS = BUCKET_COUNTS + 4 * BUCKETS;
+
+/** The numbers of `ErrorClass`. */
+export enum PixelClass {
+  right,
+  under,
+  over,
+  missing,
+  doubtful,
+  cannotTell,
+}
+
 /** Four blocks of the truth, one and two rows up and down. Then the block itself, with two more pixels at each end. */
 export const OTHER_ROWS = STRIPE_DATA;
 export const OWN_ROW = OTHER_ROWS + 16 * BLOCK;

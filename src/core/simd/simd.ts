@@ -6,6 +6,8 @@ interface Loops {
   readonly memory: WebAssembly.Memory;
   /** In the first block: divides what lies strictly between the two, and makes the rest NaN. */
   keepBetween(count: number, low: number, high: number, divisor: number): void;
+  /** In the first block: clamps, and makes NaN what is NaN in the second. */
+  clampKnown(count: number, low: number, high: number): void;
   /** In the first block: makes this value NaN. */
   dropEqual(count: number, code: number): void;
   /** In the first block: how many are not NaN. */
@@ -52,6 +54,14 @@ interface Loops {
   enlargeRow(columns: number, down: number, greyDown: number): void;
   /** Replaces centres, scales and depths in the three blocks by the chances of too near and too far, and the error. */
   predictErrors(count: number, threshold: number, inMetres: boolean): void;
+  /** For the chances of too near and too far: leaves each pixel's `PixelClass` in the first block, as a byte. */
+  classifyChances(count: number, flag: number, clear: number): void;
+  /** The same for predictions and truth. */
+  classifyErrors(count: number, threshold: number, inMetres: boolean): void;
+  /** For ranks and values, with no filling: adds to `BUCKET_COUNTS` and `BUCKET_SUMS`. */
+  addToBuckets(count: number, origin: number, shift: number): void;
+  /** For ranks: lists in the second block, as int32, those whose bucket has a count below 0, and counts them. */
+  pickMarked(count: number, origin: number, shift: number): number;
   /** At `STRIPE_DATA`: replaces filtered rows of 16-bit grey by their samples. Stripes come in order. */
   unfilterStripe(width: number, isFirst: boolean): void;
   /** Leaves a row of float32 at `COVARIANCES` for each of the `SPOTS`, with one number for each of the `MEMBERS`. */
@@ -90,7 +100,7 @@ interface Numbers extends ArrayLike<number> {
  */
 export function inBlocks(
   inputs: readonly Numbers[],
-  loop: (count: number, filling: number) => void,
+  loop: (count: number, filling: number, start: number) => void,
   output?: Float32Array,
 ): void {
   const { length } = inputs[0];
@@ -101,9 +111,19 @@ export function inBlocks(
       BLOCKS[i].set(inputs[i].subarray(start, start + size));
       if (count > size) BLOCKS[i].fill(Number.NaN, size, count);
     }
-    loop(count, count - size);
+    loop(count, count - size, start);
     output?.set(size === BLOCK ? BLOCKS[0] : BLOCKS[0].subarray(0, size), start);
   }
+}
+
+/** The same for a loop that leaves a byte for each value. */
+export function bytesInBlocks(inputs: readonly Numbers[], loop: (count: number) => void): Uint8Array {
+  const [left, bytes] = [new Uint8Array(simd.memory.buffer, FIRST, BLOCK), new Uint8Array(inputs[0].length)];
+  inBlocks(inputs, (count, filling, start) => {
+    loop(count);
+    bytes.set(left.subarray(0, count - filling), start);
+  });
+  return bytes;
 }
 
 /** How many of the values, as float32, lie from `low` to `high`. */

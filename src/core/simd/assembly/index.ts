@@ -2,15 +2,17 @@
 
 export { enlargeRow } from "./along-edges";
 export { sumByPlace } from "./breakdown";
+export { addToBuckets, pickMarked } from "./buckets";
 export { carryBothWays, meanAlongSurfaces, meanOfWindows, mixMaps, shareAlongEdges } from "./cell-filters";
 export { scoreClamped } from "./clamped-score";
+export { classifyChances, classifyErrors } from "./classes";
 export { mixColours } from "./colours";
 export { covariances } from "./covariances";
 export { predictErrors } from "./errors";
 export { interleaveBytes, sumDifferences, widenHalves } from "./exr";
 export { differingBits } from "./hamming";
 export { scoreLines } from "./line-scores";
-export { countKnown, dropEqual, keepBetween } from "./masks";
+export { clampKnown, countKnown, dropEqual, keepBetween } from "./masks";
 export { sumErrors } from "./metrics";
 export { packPairs, packRange } from "./packing";
 export { unfilterStripe } from "./png";
