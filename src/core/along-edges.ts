@@ -1,7 +1,7 @@
 // Enlarges and smooths maps so that they change where the depth or the photo does.
 import { type DepthMap, type Plane, type Size, sameSize } from "./depth-map.ts";
 import { neighbours, resizeBilinear, resizeSmooth } from "./resample.ts";
-import { PIXEL_ROWS, PixelRow, TILE } from "./simd/layout.ts";
+import { PIXEL_ROW_BYTES, PIXEL_ROWS, PixelRow, TILE } from "./simd/layout.ts";
 import { floatsAt, simd } from "./simd/simd.ts";
 import { inWorkspace } from "./simd/workspace.ts";
 import { spareFloats } from "./spare-floats.ts";
@@ -34,7 +34,9 @@ export function enlargeAlongEdges(
 
   for (let left = 0; left < width; left += TILE) {
     const count = Math.min(TILE, width - left);
-    const kept = Array.from({ length: PixelRow.cells + 16 }, (_, row) => floatsAt(PIXEL_ROWS + 4 * TILE * row, count));
+    const kept = Array.from({ length: PixelRow.cells + 16 }, (_, row) =>
+      floatsAt(PIXEL_ROWS + PIXEL_ROW_BYTES * row, count),
+    );
     kept[PixelRow.across].set(columns.fraction.subarray(left, left + count));
     for (let y = 0; y < height; y++) {
       // Many rows lie between the same cells, and between the same greys.

@@ -3,7 +3,7 @@ import type { Photo, Plane, Size } from "../core/depth-map.ts";
 import type { PredictedErrors } from "../core/error-field.ts";
 import { resizeBilinear, resizePhoto } from "../core/resample.ts";
 import { encodePng8 } from "../formats/png-writer.ts";
-import { type ClassMap, classOf, ErrorClass, FLAG_PROBABILITY } from "../verdict/classes.ts";
+import { type ClassMap, ErrorClass, FLAG_PROBABILITY, flaggedClasses } from "../verdict/classes.ts";
 import {
   CLASS_COLOURS,
   COLOUR_STEPS,
@@ -45,24 +45,27 @@ export function maskCover(errorClass: number, under: number, over: number): numb
 /** The classes over the photo, which pales so that an orange chair does not pass for a mask. */
 export function paintOverlay(photo: Photo, errors: PredictedErrors, size: Size = photo): Photo {
   const { width, height } = size;
-  const { rgb } = photoAt(photo, { width, height });
   const [under, over] = [errors.under, errors.over].map((data) => resizeBilinear({ ...errors, data }, size).data);
-  for (let y = 0; y < height; y++) paintRow(rgb, under, over, y, width);
+  const { classes } = flaggedClasses({ ...errors, width, height, under, over });
+  const layers = { photo: resizePhoto(photo, size), classes, under, over, width };
+  const rgb = new Uint8Array(3 * width * height);
+  for (let y = 0; y < height; y++) paintRow(rgb, layers, y);
   return { width, height, rgb };
 }
 
-function paintRow(rgb: Uint8Array, under: Float32Array, over: Float32Array, y: number, width: number): void {
+type Layers = Readonly<Record<"photo" | "under" | "over", Float32Array> & { classes: Uint8Array; width: number }>;
+
+function paintRow(rgb: Uint8Array, { photo, classes, under, over, width }: Layers, y: number): void {
   for (let i = y * width, at = 3 * i; i < (y + 1) * width; i++, at += 3) {
-    const errorClass = classOf(under[i], over[i]);
-    const colour = errorClass === ErrorClass.missing ? stripe(i, width) : CLASS_COLOURS[errorClass];
-    const cover = MASK_OPACITY * maskCover(errorClass, under[i], over[i]);
-    const grey = 0.299 * rgb[at] + 0.587 * rgb[at + 1] + 0.114 * rgb[at + 2];
+    const colour = classes[i] === ErrorClass.missing ? stripe(i, width) : CLASS_COLOURS[classes[i]];
+    const cover = MASK_OPACITY * maskCover(classes[i], under[i], over[i]);
+    const grey = 0.299 * photo[at] + 0.587 * photo[at + 1] + 0.114 * photo[at + 2];
     const own = (1 - MASK_OPACITY) * (1 - cover);
     // With a half, since a byte is cut off and not rounded.
     const shared = grey * MASK_OPACITY * (1 - cover) + 0.5;
-    rgb[at] = (own * rgb[at] + shared + cover * colour[0]) | 0;
-    rgb[at + 1] = (own * rgb[at + 1] + shared + cover * colour[1]) | 0;
-    rgb[at + 2] = (own * rgb[at + 2] + shared + cover * colour[2]) | 0;
+    rgb[at] = (own * photo[at] + shared + cover * colour[0]) | 0;
+    rgb[at + 1] = (own * photo[at + 1] + shared + cover * colour[1]) | 0;
+    rgb[at + 2] = (own * photo[at + 2] + shared + cover * colour[2]) | 0;
   }
 }
 

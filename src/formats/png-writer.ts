@@ -2,6 +2,8 @@
 import { crc32, deflate } from "#codecs";
 import type { Plane, Size } from "../core/depth-map.ts";
 import { InputError } from "../core/input-error.ts";
+import { BLOCK, FIRST, SECOND } from "../core/simd/layout.ts";
+import { simd } from "../core/simd/simd.ts";
 import { joinBytes, viewOf } from "./bytes.ts";
 import type { StoredMap } from "./stored-map.ts";
 import { reverseEach } from "./values.ts";
@@ -16,6 +18,7 @@ const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 13, 10, 26, 10);
 const COLOUR_TYPES = { 1: 0, 3: 2, 4: 6 };
 const INDEXED = 3;
 const UP_FILTER = 2;
+const [OWN, ABOVE] = [FIRST, SECOND].map((address) => new Uint8Array(simd.memory.buffer, address, 4 * BLOCK));
 
 /** With a palette of red, green and blue bytes, the one channel holds indices into it. */
 export function encodePng8({ data, channels, ...size }: Pixels8, palette?: readonly number[]): Uint8Array {
@@ -46,7 +49,13 @@ function encodePng(
   rows.set(bytes.subarray(0, rowBytes), 1);
   for (let y = 1; y < height; y++) {
     rows[y * (rowBytes + 1)] = UP_FILTER;
-    for (let i = y * rowBytes; i < (y + 1) * rowBytes; i++) rows[i + y + 1] = bytes[i] - bytes[i - rowBytes];
+    for (let start = y * rowBytes; start < (y + 1) * rowBytes; start += OWN.length) {
+      const count = Math.min(OWN.length, (y + 1) * rowBytes - start);
+      OWN.set(bytes.subarray(start, start + count));
+      ABOVE.set(bytes.subarray(start - rowBytes, start - rowBytes + count));
+      simd.subtractBytes(count);
+      rows.set(OWN.subarray(0, count), start + y + 1);
+    }
   }
   return joinBytes([
     SIGNATURE,

@@ -2,6 +2,8 @@
 import { countValid, type DepthMap, type Plane, type Size, sameSize } from "../core/depth-map.ts";
 import { type ErrorField, LOGISTIC_DEVIATION, predictedErrors, type Threshold } from "../core/error-field.ts";
 import { resizeBilinear } from "../core/resample.ts";
+import { BLOCK, THIRD } from "../core/simd/layout.ts";
+import { floatsAt, inBlocks, leftInBlock, simd } from "../core/simd/simd.ts";
 import { giveBack } from "../core/spare-floats.ts";
 import { actualClasses, classShares, flaggedClasses, trueClasses, trueError } from "../verdict/classes.ts";
 import { type ScaleVerdict, spreadOf } from "../verdict/scale.ts";
@@ -126,30 +128,17 @@ export function rankErrors(
 ): Sparsification {
   const expected = resizeBilinear(expectedRelativeError(field), truth).data;
   let count = 0;
-  for (let start = 0; start < expected.length; start += truth.width) {
-    count = packErrors(prediction.data, truth.data, errors, expected, [start, start + truth.width], count);
-  }
+  const ranks = floatsAt(THIRD, BLOCK);
+  inBlocks([prediction.data, truth.data], (size, filling, start) => {
+    ranks.set(expected.subarray(start, start + size - filling));
+    const kept = simd.packErrors(size);
+    errors.set(leftInBlock(0, kept), count);
+    expected.set(leftInBlock(1, kept), count);
+    count += kept;
+  });
   const curves = sparsify(errors.subarray(0, count), expected.subarray(0, count));
   giveBack([expected]);
   return curves;
-}
-
-/** Moves the scored pixels of this span up to the place `first`, and gives the next free one. */
-function packErrors(
-  prediction: Float32Array,
-  truth: Float32Array,
-  errors: Float32Array,
-  ranks: Float32Array,
-  [start, end]: [number, number],
-  first: number,
-): number {
-  let next = first;
-  for (let i = start; i < end; i++) {
-    if (Number.isNaN(truth[i])) continue;
-    errors[next] = Math.abs(prediction[i] - truth[i]) / truth[i];
-    ranks[next++] = ranks[i];
-  }
-  return next;
 }
 
 const LOGISTIC_QUANTILES = Array.from({ length: 16 }, (_, k) => Math.log((k + 0.5) / (15.5 - k)));

@@ -71,6 +71,8 @@ export enum Mixed {
 
 /** Enlarging along edges keeps these rows of a `TILE` of float32. */
 export const PIXEL_ROWS = STRIPE_DATA;
+/** Rows that lay a whole page apart would all compete for the same few places in the cache. */
+export const PIXEL_ROW_BYTES = 4 * TILE + 64;
 export enum PixelRow {
   depth,
   /** How far each pixel lies from its left cell to its right one. */

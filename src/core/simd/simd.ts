@@ -19,7 +19,9 @@ interface Loops {
   sumProducts(count: number, x0: number, y0: number): void;
   /** Moves the pairs whose first is a number and whose second is above 0 to the front, and counts them. */
   packPairs(count: number): number;
-  /** The same for the first block's values from `low` to `high`. It adds the count of those below to the first sum. */
+  /** For predictions, truth and a third block: leaves the relative error and the third's value where there is truth. */
+  packErrors(count: number): number;
+  /** As `packPairs`, for the first block's values from `low` to `high`. It adds the count of those below to the first sum. */
   packRange(count: number, low: number, high: number): number;
   /** The same for x and y that a line misses by at most `band` · y. Of those it passes above, and then below, it sums 1, 1 / y and x / y. */
   packBand(count: number, alpha: number, beta: number, band: number): number;
@@ -64,6 +66,8 @@ interface Loops {
   pickMarked(count: number, origin: number, shift: number): number;
   /** At `STRIPE_DATA`: replaces filtered rows of 16-bit grey by their samples. Stripes come in order. */
   unfilterStripe(width: number, isFirst: boolean): void;
+  /** Takes the second block's bytes from the first's. */
+  subtractBytes(count: number): void;
   /** Leaves a row of float32 at `COVARIANCES` for each of the `SPOTS`, with one number for each of the `MEMBERS`. */
   covariances(spots: number, members: number, withTrend: boolean): void;
   /** In the first block: makes each byte the sum of those up to it, each less 128, and of `before`. */

@@ -1,7 +1,6 @@
 // One row of a joint bilateral upsampling.
-import { PIXEL_ROWS, PixelRow, TILE } from "../layout";
+import { PIXEL_ROW_BYTES, PIXEL_ROWS, PixelRow } from "../layout";
 
-const ROW = 4 * TILE;
 /** A cell that differs from a pixel by this share of their depth, or by this much brightness, counts a quarter. */
 const DEPTH_STEP: f32 = 0.04;
 const BRIGHTNESS_STEP: f32 = 0.12;
@@ -9,7 +8,7 @@ const BRIGHTNESS_STEP: f32 = 0.12;
 const UNKNOWN_DIFFERENCE: f32 = 10;
 
 function read(row: i32, at: i32): v128 {
-  return v128.load(row * ROW + at, PIXEL_ROWS);
+  return v128.load(row * PIXEL_ROW_BYTES + at, PIXEL_ROWS);
 }
 
 function mix(from: v128, to: v128, share: v128): v128 {
@@ -26,29 +25,31 @@ function weightOf(cell: i32, at: i32, nearness: v128, z: v128, grey: v128): v128
   return f32x4.div(nearness, f32x4.mul(distance, distance));
 }
 
+/** As steps from the first cell's value, so that a level map stays exactly level. */
+function mixCells(map: i32, at: i32, second: v128, third: v128, fourth: v128, total: v128): v128 {
+  const base = read(PixelRow.cells + map, at);
+  let sum = f32x4.mul(second, f32x4.sub(read(PixelRow.cells + 4 + map, at), base));
+  sum = f32x4.add(sum, f32x4.mul(third, f32x4.sub(read(PixelRow.cells + 8 + map, at), base)));
+  sum = f32x4.add(sum, f32x4.mul(fourth, f32x4.sub(read(PixelRow.cells + 12 + map, at), base)));
+  return f32x4.add(base, f32x4.div(sum, total));
+}
+
 export function enlargeRow(columns: i32, down: f32, greyDown: f32): void {
+  const above = f32x4.splat(1 - down);
+  const below = f32x4.splat(down);
   let at = 0;
   do {
     const z = read(PixelRow.depth, at);
     const grey = mix(read(PixelRow.upperGrey, at), read(PixelRow.lowerGrey, at), f32x4.splat(greyDown));
-    const across = read(PixelRow.across, at);
-    // As steps from the first cell's values, so that a level map stays exactly level.
-    const firstBase = read(PixelRow.cells + 2, at);
-    const secondBase = read(PixelRow.cells + 3, at);
-    let total = f32x4.splat(0);
-    let first = total;
-    let second = total;
-    let corner = 0;
-    do {
-      const cell = PixelRow.cells + 4 * corner;
-      const sideways = corner & 1 ? across : f32x4.sub(f32x4.splat(1), across);
-      const weight = weightOf(cell, at, f32x4.mul(sideways, f32x4.splat(corner & 2 ? down : 1 - down)), z, grey);
-      total = f32x4.add(total, weight);
-      first = f32x4.add(first, f32x4.mul(weight, f32x4.sub(read(cell + 2, at), firstBase)));
-      second = f32x4.add(second, f32x4.mul(weight, f32x4.sub(read(cell + 3, at), secondBase)));
-    } while (++corner < 4);
-    v128.store(PixelRow.first * ROW + at, f32x4.add(firstBase, f32x4.div(first, total)), PIXEL_ROWS);
-    v128.store(PixelRow.second * ROW + at, f32x4.add(secondBase, f32x4.div(second, total)), PIXEL_ROWS);
+    const right = read(PixelRow.across, at);
+    const left = f32x4.sub(f32x4.splat(1), right);
+    const first = weightOf(PixelRow.cells, at, f32x4.mul(left, above), z, grey);
+    const second = weightOf(PixelRow.cells + 4, at, f32x4.mul(right, above), z, grey);
+    const third = weightOf(PixelRow.cells + 8, at, f32x4.mul(left, below), z, grey);
+    const fourth = weightOf(PixelRow.cells + 12, at, f32x4.mul(right, below), z, grey);
+    const total = f32x4.add(f32x4.add(f32x4.add(first, second), third), fourth);
+    v128.store(PixelRow.first * PIXEL_ROW_BYTES + at, mixCells(2, at, second, third, fourth, total), PIXEL_ROWS);
+    v128.store(PixelRow.second * PIXEL_ROW_BYTES + at, mixCells(3, at, second, third, fourth, total), PIXEL_ROWS);
     at += 16;
   } while (at < 4 * columns);
 }

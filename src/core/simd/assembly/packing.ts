@@ -1,5 +1,5 @@
 // Neighbouring pixels are alike, so nearly every vector is kept whole or dropped whole.
-import { FIRST, SECOND } from "../layout";
+import { FIRST, SECOND, THIRD } from "../layout";
 import { addToSum, countOf } from "./lanes";
 
 export function packPairs(count: i32): i32 {
@@ -11,6 +11,17 @@ export function packPairs(count: i32): i32 {
     const kept = i32x4.bitmask(v128.and(f32x4.eq(first, first), f32x4.gt(second, zero)));
     pack(FIRST + end, first, kept);
     end = pack(SECOND + end, second, kept) - SECOND;
+  }
+  return end >> 2;
+}
+
+export function packErrors(count: i32): i32 {
+  let end = 0;
+  for (let at = 0; at < 4 * count; at += 16) {
+    const truth = v128.load(at, SECOND);
+    const kept = i32x4.bitmask(f32x4.eq(truth, truth));
+    pack(FIRST + end, f32x4.div(f32x4.abs(f32x4.sub(v128.load(at, FIRST), truth)), truth), kept);
+    end = pack(SECOND + end, v128.load(at, THIRD), kept) - SECOND;
   }
   return end >> 2;
 }

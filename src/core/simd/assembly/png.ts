@@ -1,6 +1,6 @@
 // A filtered pixel needs the ones to its left and above it, so a row cannot be done in parallel. Eight rows can:
 // each takes one 16-bit lane, and runs one pixel behind the row above.
-import { ROW_BYTES, STRIPE, STRIPE_DATA, STRIPE_ROWS } from "../layout";
+import { FIRST, ROW_BYTES, SECOND, STRIPE, STRIPE_DATA, STRIPE_ROWS } from "../layout";
 
 export function unfilterStripe(width: i32, isFirst: bool): void {
   const rowBytes = 2 * width;
@@ -74,4 +74,8 @@ function storeLanes(at: i32, lanes: v128): void {
   v128.store16_lane(at, lanes, 5, 5 * STORE_STEP);
   v128.store16_lane(at, lanes, 6, 6 * STORE_STEP);
   v128.store16_lane(at, lanes, 7, 7 * STORE_STEP);
+}
+
+export function subtractBytes(count: i32): void {
+  for (let at = 0; at < count; at += 16) v128.store(at, i8x16.sub(v128.load(at, FIRST), v128.load(at, SECOND)), FIRST);
 }
