@@ -13,6 +13,7 @@ import {
   TILE,
 } from "./simd/layout.ts";
 import { floatsAt, simd } from "./simd/simd.ts";
+import { spareFloats } from "./spare-floats.ts";
 
 interface Image extends Size {
   readonly values: Float32Array | Uint8Array;
@@ -50,7 +51,7 @@ export function filterAroundHoles({ width, height, data }: Plane, to: Size, mixe
 function filter(image: Image, to: Size, mixed: Mixed) {
   const { channels } = image;
   const [rows, columns] = [triangleTaps(image.height, to.height), triangleTaps(image.width, to.width)];
-  const result = new Float32Array(to.width * to.height * channels);
+  const result = spareFloats(to.width * to.height * channels);
   let hasHoles = false;
   for (let left = 0; left < to.width; left += TILE) {
     const right = Math.min(left + TILE, to.width);

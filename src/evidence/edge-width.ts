@@ -2,6 +2,7 @@
 import type { Plane, Size } from "../core/depth-map.ts";
 import { quantiles } from "../core/quantiles.ts";
 import { resizeBilinear } from "../core/resample.ts";
+import { inWorkspace } from "../core/simd/workspace.ts";
 
 /** In cells, each way: an edge is the steepest place within so many, and must have levelled off there. */
 const REACH = 5;
@@ -25,7 +26,8 @@ export interface Softness {
 
 /** `usual` is in cells of `size`. */
 export function edgeSoftness(map: Plane, size: Size, usual: number): Softness {
-  const { width, height, data } = resizeBilinear(map, size);
+  const plane = resizeBilinear(map, size);
+  const { width, data } = plane;
   const sample = new Float32Array(Math.floor(data.length / STRIDE)).map((_, i) => data[i * STRIDE]);
   const [low, high] = quantiles(sample, 0.02, 0.98);
   const [least, full] = [STEP.least * (high - low), STEP.full * (high - low)];
@@ -34,32 +36,28 @@ export function edgeSoftness(map: Plane, size: Size, usual: number): Softness {
     [1, width],
     [width, 1],
   ]) {
-    for (let y = REACH; y < height - REACH - 1; y++) {
-      for (let i = y * width + REACH, end = (y + 1) * width - REACH - 1; i < end; i++) {
-        const slope = data[i + across] - data[i];
-        if (!(REACH * Math.abs(slope) > least) || !isSteepest(data, i, across)) continue;
-        const [first, last] = [i - REACH * across, i + REACH * across];
-        const beside = (data[first + across] - data[first] + data[last + across] - data[last]) / 2;
-        const step = (data[last + across] - data[first] - (2 * REACH + 1) * beside) * Math.sign(slope);
-        const aside = (data[i + along] - data[i - along] + data[i + across + along] - data[i + across - along]) / 4;
-        const [mostBeside, mostAside] = [MOST_SLOPE.beside * Math.abs(slope), MOST_SLOPE.along * Math.abs(slope)];
-        if (!(step > least && Math.abs(beside) < mostBeside && Math.abs(aside) < mostAside)) continue;
-        const weight = Math.min(step / full, 1);
-        const wider = step / Math.sqrt((slope - beside) ** 2 + aside ** 2) / usual;
-        sum += weight * Math.log(wider);
-        narrowness += weight * (NARROW.usual / Math.max(wider, NARROW.least)) ** NARROW.power;
-        steps += weight;
-      }
+    for (const i of steepestCells(plane, across, least / REACH)) {
+      const slope = data[i + across] - data[i];
+      const [first, last] = [i - REACH * across, i + REACH * across];
+      const beside = (data[first + across] - data[first] + data[last + across] - data[last]) / 2;
+      const step = (data[last + across] - data[first] - (2 * REACH + 1) * beside) * Math.sign(slope);
+      const aside = (data[i + along] - data[i - along] + data[i + across + along] - data[i + across - along]) / 4;
+      const [mostBeside, mostAside] = [MOST_SLOPE.beside * Math.abs(slope), MOST_SLOPE.along * Math.abs(slope)];
+      if (!(step > least && Math.abs(beside) < mostBeside && Math.abs(aside) < mostAside)) continue;
+      const weight = Math.min(step / full, 1);
+      const wider = step / Math.sqrt((slope - beside) ** 2 + aside ** 2) / usual;
+      sum += weight * Math.log(wider);
+      narrowness += weight * (NARROW.usual / Math.max(wider, NARROW.least)) ** NARROW.power;
+      steps += weight;
     }
   }
   return { typical: sum / steps, narrow: Math.log(steps / narrowness) / NARROW.power };
 }
 
-function isSteepest(data: Float32Array, at: number, across: number): boolean {
-  const slope = Math.abs(data[at + across] - data[at]);
-  for (let away = across; away <= REACH * across; away += across) {
-    const before = Math.abs(data[at - away + across] - data[at - away]);
-    if (!(slope >= before && slope >= Math.abs(data[at + away + across] - data[at + away]))) return false;
-  }
-  return true;
+function steepestCells({ width, height, data }: Plane, across: number, leastSlope: number): Int32Array {
+  return inWorkspace(({ loops, place, zeros }) => {
+    const [map, list] = [place(data), zeros(data.length)];
+    const count = loops.listSteepest(map, list, width, height, across, REACH, leastSlope);
+    return new Int32Array(loops.memory.buffer, list, count).slice();
+  });
 }

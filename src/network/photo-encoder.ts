@@ -4,6 +4,7 @@ import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import type { Photo } from "../core/depth-map.ts";
 import { resizePhoto } from "../core/resample.ts";
+import { inWorkspace } from "../core/simd/workspace.ts";
 import { foldLinears } from "./fold-linears.ts";
 import type { Filter, Kernels, Maps, TransformerLayer } from "./kernels/kernels.ts";
 import type { HostMaps } from "./kernels/pass.ts";
@@ -114,22 +115,17 @@ function disposer(parts: readonly (Filter | TransformerLayer)[], tensors: tf.Ten
 
 /** A patch's values are ordered by channel, y and x, as the projection's weights are. */
 function cutIntoPatches(photo: Photo, { rows, columns }: TokenGrid, patch: number): HostMaps {
-  const stride = columns * patch;
-  const rgb = resizePhoto(photo, { width: stride, height: rows * patch });
-  const values = new Float32Array(rgb.length);
-  let out = 0;
-  for (let token = 0; token < rows * columns; token++) {
-    const corner = (Math.floor(token / columns) * stride + (token % columns)) * patch;
-    for (let channel = 0; channel < 3; channel++) {
-      const gain = 1 / (255 * IMAGENET_DEVIATION[channel]);
-      const offset = IMAGENET_MEAN[channel] / IMAGENET_DEVIATION[channel];
-      for (let y = 0; y < patch; y++) {
-        const start = (corner + y * stride) * 3 + channel;
-        for (let at = start, end = start + 3 * patch; at < end; at += 3) values[out++] = rgb[at] * gain - offset;
-      }
+  const rgb = resizePhoto(photo, { width: columns * patch, height: rows * patch });
+  // The patches take the place of the resized photo.
+  inWorkspace(({ loops, place, zeros, floatsAt }) => {
+    const [from, to] = [place(rgb), zeros(rgb.length)];
+    for (const [channel, deviation] of IMAGENET_DEVIATION.entries()) {
+      const [gain, offset] = [1 / (255 * deviation), IMAGENET_MEAN[channel] / deviation];
+      loops.cutChannel(from + 4 * channel, to + 4 * channel * patch * patch, rows, columns, patch, gain, offset);
     }
-  }
-  return { values, shape: [1, rows, columns, 3 * patch * patch] };
+    rgb.set(floatsAt(to, rgb.length));
+  });
+  return { values: rgb, shape: [1, rows, columns, 3 * patch * patch] };
 }
 
 /** A photo's size in patches. */

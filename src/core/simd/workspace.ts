@@ -30,6 +30,26 @@ interface MapLoops {
   carryBothWays(values: number, shares: number, back: number, cells: number): void;
   /** A weighted sum of maps that lie one after another, and no less than `least`. The weights end in a bias. */
   mixMaps(from: number, to: number, weights: number, maps: number, cells: number, least: number): void;
+  /** From a channel's first value in RGB to its first in the patches, times `gain` and less `offset`. */
+  cutChannel(
+    from: number,
+    to: number,
+    rows: number,
+    columns: number,
+    patch: number,
+    gain: number,
+    offset: number,
+  ): void;
+  /** Lists as int32, and counts, the cells whose step to the one `across` on is at least `least` and the largest within `reach`. */
+  listSteepest(
+    map: number,
+    list: number,
+    width: number,
+    height: number,
+    across: number,
+    reach: number,
+    least: number,
+  ): number;
   /** Multiplies the costs of each cell that a partner sees by that partner's own. `job` is a `SweepJob`. */
   addPartner(job: number): void;
   /** Replaces each cell's products by the mean of their factors' logs. */

@@ -1,5 +1,6 @@
 // What weights of both formats have in common: the photo encoder and the second opinion.
 import type { Photo, Plane } from "../../core/depth-map.ts";
+import { giveBack } from "../../core/spare-floats.ts";
 import type { Kernels, Maps } from "../kernels/kernels.ts";
 import { createPass, type HostMaps, hostMaps } from "../kernels/pass.ts";
 import type { PhotoEncoder } from "../photo-encoder.ts";
@@ -44,7 +45,9 @@ export function createBackbone(
   return {
     async readPhoto(photo) {
       const { rows, columns } = tokenGrid(photo, manifest.tokens);
-      const [data, projected, ...described] = await reading.run([encoder.cut(photo, { rows, columns })]);
+      const patches = encoder.cut(photo, { rows, columns });
+      const [data, projected, ...described] = await reading.run([patches]);
+      giveBack([patches.values]);
       const opinion = { width: columns * CELLS_PER_TOKEN, height: rows * CELLS_PER_TOKEN, data };
       return { opinion, projected: hostMaps(projected, { width: columns, height: rows }), described };
     },

@@ -2,6 +2,7 @@
 import type { Photo, Plane } from "../../core/depth-map.ts";
 import type { ErrorField } from "../../core/error-field.ts";
 import { resizePhoto } from "../../core/resample.ts";
+import { giveBack } from "../../core/spare-floats.ts";
 import { triangleFilter } from "../../core/triangle-filter.ts";
 import { greyOf } from "../../geometry/grey.ts";
 import type { Kernels, Maps } from "../kernels/kernels.ts";
@@ -61,7 +62,9 @@ export interface Dedn extends Backbone {
 export function shrinkPhoto(photo: Photo, tokens: number): Pick<PhotoFeatures, "guide" | "colours"> {
   const [grid, finer] = [1, 2].map((times) => gridOf(photo, tokens, times * FINE_CELLS_PER_TOKEN));
   const rgb = resizePhoto(photo, finer);
-  return { guide: greyOf(rgb, finer), colours: hostMaps(triangleFilter(rgb, finer, grid, 3), grid) };
+  const shrunk = { guide: greyOf(rgb, finer), colours: hostMaps(triangleFilter(rgb, finer, grid, 3), grid) };
+  giveBack([rgb]);
+  return shrunk;
 }
 
 export function createDedn(kernels: Kernels, manifest: Manifest, weights: Weights, encoder: PhotoEncoder): Dedn {
