@@ -1,12 +1,14 @@
 // A process that times the reading of one depth file as `peers/decode.py` does, and prints the run.
 import { readStoredMap } from "../../src/formats/depth-file.ts";
 import { diskSource } from "../../src/node/disk.ts";
+import { freeMapsOf } from "../../src/node/threads.ts";
 import type { Run } from "../timing/side.ts";
 
 const decode = async () => readStoredMap(await diskSource(process.argv[2]));
 
 // The first read loads the reader's own parts.
-await decode();
+// Python frees its result at once, and here that too happens before the clock starts.
+freeMapsOf(await decode().then(({ values }) => values.length));
 const [start, cpu] = [performance.now(), process.cpuUsage()];
 const { values } = await decode();
 const [ms, { user, system }] = [performance.now() - start, process.cpuUsage(cpu)];
