@@ -1,4 +1,5 @@
 // The exact median of a large array, with no sort.
+import { joinArrays } from "./join-arrays.ts";
 import { inBlocks, leftInBlock, simd, sumsOf } from "./simd/simd.ts";
 
 /** Fewer values than this are not worth a sample. */
@@ -13,22 +14,12 @@ export function median(values: Float32Array): number {
 export function medianOfParts(parts: readonly Float32Array[]): number {
   const count = parts.reduce((sum, { length }) => sum + length, 0);
   if (count === 0) return Number.NaN;
-  const { work, middle } = nearMiddle(parts, count) ?? { work: joined(parts, count), middle: count >> 1 };
+  const { work, middle } = nearMiddle(parts, count) ?? { work: joinArrays(Float32Array, parts), middle: count >> 1 };
   partitionAt(work, middle);
   if (count % 2 === 1) return work[middle];
   let lower = work[0];
   for (let i = 1; i < middle; i++) if (work[i] > lower) lower = work[i];
   return (lower + work[middle]) / 2;
-}
-
-function joined(parts: readonly Float32Array[], count: number): Float32Array {
-  const all = new Float32Array(count);
-  let end = 0;
-  for (const part of parts) {
-    all.set(part, end);
-    end += part.length;
-  }
-  return all;
 }
 
 /** The few values that a sample puts near the median, and its rank among them. Undefined where the sample misleads. */

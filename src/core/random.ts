@@ -10,3 +10,9 @@ export function seededRandom(seed: number): () => number {
     return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
   };
 }
+
+/** Spread evenly over ±size. */
+export function noise(length: number, seed: number, size = 1): Float32Array {
+  const random = seededRandom(seed);
+  return Float32Array.from({ length }, () => size * (2 * random() - 1));
+}

@@ -1,4 +1,5 @@
 // Reads, slices and joins bytes.
+import { joinArrays } from "../core/join-arrays.ts";
 import { cutShort } from "./file-error.ts";
 import type { Source } from "./source.ts";
 
@@ -14,13 +15,7 @@ export function ascii(bytes: Uint8Array, start = 0, end = bytes.length): string 
 }
 
 export function joinBytes(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
-  const joined = new Uint8Array(parts.reduce((sum, part) => sum + part.length, 0));
-  let offset = 0;
-  for (const part of parts) {
-    joined.set(part, offset);
-    offset += part.length;
-  }
-  return joined;
+  return joinArrays(Uint8Array, parts);
 }
 
 export async function readExactly(source: Source, start: number, length: number): Promise<Uint8Array> {

@@ -89,7 +89,7 @@ function withMark(marks: readonly Mark[], place: Mark): readonly Mark[] {
   return all.toSpliced(worths.indexOf(Math.min(...worths)), 1);
 }
 
-/** An inflater's state is plain data, apart from its callback. */
+/** An inflater's state is plain data, apart from its callback. That is private to fflate, which is therefore pinned. */
 function copyOf({ inflater, ...counts }: Mark): Mark {
   const state = structuredClone({ ...inflater, ondata: undefined });
   return { ...counts, inflater: Object.setPrototypeOf(state, Object.getPrototypeOf(inflater)) };

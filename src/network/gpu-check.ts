@@ -1,7 +1,7 @@
 // Holds each kernel that an adapter will run to tfjs's numbers on WASM, before the adapter is used. A faulty driver
 // tends to return zeros and no error, which would read as "this depth is correct".
 import * as tf from "@tensorflow/tfjs-core";
-import { seededRandom } from "../core/random.ts";
+import { noise } from "../core/random.ts";
 import { type SweepView, sweep } from "../geometry/plane-sweep.ts";
 import { PIXELS_PER_CELL } from "../geometry/sweep/settings.ts";
 import { abs, add, channelsOf, exp, log, min, mul, sigmoid, sub, tanh } from "./kernels/formula.ts";
@@ -24,11 +24,6 @@ const FILTERS = [
   { side: 3, inputs: 8, outputs: OUTPUTS, activation: "leaky" },
   { side: 3, inputs: 7, outputs: OUTPUTS - 1, activation: "relu" },
 ] as const;
-
-function noise(length: number, seed: number, size = 1): Float32Array {
-  const random = seededRandom(seed);
-  return Float32Array.from({ length }, () => size * (2 * random() - 1));
-}
 
 function noiseMaps(channels: number, height = HEIGHT, width = WIDTH): HostMaps {
   return { shape: [1, height, width, channels], values: noise(height * width * channels, channels) };

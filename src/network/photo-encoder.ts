@@ -140,25 +140,30 @@ const CUBIC_A = -0.75;
 /** Resizes a square table of embeddings as PyTorch's bicubic mode does, with half-pixel centres and no antialiasing. */
 function resizePositions(table: Float32Array, width: number, { rows, columns }: TokenGrid): Float32Array {
   const side = Math.sqrt(table.length / width);
-  const result = new Float32Array(rows * columns * width);
-  for (let token = 0; token < rows * columns; token++) {
-    for (const row of cubicTaps(Math.floor(token / columns), side, rows)) {
-      for (const column of cubicTaps(token % columns, side, columns)) {
-        const from = (row.index * side + column.index) * width;
-        const weight = row.weight * column.weight;
-        for (let i = 0; i < width; i++) result[token * width + i] += weight * table[from + i];
+  return inWorkspace(({ loops, place, zeros, floatsAt }) => {
+    /** Mixes `side` maps of so many values into `count` of them. */
+    const resize = (from: number, to: number, count: number, values: number) => {
+      for (let target = 0; target < count; target++) {
+        const weights = place(cubicWeights(target, side, count));
+        loops.mixMaps(from, to + 4 * target * values, weights, side, values, Number.NEGATIVE_INFINITY);
       }
-    }
-  }
-  return result;
+    };
+    const [lower, result] = [zeros(rows * side * width), zeros(rows * columns * width)];
+    resize(place(table), lower, rows, side * width);
+    for (let row = 0; row < rows; row++)
+      resize(lower + 4 * row * side * width, result + 4 * row * columns * width, columns, width);
+    return floatsAt(result, rows * columns * width).slice();
+  });
 }
 
-function cubicTaps(target: number, from: number, to: number): { index: number; weight: number }[] {
+/** One for each source, and then a bias of 0. */
+function cubicWeights(target: number, from: number, to: number): Float32Array {
   const centre = ((target + 0.5) * from) / to - 0.5;
-  return [-1, 0, 1, 2].map((offset) => {
-    const index = Math.floor(centre) + offset;
+  const weights = new Float32Array(from + 1);
+  for (let index = Math.floor(centre) - 1; index <= Math.floor(centre) + 2; index++) {
     const d = Math.abs(index - centre);
     const weight = d <= 1 ? ((CUBIC_A + 2) * d - (CUBIC_A + 3)) * d * d + 1 : CUBIC_A * (((d - 5) * d + 8) * d - 4);
-    return { index: Math.min(Math.max(index, 0), from - 1), weight };
-  });
+    weights[Math.min(Math.max(index, 0), from - 1)] += weight;
+  }
+  return weights;
 }

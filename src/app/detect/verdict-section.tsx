@@ -13,6 +13,7 @@ import { Checkbox } from "../controls/fields.tsx";
 import { formatShare } from "../controls/format.ts";
 import { NetworkTrouble } from "../shell/backend-badge.tsx";
 import { useInspection } from "../state/inspection.ts";
+import { useView } from "../state/view.ts";
 import { setOptions } from "../state/wanted.ts";
 import type { ErrorFigures } from "../workers/error-figures.ts";
 
@@ -63,7 +64,8 @@ export function VerdictSection({ figures, stale }: FiguresProps) {
 
 /** Says why there is no verdict yet. */
 export function NoVerdict() {
-  const { network: status, hasNetwork, obstacle, detectAgain } = useInspection();
+  const { hasNetwork, obstacle, detectAgain } = useInspection();
+  const status = useView((view) => view.network);
   if (!hasNetwork) return <NetworkTrouble />;
   if (obstacle) return <Note>{obstacle}</Note>;
   if (detectAgain) return <Button onClick={detectAgain}>Look for errors</Button>;

@@ -7,11 +7,12 @@ import { Button } from "../controls/buttons.tsx";
 import { BACKEND_NAMES, formatShare } from "../controls/format.ts";
 import { Popover } from "../controls/overlays.tsx";
 import { useInspection } from "../state/inspection.ts";
-import { showError } from "../state/view.ts";
+import { showError, useView } from "../state/view.ts";
 import { network } from "../workers/clients.ts";
 
 export function BackendBadge() {
-  const { network: status, hasNetwork, verdict } = useInspection();
+  const { hasNetwork, verdict } = useInspection();
+  const status = useView((view) => view.network);
   const milliseconds = verdict?.detection.milliseconds;
   const Icon = hasNetwork ? Cpu : TriangleAlert;
   const trigger = (

@@ -2,6 +2,7 @@
 import { useMemo } from "react";
 import { useShallow } from "zustand/react/shallow";
 import { type Frame, isFilmed } from "../../dataset/frame.ts";
+import type { InferenceStatus } from "../../pipeline/inference/session.ts";
 import { largestImage } from "../../pipeline/run.ts";
 import { outcomeOf } from "../../pipeline/workers/serve.ts";
 import { FULL_ABILITIES } from "../../verdict/abilities.ts";
@@ -13,6 +14,8 @@ import { useView } from "./view.ts";
 import { useWanted } from "./wanted.ts";
 
 const NONE = [] as const;
+/** Only the badge follows the progress, or each step of it would draw the whole page again. */
+const LOADING: InferenceStatus = { state: "loading", loaded: 0, total: 0 };
 /** Nothing is drawn in a tab that is hidden, or for a frame that does not load. */
 const LONGEST_FIRST_PICTURE_MS = 3000;
 
@@ -22,7 +25,7 @@ export function useFrameOnShow() {
   const [files, asked, index, model, points, measuring] = useWanted(
     useShallow((own) => [own.files, own.plan, own.index, own.model, own.points, own.measuring] as const),
   );
-  const status = useView((view) => view.network);
+  const status = useView(({ network }) => (network.state === "loading" ? LOADING : network));
   const hasNetwork = status.state === "loading" || status.state === "ready";
   const frame: Frame | undefined = files.set.frames[index];
   const isPictured = useFirstPicture(files.revision, frame);

@@ -1,5 +1,7 @@
 // The pixels that a prediction and its reference share, as a fit reads them.
+
 import type { DepthMap, Plane } from "../depth-map.ts";
+import { joinArrays } from "../join-arrays.ts";
 import { resizeBilinear } from "../resample.ts";
 import { inBlocks, leftInBlock, simd } from "../simd/simd.ts";
 import { type Calibration, reciprocal } from "./calibration.ts";
@@ -58,16 +60,12 @@ export function countPoints(parts: readonly Points[]): number {
 
 export function joinPoints(parts: readonly Points[]): Points {
   if (parts.length === 1) return parts[0];
-  const count = countPoints(parts);
-  const x = new Float32Array(count);
-  const y = new Float32Array(count);
-  let offset = 0;
-  for (const part of parts) {
-    x.set(part.x, offset);
-    y.set(part.y, offset);
-    offset += part.x.length;
-  }
-  return { x, y };
+  const join = (axis: "x" | "y") =>
+    joinArrays(
+      Float32Array,
+      parts.map((part) => part[axis]),
+    );
+  return { x: join("x"), y: join("y") };
 }
 
 /** The least and greatest values that are not missing, as float32. */

@@ -1,5 +1,6 @@
 // The shapes on which each backend's kernels are held to the stock ones.
 import * as tf from "@tensorflow/tfjs-core";
+import { noise } from "../../../core/random.ts";
 import { largestDifference } from "../../testing/largest-difference.ts";
 import { abs, add, channelsOf, exp, log, min, mul, sigmoid, sub, tanh } from "../formula.ts";
 import { type Activation, filteredShape, type Kernels, type Maps, type Pooling } from "../kernels.ts";
@@ -8,11 +9,6 @@ import { stockKernels } from "../stock.ts";
 export interface KernelCase {
   readonly name: string;
   run(kernels: Kernels): Maps;
-}
-
-/** Spread evenly over ±size, and the same on every run. */
-export function noise(length: number, seed: number, size = 1): Float32Array {
-  return Float32Array.from({ length }, (_, i) => size * ((Math.sin(i * 12.9898 + seed) * 43758.5453) % 1));
 }
 
 export function noiseMaps(shape: Maps["shape"], seed: number, size = 1): Maps {

@@ -1,13 +1,14 @@
 import * as tf from "@tensorflow/tfjs-core";
 import fc from "fast-check";
 import { beforeAll, describe, expect, it } from "vitest";
+import { noise } from "../../../core/random.ts";
 import { nodeThreads } from "../../../node/shared-backend.ts";
 import { startBackend } from "../../backends.ts";
 import { largestDifference } from "../../testing/largest-difference.ts";
 import { createLayer } from "../../transformer-layer.ts";
 import type { FilterWeights, LayerWeights, Maps } from "../kernels.ts";
 import { stockKernels } from "../stock.ts";
-import { noise, noiseMaps } from "../testing/kernel-cases.ts";
+import { noiseMaps } from "../testing/kernel-cases.ts";
 import { FUSED, PLAIN } from "./binaries.js";
 import { type Engine, startEngine } from "./engine.ts";
 import { favoursIntegers, integerLayer } from "./integer-layer.ts";
