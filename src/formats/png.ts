@@ -31,7 +31,7 @@ export async function openPng(source: Source, head: Uint8Array): Promise<StoredA
   const transparent = bits === 16 && clear?.data.length === 2 ? viewOf(clear.data).getUint16(0) : undefined;
 
   async function read() {
-    const chunks = [...chunksOf(await readAll(source))];
+    const chunks = [...chunksOf(head.length === source.size ? head : await readAll(source))];
     if (chunks.at(-1)?.type !== "IEND") throw cutShort(source);
     // zlib checks the pixels; nothing but these sums checks how they are to be read.
     if (chunks.some(({ type, intact }) => (type === "IHDR" || type === "PLTE") && !intact())) {

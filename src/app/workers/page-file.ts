@@ -3,6 +3,7 @@ import { InputError } from "../../core/input-error.ts";
 import { fileName } from "../../dataset/pairing/paths.ts";
 import type { Source } from "../../formats/source.ts";
 import { JOINT_READ } from "../../pipeline/joint-reads.ts";
+import { readBodyInto } from "../../pipeline/response-body.ts";
 
 /** A file that the user opened, or one that the page's own server offers. Unlike a source, it can cross to a worker. */
 export type PageFile =
@@ -69,5 +70,7 @@ async function readJoined(pages: readonly PageFile[]): Promise<ArrayBuffer | und
   if (files.length > 0) return (files.length === 1 ? files[0] : new Blob(files)).arrayBuffer();
   const [first, ...others] = pages.flatMap((page) => ("url" in page ? page.url : []));
   const response = await fetch([first, ...others.map(fileName)].join());
-  return response.ok ? response.arrayBuffer() : undefined;
+  if (!response.ok) return undefined;
+  const joined = new Uint8Array(pages.reduce((sum, page) => sum + sizeOf(page), 0));
+  return (await readBodyInto(response, joined)) ? joined.buffer : undefined;
 }

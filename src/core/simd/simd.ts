@@ -76,6 +76,8 @@ interface Loops {
   interleaveBytes(count: number): void;
   /** Leaves the second block's half floats in the first, as float32. */
   widenHalves(count: number): void;
+  /** Fills the block at this address from the 16-bit integers in its second half. */
+  widenShorts(block: number, count: number): void;
   /** Leaves weight · scale · gain at `FOLD_TO`, and each output's sum of weight · scale · offset at `FOLD_DOTS`. */
   foldTile(): void;
   /** Leaves the RGB of `CHANNEL_ROWS` in the first block. The steps are the bytes from four pixels to the next four. */
@@ -92,6 +94,7 @@ export function floatsAt(address: number, count: number): Float32Array {
 }
 
 const BLOCKS = [FIRST, SECOND].map((address) => floatsAt(address, BLOCK));
+const SHORTS = new Uint16Array(simd.memory.buffer, FIRST, 4 * BLOCK);
 const sums = new Float64Array(simd.memory.buffer, SUMS, 16);
 
 interface Numbers extends ArrayLike<number> {
@@ -112,7 +115,7 @@ export function inBlocks(
     const size = Math.min(length - start, BLOCK);
     const count = Math.ceil(size / STEP) * STEP;
     for (let i = 0; i < inputs.length; i++) {
-      BLOCKS[i].set(inputs[i].subarray(start, start + size));
+      fillBlock(BLOCKS[i], inputs[i].subarray(start, start + size));
       if (count > size) BLOCKS[i].fill(Number.NaN, size, count);
     }
     loop(count, count - size, start);
@@ -120,7 +123,15 @@ export function inBlocks(
   }
 }
 
-/** The same for a loop that leaves a byte for each value. */
+/** A browser's own `set` converts 16-bit numbers several times slower than this. */
+function fillBlock(block: Float32Array, values: ArrayLike<number>): void {
+  if (values instanceof Uint16Array) {
+    SHORTS.set(values, (block.byteOffset - FIRST) / 2 + BLOCK);
+    simd.widenShorts(block.byteOffset, values.length);
+  } else block.set(values);
+}
+
+/** The same as `inBlocks` for a loop that leaves a byte for each value. */
 export function bytesInBlocks(inputs: readonly Numbers[], loop: (count: number) => void): Uint8Array {
   const [left, bytes] = [new Uint8Array(simd.memory.buffer, FIRST, BLOCK), new Uint8Array(inputs[0].length)];
   inBlocks(inputs, (count, filling, start) => {

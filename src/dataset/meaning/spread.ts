@@ -55,7 +55,7 @@ export function signOfRelative(stored: StoredMap, path: string): string | undefi
   const { type, values } = stored;
   if (/\.(geo|photo)metric\.bin$/.test(path)) return "COLMAP's maps have no true scale";
   if (type === "uint8") return "it has only 8 bits";
-  if (isFloat(type) ? isPlainlyMetres(values) : !(type === "uint16" && values.includes(LARGEST_UINT16)))
+  if (isFloat(type) ? isPlainlyMetres(values) : !(type === "uint16" && greatestOf(values) === LARGEST_UINT16))
     return undefined;
   const { min, max, belowMax, leastPositive, zeroShare, negativeShare } = spreadOf(stored);
   // A sensor writes 0 and 65535 too, but its zeros are many, and nothing that it measures is near them.
@@ -65,6 +65,12 @@ export function signOfRelative(stored: StoredMap, path: string): string | undefi
   // Resizing after the stretch moves both ends in a little.
   if (min >= 0 && max <= 1 && max > 0.97 && (isStretched || leastPositive < 0.03)) return "it is stretched from 0 to 1";
   return negativeShare > 0.001 ? "it has negative values" : undefined;
+}
+
+function greatestOf(values: StoredMap["values"]): number {
+  let greatest = Number.NEGATIVE_INFINITY;
+  inBlocks([values], (count) => (greatest = simd.greatest(count, greatest)));
+  return greatest;
 }
 
 /** Nothing is negative, and some distance is over 1. That clears most maps, and is quick to see. */

@@ -3,6 +3,7 @@ import { InputError } from "../../core/input-error.ts";
 import { sha256Hex } from "../../formats/sha256.ts";
 import { needsPhotoEncoder } from "../../network/architecture.ts";
 import type { ModelFiles } from "../../network/model-files.ts";
+import { readBodyInto } from "../response-body.ts";
 import { PARTS_LIST, type Part, parsePartsList, partName } from "./model-parts.ts";
 
 export class MissingEncoder extends InputError {
@@ -119,17 +120,7 @@ async function openPartCache(folder: URL, wanted: readonly string[]): Promise<Pa
     return opened;
   });
   return {
-    read: (name, into) =>
-      quietly(async () => {
-        const reader = (await cache?.match(urlOf(name)))?.body?.getReader();
-        let filled = 0;
-        // Piece by piece, since fresh memory for a whole part is slow to touch.
-        for (let piece = await reader?.read(); piece?.value; piece = await reader?.read()) {
-          into.set(piece.value, filled);
-          filled += piece.value.length;
-        }
-        return filled === into.length;
-      }),
+    read: (name, into) => quietly(async () => readBodyInto(await cache?.match(urlOf(name)), into)),
     write: (name, bytes) =>
       quietly(async () => cache?.put(urlOf(name), new Response(bytes as Uint8Array<ArrayBuffer>))),
   };

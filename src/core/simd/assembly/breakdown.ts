@@ -42,6 +42,14 @@ function addTo(at: i32, values: v128): void {
   v128.store(at, f32x4.add(v128.load(at, PLACE_LANES), values), PLACE_LANES);
 }
 
+function leastOf(own: v128, a: v128, b: v128, c: v128, d: v128): v128 {
+  return f32x4.pmin(f32x4.pmin(f32x4.pmin(f32x4.pmin(own, a), b), c), d);
+}
+
+function mostOf(own: v128, a: v128, b: v128, c: v128, d: v128): v128 {
+  return f32x4.pmax(f32x4.pmax(f32x4.pmax(f32x4.pmax(own, a), b), c), d);
+}
+
 /** Leaves −1 for an edge in the first of the other rows. `pmin` and `pmax` pass over a neighbour that is NaN. */
 function markEdges(count: i32, start: i32, width: i32, ratio: f32): void {
   const ratios = f32x4.splat(ratio);
@@ -58,12 +66,18 @@ function markEdges(count: i32, start: i32, width: i32, ratio: f32): void {
     const left = v128.or(v128.load(at + 4, OWN_ROW), i32x4.lt_s(x, one));
     const right = v128.or(v128.load(at + 12, OWN_ROW), i32x4.eq(x, last));
     const farRight = v128.or(v128.load(at + 16, OWN_ROW), i32x4.ge_s(x, lastButOne));
-    let least = f32x4.pmin(f32x4.pmin(f32x4.pmin(f32x4.pmin(truth, farLeft), left), right), farRight);
-    let most = f32x4.pmax(f32x4.pmax(f32x4.pmax(f32x4.pmax(truth, farLeft), left), right), farRight);
-    for (let row = at; row < 16 * BLOCK; row += 4 * BLOCK) {
-      least = f32x4.pmin(least, v128.load(row, OTHER_ROWS));
-      most = f32x4.pmax(most, v128.load(row, OTHER_ROWS));
-    }
+    const farAbove = v128.load(at, OTHER_ROWS);
+    const above = v128.load(at, OTHER_ROWS + 4 * BLOCK);
+    const below = v128.load(at, OTHER_ROWS + 8 * BLOCK);
+    const farBelow = v128.load(at, OTHER_ROWS + 12 * BLOCK);
+    const least = f32x4.pmin(
+      leastOf(truth, farLeft, left, right, farRight),
+      leastOf(truth, farAbove, above, below, farBelow),
+    );
+    const most = f32x4.pmax(
+      mostOf(truth, farLeft, left, right, farRight),
+      mostOf(truth, farAbove, above, below, farBelow),
+    );
     const isEdge = v128.or(f32x4.gt(most, f32x4.mul(truth, ratios)), f32x4.lt(f32x4.mul(least, ratios), truth));
     v128.store(at, isEdge, OTHER_ROWS);
     x = i32x4.add(x, step);

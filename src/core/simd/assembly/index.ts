@@ -18,6 +18,7 @@ export { packErrors, packPairs, packRange } from "./packing";
 export { cutChannel } from "./patches";
 export { subtractBytes, unfilterStripe } from "./png";
 export { mixRows, stretchRows } from "./resize";
+export { widenShorts } from "./shorts";
 export { packBand, sumCrossings } from "./sides";
 export { listSteepest } from "./steepest";
 export { greatest, least, sumProducts } from "./summaries";

@@ -140,13 +140,15 @@ fn main() {
     let fade${r} = exp(min(peak${r} - score${r}, 0.0));
     peak${r} = max(peak${r}, score${r});
     let share${r} = exp(score${r} - peak${r});
-    total${r} = total${r} * fade${r} + share${r};`,
+    total${r} = total${r} * fade${r} + share${r};
+    // The peak seldom rises after the first few keys.
+    if (fade${r} < 1.0) { ${unroll(quads, (q) => `sums${r}_${q} *= fade${r};`)} }`,
     )}
     ${unroll(
       quads,
       (q) => `{
       let value = tokens[partOf(token, 2) + ${q}];
-      ${each((r) => `sums${r}_${q} = fma(vec4f(share${r}), value, sums${r}_${q} * fade${r});`)}
+      ${each((r) => `sums${r}_${q} = fma(vec4f(share${r}), value, sums${r}_${q});`)}
     }`,
     )}
   }

@@ -33,12 +33,15 @@ fn main() {
   ${unroll(rows, (r) => `let corner${r} = windowOf(firstPixel + ${r * THREADS});`)}
   ${unroll(octets, (o) => `let first${o} = weightsOf(firstOctet + ${o});`)}
   ${eachSum((r, quad) => `var ${sum(r, quad)}: vec4f;`)}
-  for (var step = 0; step < uniforms.depth; step++) {
-    let tap = step / uniforms.quads;
-    let offset = vec2i(tap % uniforms.tapColumns, tap / uniforms.tapColumns);
-    let input = 4 * step;
-    ${unroll(rows, (r) => `let map${r} = readWindow(corner${r}, offset, step - tap * uniforms.quads);`)}
+  // A CPU divides one thread at a time, so the tap and the quad are counted along.
+  var tap = vec2i(0);
+  var quad = 0;
+  for (var input = 0; input < 4 * uniforms.depth; input += 4) {
+    ${unroll(rows, (r) => `let map${r} = readWindow(corner${r}, tap, quad);`)}
     ${unroll(2 * octets, multiply)}
+    quad = select(quad + 1, 0, quad + 1 == uniforms.quads);
+    tap.x += i32(quad == 0);
+    tap = select(tap, vec2i(0, tap.y + 1), tap.x == uniforms.tapColumns);
   }
   var sums = array(${eachSum((r, quad) => `${sum(r, quad)},`)});
   for (var i = 0; i < ${rows * 2 * octets}; i++) {

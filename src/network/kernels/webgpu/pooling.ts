@@ -1,4 +1,5 @@
-// Means and extremes of a map on WebGPU, each in one dispatch.
+// Means and extremes of a map on WebGPU.
+import * as tf from "@tensorflow/tfjs-core";
 import { runShader } from "../../../core/shader.ts";
 import type { Maps, Pooling } from "../kernels.ts";
 
@@ -42,8 +43,9 @@ fn main() {
   let pixel = i32(globalId.x);
   if (pixel >= uniforms.width * uniforms.height) { return; }
   let centre = vec2i(pixel % uniforms.width, pixel / uniforms.width);
-  let first = max(centre - uniforms.radius, vec2i(0));
-  let end = min(centre + uniforms.radius + 1, vec2i(uniforms.width, uniforms.height));
+  let radius = vec2i(uniforms.across, uniforms.down);
+  let first = max(centre - radius, vec2i(0));
+  let end = min(centre + radius + 1, vec2i(uniforms.width, uniforms.height));
   var pooled = vec3f(0.0, plane[pixel], plane[pixel]);
   for (var y = first.y; y < end.y; y++) {
     for (var x = first.x; x < end.x; x++) {
@@ -55,13 +57,22 @@ fn main() {
   result[pixel] = pooled[uniforms.pooling];
 }`;
 
+/** A wider window is pooled along its rows, and then down its columns. */
+const WIDEST_AT_ONCE = 9;
+
 export function pool(plane: Maps, side: number, pooling: Pooling): Maps {
+  const radius = side >> 1;
+  if (side <= WIDEST_AT_ONCE) return poolWithin(plane, radius, radius, pooling);
+  return tf.tidy(() => poolWithin(poolWithin(plane, radius, 0, pooling), 0, radius, pooling));
+}
+
+function poolWithin(plane: Maps, across: number, down: number, pooling: Pooling): Maps {
   const [, height, width] = plane.shape;
   return runShader({
     key: "pool",
     code: () => POOL,
     inputs: { plane: [plane, 1] },
-    uniforms: { width, height, radius: side >> 1, pooling: POOLINGS.indexOf(pooling) },
+    uniforms: { width, height, across, down, pooling: POOLINGS.indexOf(pooling) },
     output: [plane.shape, 1],
     threads: THREADS,
     workgroups: [Math.ceil(plane.size / THREADS)],

@@ -22,7 +22,7 @@ export const SHARED_TILINGS = [
   sharedTiling(32, 16, 16),
 ];
 /** For few outputs, and for many. */
-export const DIRECT_TILINGS = [directTiling(4, 16), directTiling(4, 32)];
+export const DIRECT_TILINGS = [directTiling(4, 16), directTiling(2, 32)];
 
 /** Vendors of cards with up to 150 or so compute units. Laptops' and phones' GPUs have a few to 40. */
 const LARGE_GPU_VENDORS = /nvidia|amd/i;
