@@ -6,6 +6,7 @@ import { readStoredMap } from "../src/formats/depth-file.ts";
 import { encodeNpy } from "../src/formats/npy.ts";
 import { encodePng8 } from "../src/formats/png-writer.ts";
 import { sourceFromBytes } from "../src/formats/source.ts";
+import { openCvDistortion, rayOfPixel } from "../src/geometry/distortion.ts";
 import { FLYING } from "../src/viewer/paint.ts";
 import { detected, dropFiles, expect, expectAccessible, exported, test } from "./testing/page.ts";
 import { chooseLayer, colourAt, dragAcross, drawn, expectColour, picture, pixelsOf, WALL } from "./testing/pictures.ts";
@@ -43,6 +44,21 @@ test("normals, a light that moves and flying pixels need no truth", async ({ pag
   await page.getByLabel("Enlarge to the photo").check();
   await expect(page.getByText("Enlarged, 160×120")).toBeVisible();
   expect(await countFlying()).toBeLessThan(smeared / 10);
+});
+
+test("a slanted wall has one normal, even through a lens that distorts", async ({ page }) => {
+  const lens = { width: 160, height: 120, fx: 140, fy: 140, cx: 79.5, cy: 59.5 };
+  const distortion = [-0.18];
+  const camera = { ...lens, distortion: openCvDistortion(distortion) };
+  const data = new Float32Array(160 * 120).map((_, i) => 2 / (1 - rayOfPixel(camera, i % 160, Math.floor(i / 160))[0]));
+  await page.goto("/");
+  await dropFiles(page, [
+    room.photo,
+    { ...room.prediction, bytes: encodeNpy({ ...lens, data }) },
+    { name: "cameras.json", bytes: Buffer.from(JSON.stringify({ ...lens, distortion })) },
+  ]);
+  await chooseLayer(page, 1, "Normals");
+  for (const u of [0.1, 0.5, 0.9]) await expectColour(picture(page, "Normals"), { u, v: 0.1 }, [218, 128, 218]);
 });
 
 test.describe(() => {

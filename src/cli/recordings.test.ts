@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { clipPath, HAS_FFMPEG } from "../formats/video/testing/clips.ts";
 import { inspect } from "../index.ts";
 import { PACKAGE_ROOT } from "../node/package-root.ts";
@@ -43,4 +43,19 @@ test("the API gives the frames of a cut video, with a note", async () => {
   await close();
   expect(names).toHaveLength(16);
   expect(notes).toContainEqual(expect.stringContaining("it ends with frame 15"));
+});
+
+test("an MP4 that has lost its index is refused for that, alone or in a folder of clips", async () => {
+  const bytes = readFileSync(clipPath("open-gop.mp4"));
+  const folder = tempFolder({ "clip.mp4": bytes.subarray(0, bytes.length >> 1) });
+  for (const rgb of [join(folder, "clip.mp4"), folder]) {
+    await expect(inspect({ rgb, pred: clipPath("clip_depths.npz") })).rejects.toThrow(/^[^\n]*index is missing/);
+  }
+});
+
+test("a clip of which no frame can be decoded is refused with the cause", async () => {
+  const set = await inspect({ rgb: clipPath("clip.mp4"), pred: clipPath("clip_depths.npz") }, {}, { threads: 1 });
+  vi.stubEnv("PATH", "");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  await expect(set.steady().finally(set.close)).rejects.toThrow(/None of the 24 frames.*apt install ffmpeg/);
 });

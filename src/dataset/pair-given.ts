@@ -105,6 +105,10 @@ export async function pairGiven(given: GivenInputs): Promise<FrameSet> {
     pairing,
   );
   const [first] = set.frames;
+  const photos = columns.find(({ role, single, second }) => role === "photo" && single && !second)?.items[0];
+  // Every map would be listed as unpaired, and the cause would be lost among them.
+  const { error } = !first && photos ? await probe.contentsOf(photos.file) : {};
+  if (error) throw error;
   // A folder may hold several models, of which one is used.
   const isUsed = ({ root }: GivenPath) =>
     [...usedCameras].some((path) => tidyPath(path).startsWith(tidyPath(isColmapFile(root) ? folderOf(root) : root)));

@@ -62,7 +62,8 @@ export async function gather<Result>(
 /** For a host that has nothing to show when every frame of the set was skipped. */
 export function refuseEmptyRun({ frameCount, skipped }: Pick<Run, "frameCount" | "skipped">): void {
   if (skipped.length < frameCount) return;
-  throw new InputError(frameCount === 1 ? skipped[0].reason : `None of the ${frameCount} frames could be used.`);
+  const none = frameCount === 1 ? "" : `None of the ${frameCount} frames could be used. The first: `;
+  throw new InputError(none + skipped[0].reason);
 }
 
 /** What every command's results say about the set. */

@@ -190,6 +190,7 @@ function reportAmbiguous(matches: ListedFrames["matches"], problems: FileProblem
 
 function incomplete(anchor: Anchor, lacks: readonly Role[], listed?: ListedFrames): FileProblem {
   const path = anchor.ref?.path ?? anchor.name;
+  if (anchor.error) return { kind: "unpaired", path, message: messageFor(path, anchor.error) };
   const what = lacks.join(" and no ");
   const message = listed
     ? `${listed.placeOf(anchor)}: no ${what} was found for ${path}.`

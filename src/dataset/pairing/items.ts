@@ -21,6 +21,8 @@ export interface Anchor extends Named {
   readonly ref?: FileRef;
   /** For a frame of a video or a bag. Its time is in seconds, on the recording's own clock. */
   readonly recorded?: { readonly time: number; readonly isCut: boolean };
+  /** Why its container does not open, and so could not be counted. */
+  readonly error?: unknown;
 }
 
 export interface NamedFile extends Named {
@@ -38,8 +40,6 @@ export interface Item extends NamedFile, Anchor {
   readonly clue?: CameraClue;
   /** As it is stored. It is filled in only where a camera may need it. */
   size?: Size;
-  /** Why the container does not open, and so could not be counted. */
-  readonly error?: unknown;
 }
 
 /** The files of one role, and for predictions of one model. */
