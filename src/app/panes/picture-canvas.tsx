@@ -27,6 +27,7 @@ export function PictureCanvas({ label, picture, style }: PictureCanvasProps) {
       element.ariaBusy = "true";
       try {
         const bitmap = await viewer.draw(() => {
+          if (!canvas.current) throw new Error("The pane was closed before its turn.");
           job.drawn = job.wanted;
           return job.wanted;
         });
