@@ -1,7 +1,9 @@
 // SHA-256 in Node, where it need not be awaited: of bytes, of a file, and of plain data.
 import { type BinaryToTextEncoding, createHash } from "node:crypto";
-import { readFile } from "node:fs/promises";
+import { open } from "node:fs/promises";
 import type { Content } from "../formats/bytes.ts";
+
+const PART_BYTES = 2 ** 20;
 
 export function sha256(content: Content, encoding: BinaryToTextEncoding = "hex"): string {
   return [content]
@@ -12,7 +14,21 @@ export function sha256(content: Content, encoding: BinaryToTextEncoding = "hex")
 
 /** Undefined where there is no readable file. */
 export function hashFile(path: string): Promise<string | undefined> {
-  return readFile(path).then(sha256, () => undefined);
+  return hashInParts(path).catch(() => undefined);
+}
+
+/** Through one small buffer, since fresh memory for a whole file costs more than hashing it. */
+async function hashInParts(path: string): Promise<string> {
+  const [file, hash, part] = [await open(path), createHash("sha256"), Buffer.allocUnsafe(PART_BYTES)];
+  try {
+    for (;;) {
+      const { bytesRead } = await file.read(part);
+      if (bytesRead === 0) return hash.digest("hex");
+      hash.update(part.subarray(0, bytesRead));
+    }
+  } finally {
+    await file.close();
+  }
 }
 
 /** Of plain data and all of its arrays. */
