@@ -14,12 +14,12 @@ from torch import Tensor, nn
 from dedn.data.view_trials import TRIALS, write_trials
 
 ROOT = Path(__file__).resolve().parents[2]
-CELLS, HIDDEN, STEPS, BATCH, DRAWN = 1500, 32, 3000, 48, 200
-MOST_SHARE = 1.2  # as in src/evidence/views/weighting.ts
-NOISE = 0.3  # on the cues of a whole frame, by which so few frames could otherwise be told apart
+CELLS, HIDDEN, STEPS, BATCH, DRAWN = 3000, 32, 1500, 48, 200
+MOST_SHARE = 1.6  # as in src/evidence/views/weighting.ts
+NOISE = 0.4  # on the cues of a whole frame, by which so few frames could otherwise be told apart
 FAR_OUT = 6  # in scales: the truth's own faults lie past this, and count for less
-OF_ERROR = 0.5  # the weight of the error that is left, beside the likelihood
-OF_HARM = 1.5  # and of what a frame's error grows by, since more views must not be worse than one photo
+OF_ERROR = 2  # the weight of the error that is left, beside the likelihood
+OF_HARM = 4  # and of what a frame's error grows by, since more views must not be worse than one photo
 
 
 class Frames(NamedTuple):

@@ -42,8 +42,8 @@ class Trial:
 
 
 TRIALS = (
-    Trial("sun3d-train", CURRENT, 200, weight=2),
-    Trial("sun3d-train", CURRENT, 40, 3, "none", weight=2),
+    Trial("sun3d-train", CURRENT, 200, weight=1.5),
+    Trial("sun3d-train", CURRENT, 40, 3, "none", weight=1.5),
     Trial("sun3d-train", MADE, 70, weight=2),
     Trial("sun3d-train", MADE, 20, cameras="none", metres=True),
     Trial("sun3d-train", BLURRY, 50, 2, metres=True),
@@ -64,8 +64,8 @@ TRIALS = (
     Trial("nyu-train", MADE, 36, 2, paired=True),
     Trial("nyu-train", MADE, 16, 2, "poses", True, True),
     Trial("nyu-train", DATED, 16, 2, "poses", True, True),
-    Trial("nyu-train", MADE, 40, 2, paired=True, deep=True),
-    Trial("nyu-train", MADE, 30, 2, "poses", True, True, True),
+    Trial("nyu-train", MADE, 40, 2, paired=True, deep=True, weight=2),
+    Trial("nyu-train", MADE, 30, 2, "poses", True, True, True, weight=3),
     Trial("sun3d-train", MADE, 60, on_truth=True, weight=5),
     Trial("sun3d-train", MADE, 30, cameras="none", metres=True, on_truth=True, weight=5),
 )

@@ -81,9 +81,9 @@ function refit(start: ShapeAlignment, groups: readonly { pairs: Pairs; weight: n
 }
 
 /** Steps of the golden ratio, unlike even ones, never keep to a few of a map's columns. */
-function thinned(values: Float32Array): Float32Array {
-  if (values.length <= MOST_PAIRS) return values;
-  return new Float32Array(MOST_PAIRS).map((_, i) => values[Math.floor(((i * GOLDEN_RATIO) % 1) * values.length)]);
+export function thinned(values: Float32Array, most = MOST_PAIRS): Float32Array {
+  if (values.length <= most) return values;
+  return new Float32Array(most).map((_, i) => values[Math.floor(((i * GOLDEN_RATIO) % 1) * values.length)]);
 }
 
 export function alignByLeastSquares(prediction: Plane, space: ShapeAlignment["space"], reference: DepthMap) {

@@ -18,7 +18,7 @@ const DEPTH_SLACK = { matches: 0.12, tracks: 1 };
 /** Of the log of an inverse map's relief, which its shift leaves open. A current model's metric map has little. */
 const SHIFT_SLACK = { metric: 0.07, familiar: 0.4, unfamiliar: 1 };
 /** Of the focal length's log. */
-const FOCAL_SLACK = { camera: 0.03, exif: 0.05, guessed: 0.2 };
+const FOCAL_SLACK = { camera: 0.01, exif: 0.05, guessed: 0.2 };
 /** In working pixels, until the tracks show how much the photos are bent. */
 const FIRST_BEND = 0.5;
 /** In cells: how far the tracks' depths are carried, and then what that leaves of them. */

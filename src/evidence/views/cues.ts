@@ -3,17 +3,14 @@ import { smoothAlongEdges } from "../../core/along-edges.ts";
 import type { Plane } from "../../core/depth-map.ts";
 import { median } from "../../core/median.ts";
 import type { Inquiry, SoFar } from "../evidence.ts";
-import { laidOn, movedToward, stepAt } from "./found.ts";
+import { stepAt } from "./found.ts";
 import type { Measured } from "./measure.ts";
-
-/** In cells. Poses spoil the broad moves and false matches the fine ones, so each is weighed apart. */
-const REACHES = [30, 8, 2.5];
+import { added, centred, movesOf, REACHES } from "./moves.ts";
 
 /** Each cue is scaled to lie within a few units of 0. */
 export interface Cues {
-  /** The log depth that the moves start from. A map with no scale has been given the views' shift already. */
+  /** The log depth that the moves start from. */
   readonly surface: Plane;
-  /** For the shift, and then for each reach. None changes the scale. */
   readonly moves: readonly Float32Array[];
   /** Of the whole frame. */
   readonly whole: Float32Array;
@@ -23,73 +20,91 @@ export interface Cues {
   readonly spreads: readonly Float32Array[];
 }
 
-export function cuesOf(measured: Measured, inquiry: Inquiry, { shape, dated, weakOdds }: SoFar): Cues {
+export function cuesOf(measured: Measured, inquiry: Inquiry, soFar: SoFar): Cues {
   const { swept, partners, corners, looseness, bend, parallax, held } = measured;
+  const { shape, dated, weakOdds } = soFar;
+  const { surface, laid, reached, gap, borneOut, shift, toOpinion, bow, ranged, carried } = movesOf(
+    measured,
+    inquiry,
+    soFar,
+  );
+  const [broad, middling, fine] = carried.map(({ move }) => move);
+  const asked = centred(added(reached, laid.data, -1));
   const [, , relief] = measured.bundle.shared;
   const count = shape.scale.length;
-  const each = (valueAt: (cell: number) => number) => {
-    const values = new Float32Array(count);
-    for (let i = 0; i < count; i++) values[i] = valueAt(i);
-    return values;
-  };
-  const centred = (values: Float32Array) => {
-    const middle = median(values);
-    return each((i) => values[i] - middle);
-  };
-  const believed = { ...inquiry.prediction, data: each((i) => inquiry.prediction.data[i] + shape.centre[i]) };
-  const laid = laidOn(swept, believed);
-  const { data: reached, carried } = movedToward(swept, laid, REACHES, measured.carrying);
-  const surface = inquiry.laid ? laid : believed;
-  const shift = centred(each((i) => laid.data[i] - surface.data[i]));
-  const [broad, middling, fine] = carried.map(({ move }) => centred(move));
-
   const usualRisk = median(shape.scale);
-  const risks = each((i) => Math.log(shape.scale[i] / usualRisk));
-  const precision = swept.precision.reduce((sum, own) => sum + own, 1e-9);
-  const whereFound = (sizeOf: (cell: number) => number, usual: number) => {
-    const squares = swept.precision.reduce((sum, own, i) => sum + own * sizeOf(i) ** 2, 0);
-    return squashed(Math.sqrt(squares / precision), usual);
-  };
+
+  const [risks, sight, seen, steps, agreed, left] = [0, 1, 2, 3, 4, 5].map(() => new Float32Array(count));
+  let [precision, found] = [1e-9, 1];
+  for (let i = 0; i < count; i++) {
+    risks[i] = Math.log(shape.scale[i] / usualRisk);
+    sight[i] = Math.log(Math.min(swept.parallax[i] / 20, 1) + 0.02);
+    seen[i] = swept.parallax[i] > 0 ? 1 : 1e-4;
+    steps[i] = stepAt(laid, i) / 10;
+    agreed[i] = (3 * asked[i] * gap[i]) / ((Math.abs(asked[i]) + 0.02) * (Math.abs(gap[i]) + 0.03));
+    left[i] = Math.min(Math.abs(swept.depth[i] - reached[i]), 0.1);
+    precision += swept.precision[i];
+    if (swept.precision[i] > 0) found++;
+  }
+  const whereFound = (sizes: Float32Array, usual: number) =>
+    Math.log(1 + Math.sqrt(weightedSquares(sizes, swept.precision) / precision) / usual);
   return {
     surface,
-    moves: [shift, broad, middling, fine],
+    moves: [shift, toOpinion, bow, ranged, broad, middling, fine],
     whole: Float32Array.of(
       Math.log((corners + 10) / 250),
+      Math.log(Math.max(...partners.map(({ inliers }) => inliers.length)) / 100),
       Math.log(150 * looseness + 0.15),
       Math.log((90 * bend) / parallax + 0.2),
       Math.log(parallax / 20),
       10 * (held - 0.9),
       Math.log(precision / count / 1000 + 0.01),
-      Math.log(usualRisk / 0.03),
-      dated,
-      whereFound((i) => broad[i], 0.02),
-      whereFound((i) => middling[i] + fine[i], 0.02),
-      whereFound((i) => Math.min(Math.abs(swept.depth[i] - reached[i]), 0.1), 0.01),
+      Math.log(found / count) + 2,
       Math.log(partners.length),
       Number(partners.some(({ given }) => given)),
-      weakOdds / 3,
       3 * Math.min(Math.abs(relief), 1.5),
+      Math.log(usualRisk / 0.03),
+      dated,
+      weakOdds / 3,
+      ...[shift, bow, broad, added(middling, fine)].map((move) => whereFound(move, 0.02)),
+      whereFound(left, 0.01),
+      whereFound(gap, 0.05),
+      // The second opinion owes nothing to the poses, so a move that it shares is seldom their fault.
+      2 * Math.min(Math.max(borneOut, -1), 1.5),
+      ...[bow, asked].map((move) => 3 * likeness(move, gap)),
     ),
     cells: [
-      ...carried.flatMap(({ support, miss }) => [
-        each((i) => Math.log(support[i] / 1000 + 0.002)),
-        each((i) => squashed(miss[i], 0.01)),
-      ]),
-      each((i) => squashed(broad[i] + middling[i] + fine[i], 0.03)),
-      each((i) => squashed(broad[i], 0.03)),
-      smoothAlongEdges(risks, new Float32Array(count).fill(1), laid, REACHES[1]),
+      ...carried.flatMap(({ support, miss }) => [logsOf(support, 1000, 0.002), logsOf(miss, 0.01)]),
+      ...[added(added(broad, middling), fine), broad, bow].map((move) => logsOf(move, 0.03)),
+      agreed,
       centred(laid.data),
-      smoothAlongEdges(
-        each((i) => Math.log(Math.min(swept.parallax[i] / 20, 1) + 0.02)),
-        each((i) => (swept.parallax[i] > 0 ? 1 : 1e-4)),
-        laid,
-        REACHES[1],
-      ),
+      smoothAlongEdges(risks, new Float32Array(count).fill(1), laid, REACHES[1]),
+      smoothAlongEdges(sight, seen, laid, REACHES[1]),
     ],
-    spreads: [new Float32Array(count).fill(usualRisk), shape.scale, each((i) => stepAt(laid, i) / 10)],
+    spreads: [new Float32Array(count).fill(usualRisk), shape.scale, steps],
   };
 }
 
-function squashed(value: number, usual: number): number {
-  return Math.log(1 + Math.abs(value) / usual);
+function logsOf(values: Float32Array, usual: number, least = 1): Float32Array {
+  const logs = new Float32Array(values.length);
+  for (let i = 0; i < logs.length; i++) logs[i] = Math.log(least + Math.abs(values[i]) / usual);
+  return logs;
+}
+
+function weightedSquares(values: Float32Array, weights: Float32Array): number {
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += weights[i] * values[i] * values[i];
+  return sum;
+}
+
+/** The cosine between them. The gap's large values are its own faults, and are cut. */
+function likeness(move: Float32Array, gap: Float32Array): number {
+  let [along, own, theirs] = [0, 1e-9, 1e-9];
+  for (let i = 0; i < move.length; i++) {
+    const cut = Math.min(Math.max(gap[i], -0.1), 0.1);
+    along += move[i] * cut;
+    own += move[i] * move[i];
+    theirs += cut * cut;
+  }
+  return along / Math.sqrt(own * theirs);
 }

@@ -1,9 +1,10 @@
 // From a frame's other photos to the depths that they show: choose partners, adjust their motions, and sweep.
 import type { Inquiry, SoFar } from "../evidence.ts";
 import { type Adjusted, adjustViews } from "./adjusted.ts";
+import { choosePartners } from "./choose.ts";
 import { type Carrying, carryingFor } from "./found.ts";
 import { type GivenPoses, readGivenPoses } from "./given-poses.ts";
-import { candidateOf, type Partner, solvePartner, workingCamera, worth } from "./partners.ts";
+import { candidateOf, type Partner, solvePartner, workingCamera } from "./partners.ts";
 import { type SweptViews, sweepViews } from "./swept.ts";
 
 export interface Measured extends Adjusted {
@@ -28,8 +29,8 @@ export function measureViews(inquiry: Inquiry, soFar: SoFar): MeasuredViews {
   const candidates = inquiry.partners.map((partner) => candidateOf(scene, view, camera, partner, prior));
   const given = readGivenPoses(camera, candidates);
   const solved = candidates.map((candidate) => solvePartner(camera, candidate, given.motions.get(candidate)));
-  const ranked = solved.filter((partner) => typeof partner !== "string").sort((a, b) => worth(b) - worth(a));
-  const partners = ranked.slice(0, inquiry.mostPartners);
+  const usable = solved.filter((partner) => typeof partner !== "string");
+  const partners = choosePartners(camera, usable, prior, inquiry.mostPartners);
   if (partners.length === 0) return { solved, given };
   const carrying = carryingFor(inquiry.features.guide, prediction, soFar.dated);
   const adjusted = adjustViews(inquiry, carrying, camera, partners, prior);

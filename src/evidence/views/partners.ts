@@ -1,4 +1,4 @@
-// Finds each partner's motion, from its given pose or from its matches, and chooses the partners that tell most.
+// Finds each partner's motion, from its given pose or from its matches.
 import type { Plane, Size } from "../../core/depth-map.ts";
 import { valueAt } from "../../core/places.ts";
 import { type Camera, resizeCamera } from "../../geometry/camera.ts";
@@ -14,9 +14,6 @@ import type { View } from "../view.ts";
 /** Chance gives a few matches that some motion fits. */
 const FEWEST_INLIERS = 14;
 const LEAST_PARALLAX = 1;
-/** More parallax than this gains no more than the change in looks loses. */
-const BEST_PARALLAX = 40;
-const PLENTY_OF_INLIERS = 150;
 
 export const REASONS = {
   unrelated: "It shares too little detail with this photo, so it is unrelated, or too blank to help.",
@@ -76,8 +73,4 @@ export function solvePartner(camera: Camera, candidate: Candidate, given?: Motio
     return candidate.matches.length < 2 * fewest ? REASONS.unrelated : REASONS.noMotion;
   }
   return solved.parallax < LEAST_PARALLAX ? REASONS.tooClose : { ...candidate, ...solved, given };
-}
-
-export function worth({ inliers, parallax }: Partner): number {
-  return Math.sqrt(Math.min(inliers.length, PLENTY_OF_INLIERS)) * Math.min(parallax, BEST_PARALLAX);
 }

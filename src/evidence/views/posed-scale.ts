@@ -8,6 +8,8 @@ import type { Measured } from "./measure.ts";
 const POSE_SPREAD = 0.015;
 /** In working pixels, what all points of a photo miss by together at best. */
 const SHARED_MISS = 0.2;
+/** A dated map's scale rests on the second opinion, which is now and then far off. Its spread grows by so many times a conflict. */
+const CONFLICT = 2;
 const BEYOND_DOUBT = [1, 3] as const;
 /** Poses whose scale is this far off, in log depth and in deviations, are in another unit. */
 const WIDE_MARGIN = { least: 0.45, deviations: 2.5 };
@@ -18,7 +20,7 @@ export function posedScale(
   judged: Float32Array,
   unit: number,
   { scale: believed, dated }: SoFar,
-): { scale?: ScaleEvidence; note?: string } {
+): { scale?: ScaleEvidence; believed?: ScaleEvidence; note?: string } {
   const ratios = swept.depth.map((depth, i) => depth - judged[i]).filter((_, i) => swept.precision[i] > 0);
   if (!believed || !swept.parallax.some((pixels, i) => pixels * swept.precision[i] > 0)) return {};
   const measured = median(ratios) + Math.log(unit);
@@ -29,7 +31,8 @@ export function posedScale(
   const margin = Math.max(WIDE_MARGIN.least, WIDE_MARGIN.deviations * Math.hypot(believed.spread, spread));
   // Far from the prediction, and also from what the photo makes of it.
   if (Math.min(Math.abs(centre), Math.abs(centre - believed.centre)) > margin) return { note: otherUnit(centre) };
-  return { scale: { centre, spread, restsOn: "posed views" } };
+  const widened = Math.hypot(believed.spread, CONFLICT * dated * (centre - believed.centre));
+  return { scale: { centre, spread, restsOn: "posed views" }, believed: { ...believed, spread: widened } };
 }
 
 function otherUnit(logRatio: number): string {

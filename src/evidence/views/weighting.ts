@@ -4,7 +4,7 @@ import type { Cues } from "./cues.ts";
 import FITTED from "./weighting.json" with { type: "json" };
 
 /** A move fades away from its support, so it may be worth a little more than itself. */
-const MOST_SHARE = 1.2;
+const MOST_SHARE = 1.6;
 
 export interface Weighed {
   /** The likeliest log depth, at any scale, and the scale of the logistic about it. */

@@ -69,8 +69,8 @@ function ownOf({ bend }: Slack): number {
   return bend ? OWN.bent : OWN.unbent;
 }
 
-/** For each unknown: how far it lies from where it is held, and how firmly that is. */
-type Prior = readonly { readonly off: number; readonly weight: number }[];
+/** For each unknown: how far it lies from where it is held, and how firmly that is. A bend also has its axis. */
+type Prior = readonly { readonly off: number; readonly weight: number; readonly axis?: number }[];
 
 function priorOf({ partners, shared }: Bundle, slack: Slack): Prior {
   const hold = (off: number, spread = 0) => ({ off, weight: Math.min(1 / spread ** 2, HELD) });
@@ -81,29 +81,43 @@ function priorOf({ partners, shared }: Bundle, slack: Slack): Prior {
       const offs = given ? stepOf(compose(motion, invertPose(given.motion))) : [0, 0, 0, 0, 0, 0];
       return [
         ...offs.map((off, j) => hold(off, (j < 3 ? given?.turn : given?.step) ?? 1 / Math.sqrt(DAMPING))),
-        ...(slack.bend ? bend.map((turn) => hold(turn, (slack.bend ?? 0) / camera.fx)) : []),
+        ...(slack.bend ? bend.map((turn, axis) => ({ ...hold(turn, (slack.bend ?? 0) / camera.fx), axis })) : []),
       ];
     }),
   ];
+}
+
+/** A partner's bend is its own less the view's, so all partners share a part of theirs. */
+function precisionOf(prior: Prior): Matrix {
+  const matrix = Matrix.diag(prior.map(({ weight }) => weight));
+  const photos = 1 + prior.filter(({ axis }) => axis === 0).length;
+  for (const [j, { axis, weight }] of prior.entries()) {
+    if (axis === undefined) continue;
+    for (const [l, other] of prior.entries())
+      if (other.axis === axis) matrix.set(j, l, matrix.get(j, l) - Math.sqrt(weight * other.weight) / photos);
+  }
+  return matrix;
 }
 
 /** Undefined where the points fix nothing. `evidence` is twice the log of the marginal likelihood, but for a constant. */
 function solve({ normal, gradient }: Equations, prior: Prior) {
   if (!normal.every(Number.isFinite)) return undefined;
   const size = gradient.length;
-  const matrix = new Matrix(size, size);
+  const [matrix, held] = [new Matrix(size, size), precisionOf(prior)];
   for (let j = 0; j < size; j++) {
     for (let l = 0; l < j; l++) matrix.set(j, l, normal[j * size + l]).set(l, j, normal[j * size + l]);
-    matrix.set(j, j, normal[j * size + j] * (1 + DAMPING) + prior[j].weight);
+    matrix.set(j, j, normal[j * size + j] * (1 + DAMPING));
   }
+  matrix.add(held);
   const factors = new CholeskyDecomposition(matrix);
   if (!factors.isPositiveDefinite()) return undefined;
-  const pulls = prior.map(({ off, weight }, j) => gradient[j] - weight * off);
+  const holds = held.mmul(Matrix.columnVector(prior.map(({ off }) => off))).to1DArray();
+  const pulls = holds.map((hold, j) => gradient[j] - hold);
   const step = factors.solve(Matrix.columnVector(pulls)).to1DArray();
   const lower = factors.lowerTriangularMatrix;
   const evidence = prior.reduce(
     (sum, { off, weight }, j) =>
-      sum + (pulls[j] * step[j] - weight * off * off) / ALIKE + Math.log(weight / lower.get(j, j) ** 2),
+      sum + (pulls[j] * step[j] - holds[j] * off) / ALIKE + Math.log(weight / lower.get(j, j) ** 2),
     0,
   );
   return { step, factors, evidence };

@@ -137,14 +137,28 @@ function addGuesses(equations: Equations, { depth, shared }: Bundle, guess: Floa
   }
 }
 
+/** Four points at a time, since most of the time goes to reading and writing the sums. */
 function takeOutDepths({ normal, gradient, couplings, depthNormal, depthGradient }: Equations): void {
-  const size = gradient.length;
-  for (let i = 0, at = 0; i < depthNormal.length; i++, at += size) {
+  const [size, count] = [gradient.length, depthNormal.length];
+  const [ties, shares] = [new Float64Array(4 * size), new Float64Array(4 * size)];
+  for (let first = 0; first < count; first += 4) {
+    if (first + 4 > count) shares.fill(0);
+    for (let i = first; i < Math.min(first + 4, count); i++) {
+      const variance = 1 / depthNormal[i];
+      for (let j = 0, at = i - first; j < size; j++, at += 4) {
+        ties[at] = couplings[i * size + j];
+        shares[at] = ties[at] * variance;
+        gradient[j] -= shares[at] * depthGradient[i];
+      }
+    }
     for (let j = 0; j < size; j++) {
-      const share = couplings[at + j] / depthNormal[i];
-      if (share === 0) continue;
-      gradient[j] -= share * depthGradient[i];
-      for (let l = 0, row = j * size; l <= j; l++) normal[row + l] -= share * couplings[at + l];
+      const a = shares[4 * j];
+      const b = shares[4 * j + 1];
+      const c = shares[4 * j + 2];
+      const d = shares[4 * j + 3];
+      if (a === 0 && b === 0 && c === 0 && d === 0) continue;
+      for (let at = 0, to = j * size; at <= 4 * j; at += 4, to++)
+        normal[to] -= a * ties[at] + b * ties[at + 1] + c * ties[at + 2] + d * ties[at + 3];
     }
   }
 }
