@@ -9,8 +9,8 @@ export async function readBodyInto(response: Response | undefined, bytes: Uint8A
     const { length } = piece.value;
     if (filled + length <= bytes.length) bytes.set(piece.value, filled);
     filled += length;
-    // Its memory can then serve the next piece.
-    piece.value.buffer.transfer(0);
+    // Its memory can then serve the next piece. Node 20, where the tests run, lacks this.
+    piece.value.buffer.transfer?.(0);
   }
   return filled === bytes.length;
 }
