@@ -1,5 +1,6 @@
 // The network's backends in a real browser.
 import { expect, type Page, test } from "@playwright/test";
+import { quantiles } from "../src/core/quantiles.ts";
 import { largestDifference } from "../src/network/testing/largest-difference.ts";
 import { serveNetwork, WITH_WEBGPU } from "./network/serve.ts";
 import { TINY_MODEL } from "./testing/server.ts";
@@ -43,9 +44,12 @@ test("WebGPU gives WASM's numbers, and PyTorch's for the sweep", async ({ page, 
     expect(gpu.views).toBe(views);
     expect(Math.max(...wasm.centre) - Math.min(...wasm.centre)).toBeGreaterThan(20 * TOLERANCE);
     // Tracking and sweeping choose among whole cells, so rounding can tip a few of them.
-    const tolerance = views === "one photo" ? TOLERANCE : 30 * TOLERANCE;
-    expect(largestDifference(gpu.centre, wasm.centre)).toBeLessThan(tolerance);
-    expect(largestDifference(gpu.scale, wasm.scale)).toBeLessThan(tolerance);
+    const limits = views === "one photo" ? [1, 1, 1] : [5, 30, 150];
+    for (const part of ["centre", "scale"] as const) {
+      const differences = Array.from(gpu[part], (value, i) => Math.abs(value - wasm[part][i]));
+      const found = [...quantiles(differences, 0.9, 0.99), largestDifference(gpu[part], wasm[part])];
+      for (const [k, limit] of limits.entries()) expect(found[k]).toBeLessThan(limit * TOLERANCE);
+    }
   }
 });
 
