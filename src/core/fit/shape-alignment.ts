@@ -11,7 +11,7 @@ const REACH = 3;
 const ROUNDS = 6;
 /** Two numbers need no more. */
 const MOST_PAIRS = 3000;
-const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
+export const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 /** A line that flattens the map further than this would hide its errors. */
 const LEAST_GAIN = 0.2;
 /** Against measured points, the alignment that they start from counts as so many. */

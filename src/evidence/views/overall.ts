@@ -1,12 +1,12 @@
 // The moves of a whole frame that the found depths bear out. They reach the parts that no partner sees too.
 import type { Plane } from "../../core/depth-map.ts";
 import { fitAbsolute, type Observations } from "../../core/fit/absolute-regression.ts";
-import { thinned } from "../../core/fit/shape-alignment.ts";
+import { GOLDEN_RATIO, thinned } from "../../core/fit/shape-alignment.ts";
 import { quantiles } from "../../core/quantiles.ts";
 import { ramp } from "../../core/ramp.ts";
 import type { FoundDepths } from "./found.ts";
 
-/** So many found cells are read. So many others, from all over the frame, ask for no move, with this weight in all. */
+/** About so many found cells are read. So many others, from all over the frame, ask for no move, with this weight in all. */
 const SAMPLES = { found: 600, staying: 150, weight: 0.2 };
 /** A cell with this precision counts in full. */
 const FULL_PRECISION = 2500;
@@ -55,7 +55,9 @@ export function overallMoves({ depth, precision }: FoundDepths, surface: Plane, 
     };
   };
 
-  const [cells, others] = [thinned(seen.subarray(0, count), SAMPLES.found), thinned(all, SAMPLES.staying)];
+  // Each cell draws its own lot, so that one found cell more or less leaves the rest of the sample as it was.
+  const cells = seen.subarray(0, count).filter((i) => ((i * GOLDEN_RATIO) % 1) * count < SAMPLES.found);
+  const others = thinned(all, SAMPLES.staying);
   const found = observed(
     cells,
     cells.map((i) => Math.sqrt(Math.min(precision[i] / FULL_PRECISION, 1))),
