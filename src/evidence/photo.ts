@@ -1,4 +1,5 @@
 // One photo as evidence. It tells where any map is at risk, and which way only a map that is worse than its own opinion errs.
+import { added } from "../core/add-maps.ts";
 import type { Plane } from "../core/depth-map.ts";
 import { type ErrorField, expectedError, LOGISTIC_DEVIATION } from "../core/error-field.ts";
 import { median } from "../core/median.ts";
@@ -26,7 +27,7 @@ export interface PhotoEvidence extends SoFar {
 
 export async function photoEvidence({ dedn, view, features, opinion, prediction, known, laid }: Inquiry) {
   const { trust } = dedn;
-  const gap = difference(resizeBilinear(opinion.depth, prediction), prediction);
+  const gap = { ...prediction, data: added(resizeBilinear(opinion.depth, prediction).data, prediction.data, -1) };
   const scaleGap = medianWhere(known, gap);
   const judgement = await dedn.judge(features, {
     depth: shifted(prediction, -medianWhere(known, prediction)),
@@ -57,12 +58,6 @@ export async function photoEvidence({ dedn, view, features, opinion, prediction,
 }
 
 // A typed array's `map` and `filter` are several times slower than these loops.
-
-function difference(minuend: Plane, { data }: Plane): Plane {
-  const result = minuend.data.slice();
-  for (let i = 0; i < result.length; i++) result[i] -= data[i];
-  return { ...minuend, data: result };
-}
 
 function medianWhere(known: Plane, { data }: Plane): number {
   const kept = new Float32Array(data.length);

@@ -1,10 +1,11 @@
 // Other photos of the scene as evidence. Their poses are recovered from the photos, or checked against them if given.
+
+import { added, centred } from "../core/add-maps.ts";
 import { ramp } from "../core/ramp.ts";
 import { invertPose } from "../geometry/projection.ts";
 import type { Inquiry, Said, SoFar } from "./evidence.ts";
 import { cuesOf } from "./views/cues.ts";
 import { measureViews } from "./views/measure.ts";
-import { added, centred } from "./views/moves.ts";
 import { type Partner, REASONS } from "./views/partners.ts";
 import { posedScale } from "./views/posed-scale.ts";
 import { weigh } from "./views/weighting.ts";

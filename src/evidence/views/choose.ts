@@ -1,6 +1,6 @@
 // Chooses the partners that together tell most about the whole frame.
 import type { Plane } from "../../core/depth-map.ts";
-import { valueAt } from "../../core/places.ts";
+import { centreOf, valueAt } from "../../core/places.ts";
 import type { Camera } from "../../geometry/camera.ts";
 import { project } from "../../geometry/pose-fit.ts";
 import { projectionOf } from "../../geometry/poses/bundle.ts";
@@ -34,7 +34,7 @@ function precisionsOf(camera: Camera, partner: Partner, guess: Plane): Float32Ar
   const { width, height } = partner.camera;
   const quality = Math.min(partner.inliers.length / PLENTY_OF_INLIERS, 1) ** 2;
   return Float32Array.from({ length: PROBES ** 2 }, (_, i) => {
-    const [u, v] = [((i % PROBES) + 0.5) / PROBES, (Math.floor(i / PROBES) + 0.5) / PROBES];
+    const { u, v } = centreOf({ width: PROBES, height: PROBES }, i);
     const from = { x: u * camera.width, y: v * camera.height };
     const nearness = Math.exp(-valueAt(guess, { u, v }));
     const [at, far] = [project(projection, from, nearness), project(projection, from, 0)];

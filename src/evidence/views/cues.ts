@@ -1,11 +1,13 @@
 // What the views' weighting reads: the moves that the found depths ask for, and all that tells how far to believe them.
+
+import { added, centred } from "../../core/add-maps.ts";
 import { smoothAlongEdges } from "../../core/along-edges.ts";
 import type { Plane } from "../../core/depth-map.ts";
 import { median } from "../../core/median.ts";
 import type { Inquiry, SoFar } from "../evidence.ts";
 import { stepAt } from "./found.ts";
 import type { Measured } from "./measure.ts";
-import { added, centred, movesOf, REACHES } from "./moves.ts";
+import { movesOf, REACHES } from "./moves.ts";
 
 /** Each cue is scaled to lie within a few units of 0. */
 export interface Cues {

@@ -1,11 +1,12 @@
 // The moves that the found depths ask for, from the whole frame's down to the finest. Each takes up what the last one left.
+
+import { added, centred } from "../../core/add-maps.ts";
 import { smoothAlongEdges } from "../../core/along-edges.ts";
 import type { Plane } from "../../core/depth-map.ts";
-import { median } from "../../core/median.ts";
 import { mix, ramp } from "../../core/ramp.ts";
 import { resizeBilinear } from "../../core/resample.ts";
 import type { Inquiry, SoFar } from "../evidence.ts";
-import { type Carried, laidOn, movedToward } from "./found.ts";
+import { type Carried, type FoundDepths, laidOn, movedToward } from "./found.ts";
 import type { Measured } from "./measure.ts";
 import { overallMoves } from "./overall.ts";
 
@@ -38,13 +39,7 @@ export function movesOf({ swept, carrying }: Measured, inquiry: Inquiry, { shape
   const laid = laidOn(swept, believed);
   const surface = inquiry.laid ? laid : believed;
   const speaks = Math.max(opinion.knownScene, dated * opinion.overDated.familiarity);
-  const gap = smoothAlongEdges(
-    added(laidOn(swept, resizeBilinear(opinion.depth, laid)).data, laid.data, -1),
-    new Float32Array(laid.data.length).fill(1),
-    laid,
-    mix(GAP_REACH.current, GAP_REACH.dated, dated),
-  );
-  if (speaks === 0) gap.fill(0);
+  const gap = speaks > 0 ? gapTo(opinion.depth, laid, swept, dated) : new Float32Array(laid.data.length);
   const { borneOut, bow, ranged } = overallMoves(swept, laid, gap);
   const toOpinion = added(new Float32Array(gap.length), gap, speaks * ramp(borneOut, [0, 1]));
   const overall = { ...laid, data: [toOpinion, bow, ranged].reduce((sum, move) => added(sum, move), laid.data) };
@@ -63,14 +58,8 @@ export function movesOf({ swept, carrying }: Measured, inquiry: Inquiry, { shape
   };
 }
 
-export function added(values: Float32Array, others: Float32Array, times = 1): Float32Array {
-  const sums = values.slice();
-  for (let i = 0; i < sums.length; i++) sums[i] += times * others[i];
-  return sums;
-}
-
-export function centred(values: Float32Array): Float32Array {
-  const [middle, rest] = [median(values), values.slice()];
-  for (let i = 0; i < rest.length; i++) rest[i] -= middle;
-  return rest;
+function gapTo(opinion: Plane, laid: Plane, found: FoundDepths, dated: number): Float32Array {
+  const gap = added(laidOn(found, resizeBilinear(opinion, laid)).data, laid.data, -1);
+  const reach = mix(GAP_REACH.current, GAP_REACH.dated, dated);
+  return smoothAlongEdges(gap, new Float32Array(gap.length).fill(1), laid, reach);
 }
