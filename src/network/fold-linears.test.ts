@@ -4,6 +4,7 @@ import { seededRandom } from "../core/random.ts";
 import { FOLD, FOLD_FROM } from "../core/simd/layout.ts";
 import { floatsAt } from "../core/simd/simd.ts";
 import { foldLinears } from "./fold-linears.ts";
+import { storedTensor } from "./testing/stored-tensor.ts";
 
 test("the filter does what the norm, the layers and their scales do, at any size", () => {
   const random = seededRandom(1);
@@ -20,7 +21,8 @@ test("the filter does what the norm, the layers and their scales do, at any size
           after[o] * x.reduce((sum, value, i) => sum + weight[o * inputs + i] * (value * gain[i] + offset[i]), start),
       ),
     );
-    const { kernel, bias } = foldLinears(linears, { gain, offset });
+    const stored = linears.map((linear) => ({ ...linear, weight: storedTensor(linear.weight) }));
+    const { kernel, bias } = foldLinears({ linears: stored, before: { gain, offset } });
     const found = [...bias].map((start, o) =>
       x.reduce((sum, value, i) => sum + value * kernel[i * bias.length + o], start),
     );

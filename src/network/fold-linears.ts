@@ -2,35 +2,22 @@
 import { FOLD, FOLD_DOTS, FOLD_FROM, FOLD_GAINS, FOLD_OFFSETS, FOLD_SCALES, FOLD_TO } from "../core/simd/layout.ts";
 import { floatsAt, simd } from "../core/simd/simd.ts";
 import { giveBack, spareFloats } from "../core/spare-floats.ts";
-import type { FilterWeights } from "./kernels/kernels.ts";
-
-/** In PyTorch's [outputs, inputs] order. */
-interface Linear {
-  readonly weight: Float32Array;
-  readonly bias: Float32Array;
-  /** Multiplies each output. */
-  readonly after?: Float32Array;
-}
-
-interface Norm {
-  readonly gain: Float32Array;
-  readonly offset: Float32Array;
-}
+import { type Dense, type FilterWeights, sizesOf } from "./kernels/kernels.ts";
 
 const [from, to] = [FOLD_FROM, FOLD_TO].map((address) => floatsAt(address, FOLD * FOLD));
 const [gains, offsets, scales, dots] = [FOLD_GAINS, FOLD_OFFSETS, FOLD_SCALES, FOLD_DOTS].map((at) =>
   floatsAt(at, FOLD),
 );
 
-/** Layers that read the same input as one filter, with their outputs side by side. It uses their weights up. */
-export function foldLinears(linears: readonly Linear[], before?: Norm): FilterWeights {
-  const inputs = linears[0].weight.length / linears[0].bias.length;
-  const outputs = linears.reduce((sum, { bias }) => sum + bias.length, 0);
+export function foldLinears(dense: Dense): FilterWeights {
+  const { linears, before } = dense;
+  const { inputs, outputs } = sizesOf(dense);
   const kernel = spareFloats(inputs * outputs);
   const folded = new Float64Array(outputs);
   const { gain = new Float32Array(inputs).fill(1), offset = new Float32Array(inputs) } = before ?? {};
   let column = 0;
-  for (const { weight, bias, after = new Float32Array(bias.length).fill(1) } of linears) {
+  for (const { weight: stored, bias, after = new Float32Array(bias.length).fill(1) } of linears) {
+    const weight = stored.read();
     for (let o = 0; o < bias.length; o++) folded[column + o] = bias[o] * after[o];
     for (let output = 0; output < bias.length; output += FOLD) {
       for (let input = 0; input < inputs; input += FOLD) {

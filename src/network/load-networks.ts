@@ -58,7 +58,11 @@ function carry(
   encoder: PhotoEncoder,
   owned: { dispose(): void }[],
 ): Carried {
-  const own: Weights = { ...weights, read: (name, shape) => weights.read(CARRIED_PREFIX + name, shape) };
+  const own: Weights = {
+    ...weights,
+    read: (name, shape) => weights.read(CARRIED_PREFIX + name, shape),
+    stored: (name, shape) => weights.stored(CARRIED_PREFIX + name, shape),
+  };
   return {
     id: manifest.sha256,
     open() {

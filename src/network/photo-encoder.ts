@@ -79,7 +79,7 @@ function loadModel(kernels: Kernels, { width, heads, patch, taps }: PhotoEncoder
   const positions = weights.read("embeddings.position_embeddings", [1, side * side + 1, width]);
   const classToken = weights.read("embeddings.cls_token", [1, 1, width]).map((value, i) => value + positions[i]);
   const [gain, offset] = ["weight", "bias"].map((name) => weights.read(`layernorm.${name}`, [width]));
-  const weight = weights.read("embeddings.patch_embeddings.projection.weight", [width, 3, patch, patch]);
+  const weight = weights.stored("embeddings.patch_embeddings.projection.weight", [width, 3, patch, patch]);
   const bias = weights.read("embeddings.patch_embeddings.projection.bias", [width]);
 
   const constants = {
@@ -92,7 +92,7 @@ function loadModel(kernels: Kernels, { width, heads, patch, taps }: PhotoEncoder
     for (let index = 0; index < Math.max(...taps); index++) {
       layers.push(createLayer(kernels, readLayer(weights, index, width, heads), heads));
     }
-    const projection = kernels.createFilter(foldLinears([{ weight, bias }]));
+    const projection = kernels.createFilter(foldLinears({ linears: [{ weight, bias }] }));
     return {
       projection,
       layers,

@@ -4,6 +4,7 @@ import { InputError } from "../core/input-error.ts";
 import { inBlocks, simd } from "../core/simd/simd.ts";
 import { spareFloats } from "../core/spare-floats.ts";
 import { widenHalves } from "../formats/values.ts";
+import type { StoredTensor } from "./kernels/kernels.ts";
 
 /** The tensors of one file. Each is decoded when it is asked for. */
 export interface Weights {
@@ -11,6 +12,8 @@ export interface Weights {
   shape(name: string): number[];
   /** A copy, in the file's order. */
   read(name: string, expectedShape?: readonly number[]): Float32Array;
+  /** It keeps the whole file alive. */
+  stored(name: string, expectedShape?: readonly number[]): StoredTensor;
 }
 
 const LENGTH_BYTES = 8;
@@ -34,23 +37,29 @@ export function readSafetensors(bytes: Uint8Array, fileName: string): Weights {
     if (!found) throw fault(`it has no tensor "${name}", so it holds another network's weights.`);
     return found;
   };
+  const stored: Weights["stored"] = (name, expectedShape) => {
+    const { dtype, shape, data_offsets: offsets } = entry(name);
+    if (expectedShape && String(shape) !== String(expectedShape)) {
+      throw fault(`tensor "${name}" has the shape [${shape}], but the network needs [${expectedShape}].`);
+    }
+    const decoder = DECODERS.get(dtype);
+    if (!decoder) throw fault(`tensor "${name}" is ${dtype}, and only F32 and F16 are read.`);
+    if (offsets[1] - offsets[0] !== shape.reduce((size, side) => size * side, decoder.bytes)) {
+      throw fault(`the length of tensor "${name}" does not fit its shape, so the file is damaged.`);
+    }
+    const data = bytes.subarray(dataStart + offsets[0], dataStart + offsets[1]);
+    const read = () => {
+      const values = decoder.decode(data);
+      if (!areFinite(values)) throw fault(`tensor "${name}" holds NaN or Infinity.`);
+      return values;
+    };
+    return { bytes: data, bytesEach: decoder.bytes, read };
+  };
   return {
     names: [...tensors.keys()],
     shape: (name) => entry(name).shape,
-    read(name, expectedShape) {
-      const { dtype, shape, data_offsets: offsets } = entry(name);
-      if (expectedShape && String(shape) !== String(expectedShape)) {
-        throw fault(`tensor "${name}" has the shape [${shape}], but the network needs [${expectedShape}].`);
-      }
-      const decoder = DECODERS.get(dtype);
-      if (!decoder) throw fault(`tensor "${name}" is ${dtype}, and only F32 and F16 are read.`);
-      if (offsets[1] - offsets[0] !== shape.reduce((size, side) => size * side, decoder.bytes)) {
-        throw fault(`the length of tensor "${name}" does not fit its shape, so the file is damaged.`);
-      }
-      const values = decoder.decode(bytes.subarray(dataStart + offsets[0], dataStart + offsets[1]));
-      if (!areFinite(values)) throw fault(`tensor "${name}" holds NaN or Infinity.`);
-      return values;
-    },
+    read: (name, expectedShape) => stored(name, expectedShape).read(),
+    stored,
   };
 }
 

@@ -1,5 +1,4 @@
 // One layer of the photo encoder.
-import { giveBack } from "../core/spare-floats.ts";
 import { foldLinears } from "./fold-linears.ts";
 import type { Kernels, LayerWeights, TransformerLayer } from "./kernels/kernels.ts";
 import type { Weights } from "./safetensors.ts";
@@ -10,7 +9,7 @@ export function readLayer(weights: Weights, index: number, width: number, heads:
   const vector = (name: string) => weights.read(`${prefix}.${name}`, [width]);
   const norm = (name: string) => ({ gain: vector(`${name}.weight`), offset: vector(`${name}.bias`) });
   const linear = (name: string, outputs: number, inputs: number, after?: Float32Array) => ({
-    weight: weights.read(`${prefix}.${name}.weight`, [outputs, inputs]),
+    weight: weights.stored(`${prefix}.${name}.weight`, [outputs, inputs]),
     bias: weights.read(`${prefix}.${name}.bias`, [outputs]),
     after,
   });
@@ -20,21 +19,19 @@ export function readLayer(weights: Weights, index: number, width: number, heads:
     linear("attention.attention.value", width, width),
   ];
   return {
-    project: foldLinears(projections, norm("norm1")),
-    mix: foldLinears([linear("attention.output.dense", width, width, vector("layer_scale1.lambda1"))]),
-    expand: foldLinears([linear("mlp.fc1", hidden, width)], norm("norm2")),
-    contract: foldLinears([linear("mlp.fc2", width, hidden, vector("layer_scale2.lambda1"))]),
+    project: { linears: projections, before: norm("norm1") },
+    mix: { linears: [linear("attention.output.dense", width, width, vector("layer_scale1.lambda1"))] },
+    expand: { linears: [linear("mlp.fc1", hidden, width)], before: norm("norm2") },
+    contract: { linears: [linear("mlp.fc2", width, hidden, vector("layer_scale2.lambda1"))] },
   };
 }
 
-/** It may use the weights up. */
 export function createLayer(kernels: Kernels, weights: LayerWeights, heads: number): TransformerLayer {
   const fused = kernels.fuseLayer?.(weights, heads);
-  if (fused) {
-    giveBack(Object.values(weights).map(({ kernel }) => kernel));
-    return fused;
-  }
-  const filters = [weights.project, weights.mix, weights.expand, weights.contract].map(kernels.createFilter);
+  if (fused) return fused;
+  // All are read before any is uploaded, so that a bad one leaves no tensor behind.
+  const folded = [weights.project, weights.mix, weights.expand, weights.contract].map(foldLinears);
+  const filters = folded.map(kernels.createFilter);
   const [project, mix, expand, contract] = filters;
   return {
     apply(tokens) {

@@ -38,8 +38,32 @@ export interface Filter {
   dispose(): void;
 }
 
-/** One DINOv2 layer. Its norms' gains, its layer scales and the attention's scale are folded into the four products. */
-export type LayerWeights = Record<"project" | "mix" | "expand" | "contract", FilterWeights>;
+/** A tensor as its file holds it. */
+export interface StoredTensor {
+  readonly bytes: Uint8Array;
+  /** Of a value: 2 for halves, and 4 for float32. */
+  readonly bytesEach: number;
+  /** A copy. It throws for values that are not finite. */
+  read(): Float32Array;
+}
+
+export interface Linear {
+  /** In PyTorch's [outputs, inputs] order. */
+  readonly weight: StoredTensor;
+  readonly bias: Float32Array;
+  /** Multiplies each output. */
+  readonly after?: Float32Array;
+}
+
+/** Linear layers that read the same input, with their outputs side by side. */
+export interface Dense {
+  readonly linears: readonly Linear[];
+  /** What a layer norm does to the input once it is standardised. */
+  readonly before?: { readonly gain: Float32Array; readonly offset: Float32Array };
+}
+
+/** One DINOv2 layer, as its four products. */
+export type LayerWeights = Record<"project" | "mix" | "expand" | "contract", Dense>;
 
 export interface TransformerLayer {
   apply(tokens: Maps): Maps;
@@ -77,6 +101,12 @@ export function filteredShape(
   { shape, stride }: Omit<FilterWeights, "kernel" | "bias">,
 ) {
   return [1, Math.ceil(height / stride), Math.ceil(width / stride), shape[3]] satisfies Maps["shape"];
+}
+
+export function sizesOf({ linears }: Dense): { inputs: number; outputs: number } {
+  const [{ weight, bias }] = linears;
+  const outputs = linears.reduce((sum, linear) => sum + linear.bias.length, 0);
+  return { inputs: weight.bytes.length / weight.bytesEach / bias.length, outputs };
 }
 
 export function roundUp(value: number, step: number): number {

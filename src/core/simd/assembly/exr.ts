@@ -1,5 +1,6 @@
 // The inner loops of reading an EXR file.
 import { FIRST, SECOND } from "../layout";
+import { widenFour } from "./maths";
 
 export function sumDifferences(count: i32, before: i32): void {
   const zero = i8x16.splat(0);
@@ -24,15 +25,5 @@ export function interleaveBytes(count: i32): void {
 }
 
 export function widenHalves(count: i32): void {
-  for (let i = 0; i < count; i += 4) {
-    const codes = v128.load16x4_u(SECOND + 2 * i);
-    const size = v128.and(codes, i32x4.splat(0x7fff));
-    const shifted = i32x4.shl(size, 13);
-    const normal = i32x4.add(shifted, i32x4.splat((127 - 15) << 23));
-    const tiny = f32x4.mul(f32x4.convert_i32x4_s(size), f32x4.splat(1.0 / 16777216.0));
-    const finite = v128.bitselect(tiny, normal, i32x4.lt_s(size, i32x4.splat(0x400)));
-    const special = v128.or(shifted, i32x4.splat(0x7f800000));
-    const value = v128.bitselect(finite, special, i32x4.lt_s(size, i32x4.splat(0x7c00)));
-    v128.store(FIRST + 4 * i, v128.or(value, i32x4.shl(v128.xor(codes, size), 16)));
-  }
+  for (let i = 0; i < count; i += 4) v128.store(FIRST + 4 * i, widenFour(v128.load16x4_u(SECOND + 2 * i)));
 }

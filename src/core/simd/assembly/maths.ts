@@ -42,3 +42,13 @@ export function log(x: v128): v128 {
   // A lane with every bit set is a NaN.
   return v128.or(result, v128.not(f32x4.gt(x, f32x4.splat(0))));
 }
+
+/** Half floats, one to a lane, as float32. */
+export function widenFour(codes: v128): v128 {
+  const size = v128.and(codes, i32x4.splat(0x7fff));
+  const shifted = i32x4.shl(size, 13);
+  // A half below the least normal one comes out as a float32 below its own, and the product mends both kinds.
+  const finite = f32x4.mul(shifted, i32x4.splat((127 + 112) << 23));
+  const special = v128.and(i32x4.gt_s(size, i32x4.splat(0x7bff)), i32x4.splat(0x7f800000));
+  return v128.or(v128.or(finite, special), i32x4.shl(v128.xor(codes, size), 16));
+}

@@ -2,11 +2,13 @@ import * as tf from "@tensorflow/tfjs-core";
 import fc from "fast-check";
 import { beforeAll, describe, expect, it } from "vitest";
 import { noise } from "../../../core/random.ts";
+import { toHalves } from "../../../node/half-precision.ts";
 import { nodeThreads } from "../../../node/shared-backend.ts";
 import { startBackend } from "../../backends.ts";
 import { largestDifference } from "../../testing/largest-difference.ts";
+import { storedTensor } from "../../testing/stored-tensor.ts";
 import { createLayer } from "../../transformer-layer.ts";
-import type { FilterWeights, LayerWeights, Maps } from "../kernels.ts";
+import type { Dense, LayerWeights, Maps } from "../kernels.ts";
 import { stockKernels } from "../stock.ts";
 import { noiseMaps } from "../testing/kernel-cases.ts";
 import { FUSED, PLAIN } from "./binaries.js";
@@ -17,13 +19,23 @@ import { favoursIntegers, integerLayer } from "./integer-layer.ts";
 const TOLERANCE = 3e-4;
 const HEADS = 2;
 
-function dense(inputs: number, outputs: number, kernel = noise(inputs * outputs, inputs + outputs, inputs ** -0.5)) {
-  return { kernel, bias: noise(outputs, 2), shape: [1, 1, inputs, outputs], stride: 1 } satisfies FilterWeights;
+const weightsOf = (inputs: number, outputs: number, seed = 0) =>
+  noise(inputs * outputs, inputs + outputs + seed, inputs ** -0.5);
+
+function dense(weight: Float32Array, bias: Float32Array): Dense {
+  return { linears: [{ weight: storedTensor(weight), bias }] };
 }
 
+/** The first product has all that can be folded in, and is stored as halves. */
 function layerOf(width: number, hidden: number): LayerWeights {
-  const [project, mix] = [dense(width, 3 * width), dense(width, width)];
-  return { project, mix, expand: dense(width, hidden), contract: dense(hidden, width) };
+  const plain = (inputs: number, outputs: number) => dense(weightsOf(inputs, outputs), noise(outputs, 2));
+  const linears = [1, 2, 3].map((seed) => ({
+    weight: storedTensor(toHalves(weightsOf(width, width, seed))),
+    bias: noise(width, seed),
+    after: noise(width, seed + 3),
+  }));
+  const project = { linears, before: { gain: noise(width, 7), offset: noise(width, 8) } };
+  return { project, mix: plain(width, width), expand: plain(width, hidden), contract: plain(hidden, width) };
 }
 
 beforeAll(() => startBackend({ force: "wasm" }));
@@ -66,17 +78,31 @@ describe.each([
   it("does not overflow where a row and a column point the same way, or where one value outweighs the rest", () => {
     const [width, hidden] = [128, 1536];
     // With no weights, every token's hidden values are the biases.
-    const expand = dense(width, hidden, new Float32Array(width * hidden));
+    const none = new Float32Array(width * hidden);
     for (const bias of [new Float32Array(hidden).fill(5), new Float32Array(hidden).fill(500, 7, 8)]) {
-      const kernel = Float32Array.from({ length: hidden * width }, (_, i) => bias[Math.floor(i / width)] * (-1) ** i);
+      const kernel = Float32Array.from(
+        { length: hidden * width },
+        (_, i) => bias[i % hidden] * (-1) ** Math.floor(i / hidden),
+      );
       const weights = {
         ...layerOf(width, hidden),
-        expand: { ...expand, bias },
-        contract: dense(hidden, width, kernel),
+        expand: dense(none, bias),
+        contract: dense(kernel, noise(width, 2)),
       };
       expect(relativeDifference(weights, () => noiseMaps([1, 1, 5, width], 1))).toBeLessThan(1e-3);
     }
   });
+
+  it.each([Number.NaN, Number.POSITIVE_INFINITY])(
+    "is not made from a weight of %s, so that the reader names it",
+    (bad) => {
+      const floats = weightsOf(64, 128).fill(bad, 5000, 5001);
+      for (const values of [floats, toHalves(floats)]) {
+        const contract = { linears: [{ weight: storedTensor(values), bias: noise(128, 2) }] };
+        expect(integerLayer(engine, { ...layerOf(128, 64), contract }, HEADS)).toBeUndefined();
+      }
+    },
+  );
 
   it("takes tokens that are all zeros", () => {
     expect(relativeDifference(layerOf(128, 64), () => tf.zeros([1, 1, 3, 128]))).toBeLessThan(TOLERANCE);

@@ -1,5 +1,5 @@
 // A transformer's layer that stays in the kernels' heap, with its four products in 16-bit integers.
-import { type FilterWeights, type LayerWeights, NORM_EPSILON, roundUp, type TransformerLayer } from "../kernels.ts";
+import { type Dense, type LayerWeights, NORM_EPSILON, roundUp, sizesOf, type TransformerLayer } from "../kernels.ts";
 import { attendInto } from "./attention.ts";
 import type { Engine } from "./engine.ts";
 import { Finish, Job, TILE_COLUMNS, TILE_ROWS } from "./layout.ts";
@@ -21,14 +21,23 @@ export function favoursIntegers(): boolean {
   return new Int32Array(values.buffer)[0] < 0;
 }
 
-/** Undefined for a layer that is narrow, or that does not fill whole tiles. */
+/** Undefined for a layer that is narrow, that does not fill whole tiles, or whose weights are not all finite. */
 export function integerLayer(engine: Engine, weights: LayerWeights, heads: number): TransformerLayer | undefined {
-  const { heap } = engine;
-  const [, , width, hidden] = weights.expand.shape;
+  const { inputs: width, outputs: hidden } = sizesOf(weights.expand);
   const depth = width / heads;
   if (width < LEAST_WIDTH || depth % TILE_COLUMNS !== 0 || hidden % TILE_COLUMNS !== 0) return undefined;
   const products = [weights.project, weights.mix, weights.expand, weights.contract].map((each) => round(engine, each));
+  const layer = layerOf(engine, products, heads);
+  if (products.every(({ finite }) => finite)) return layer;
+  layer.dispose();
+  return undefined;
+}
+
+/** Apart from `integerLayer`, so that the result does not keep the weights' file alive. */
+function layerOf(engine: Engine, products: readonly RoundedWeights[], heads: number): TransformerLayer {
+  const { heap } = engine;
   const [project, mix, expand, contract] = products;
+  const [width, depth, hidden] = [mix.inputs, mix.inputs / heads, contract.inputs];
   return {
     apply(maps) {
       const tokens = maps.shape[2];
@@ -54,17 +63,34 @@ interface RoundedWeights {
   readonly panels: number;
   readonly inputs: number;
   readonly panelCount: number;
+  readonly finite: boolean;
 }
 
-function round({ heap, run }: Engine, { kernel, bias, shape: [, , inputs, outputs] }: FilterWeights): RoundedWeights {
-  const panels = heap.allocate((inputs / 2 + 2) * outputs);
+function round({ heap, run, threads }: Engine, dense: Dense): RoundedWeights {
+  const { inputs, outputs } = sizesOf(dense);
+  const panelFloats = (inputs / 2 + 2) * TILE_COLUMNS;
   const panelCount = outputs / TILE_COLUMNS;
-  heap.borrow([kernel.length + outputs], ([floats]) => {
-    floats.set(kernel);
-    floats.set(bias, kernel.length);
-    run(Job.RoundWeights, panelCount, [floats.byteOffset, inputs, outputs, panels]);
-  });
-  return { panels, inputs, panelCount };
+  const panels = heap.allocate(panelCount * panelFloats);
+  let to = panels;
+  for (const { weight, bias, after } of dense.linears) {
+    const lengths = [weight.bytes.length / 4, inputs, inputs, bias.length, bias.length, threads * 4 * inputs];
+    heap.borrow(lengths, ([stored, ...blocks]) => {
+      const [gains, offsets, scales, biases] = blocks;
+      new Uint8Array(stored.buffer, stored.byteOffset).set(weight.bytes);
+      gains.fill(1).set(dense.before?.gain ?? []);
+      offsets.fill(0).set(dense.before?.offset ?? []);
+      scales.fill(1).set(after ?? []);
+      biases.set(bias);
+      const words = [stored.byteOffset, weight.bytesEach, inputs, ...blocks.map((block) => block.byteOffset), to];
+      run(Job.RoundWeights, bias.length / TILE_COLUMNS, words);
+    });
+    to += (4 * panelFloats * bias.length) / TILE_COLUMNS;
+  }
+  // Every weight has a part in its column's bias, if only times 0.
+  const finite = Array.from({ length: panelCount }).every((_, panel) =>
+    heap.floats(panels + 4 * (panel * panelFloats + TILE_COLUMNS), TILE_COLUMNS).every(Number.isFinite),
+  );
+  return { panels, inputs, panelCount, finite };
 }
 
 function multiply(

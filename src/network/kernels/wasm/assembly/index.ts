@@ -4,7 +4,8 @@ import { attend, packKeysAndValues } from "./attend";
 import { compute } from "./compute";
 import { convolve } from "./convolve";
 import { copyPixels } from "./copy-pixels";
-import { multiply, roundRows, roundWeights } from "./integer-product";
+import { multiply, roundRows } from "./integer-product";
+import { roundWeights } from "./integer-weights";
 import { averageChannels, poolWindows } from "./pooling";
 import { standardise } from "./standardise";
 
@@ -47,7 +48,7 @@ function work(thread: i32): void {
     else if (job === Job.Compute) compute(task, thread);
     else if (job === Job.AverageChannels) averageChannels();
     else if (job === Job.PoolWindows) poolWindows();
-    else if (job === Job.RoundWeights) roundWeights(task);
+    else if (job === Job.RoundWeights) roundWeights(task, thread);
     else if (job === Job.RoundRows) roundRows(task);
     else if (job === Job.Multiply) multiply(task);
     else attend(task, thread);

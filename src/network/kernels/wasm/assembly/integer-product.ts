@@ -12,54 +12,19 @@ const LARGEST: f32 = 32767;
 const ROUNDER: f32 = 12582912;
 
 /** What to multiply vectors by, given their sums of squares and largest sizes. Rounding may lengthen one by √count / 2. */
-function factorsFor(squares: v128, largest: v128, count: i32): v128 {
+export function factorsFor(squares: v128, largest: v128, count: i32): v128 {
   const byLength = f32x4.div(f32x4.sqrt(squares), f32x4.splat(LONGEST - sqrt<f32>(<f32>count)));
   const step = f32x4.pmax(byLength, f32x4.div(largest, f32x4.splat(LARGEST)));
   return f32x4.div(f32x4.splat(1), f32x4.pmax(step, f32x4.splat(1e-20)));
 }
 
-function rounded(values: v128, factors: v128): v128 {
+export function rounded(values: v128, factors: v128): v128 {
   return i32x4.sub(multiplyAdd(values, factors, f32x4.splat(ROUNDER)), f32x4.splat(ROUNDER));
 }
 
-@unmanaged
-class WeightRounding {
-  job: i32;
-  /** inputs × outputs, and then the biases. */
-  kernel: usize;
-  inputs: i32;
-  outputs: i32;
-  /** A panel holds eight columns: their steps, their biases, and then each pair of inputs' weights. */
-  panels: usize;
-}
-
-function panelBytes(inputs: i32): i32 {
+/** A panel holds eight columns: their steps, their biases, and then each pair of inputs' weights. */
+export function panelBytes(inputs: i32): i32 {
   return (inputs / 2 + 2) * PANEL_ROW;
-}
-
-export function roundWeights(panel: i32): void {
-  const job = changetype<WeightRounding>(JOB_AT);
-  const stride = job.outputs * 4;
-  for (let half = 0; half < PANEL_ROW; half += 16) {
-    const start = job.kernel + panel * PANEL_ROW + half;
-    const end = start + job.inputs * stride;
-    let squares = f32x4.splat(0);
-    let largest = squares;
-    for (let at = start; at < end; at += stride) {
-      const weights = v128.load(at);
-      squares = multiplyAdd(weights, weights, squares);
-      largest = f32x4.pmax(largest, f32x4.abs(weights));
-    }
-    const factors = factorsFor(squares, largest, job.inputs);
-    let out = job.panels + panel * panelBytes(job.inputs) + half;
-    v128.store(out, f32x4.div(f32x4.splat(1), factors));
-    v128.store(out + PANEL_ROW, v128.load(end));
-    out += 2 * PANEL_ROW;
-    for (let at = start; at < end; at += 2 * stride, out += PANEL_ROW) {
-      const second = i32x4.shl(rounded(v128.load(at + stride), factors), 16);
-      v128.store(out, v128.bitselect(rounded(v128.load(at), factors), second, i32x4.splat(0xffff)));
-    }
-  }
 }
 
 @unmanaged
