@@ -3,6 +3,7 @@ import type { z } from "zod";
 import packageJson from "../../package.json" with { type: "json" };
 import { formatCount } from "../core/format-count.ts";
 import { InputError } from "../core/input-error.ts";
+import { giveBack, giveBackBytes } from "../core/spare-floats.ts";
 import type { Frame } from "../dataset/frame.ts";
 import { optionsFor } from "../dataset/options.ts";
 import { hashData } from "../node/hashes.ts";
@@ -24,6 +25,9 @@ import { tell } from "./terminal.ts";
 
 type ModelSettings = Omit<VerdictSettings, "detector">;
 type Weights = Pick<Detector, "id" | "abilities">;
+
+/** Assessing a frame takes so many maps, which can then serve the next. */
+const MAPS_AT_ONCE = 4;
 
 /** Where a model is judged by its shape, so is a frame of it that happens to look metric. */
 export function settledPlan(set: DiskSet): Plan {
@@ -86,6 +90,8 @@ export async function judgeIntoFolder<Figures extends { evidence: Basis }, Setti
   );
   await earlier?.save();
   const pixels = largestImage(set.sample);
+  // Other models' maps need that room.
+  const keptMaps = several ? 0 : MAPS_AT_ONCE;
   let resumed = 0;
 
   // The consensus takes one model's scale, which is metres where a model has them.
@@ -121,20 +127,25 @@ export async function judgeIntoFolder<Figures extends { evidence: Basis }, Setti
       frame.truth ? ["photo", "truth", "mask"] : [],
       "once",
     );
-    return hashData([...commonOf(index), keyOf(loaded), truth?.depth, failures, ...(mask ? [mask] : [])]);
+    const key = hashData([...commonOf(index), keyOf(loaded), truth?.depth, failures, ...(mask ? [mask] : [])]);
+    if (truth) giveBack([truth.depth.data]);
+    return key;
   }
 
   /** Apart from the rest of a frame's work, so that the request's maps are free by then. */
   async function resumeOrAsk(frame: Frame, index: number): Promise<{ kept: Figures } | Asked<Answer>> {
     const done = untouched[index].get(frame);
     if (done) return { kept: done };
-    freeMapsOf(pixels);
     const job = jobOf(frame, index);
+    // The partners' photos need the room of the kept maps.
+    freeMapsOf(pixels, job.partners.photos.length > 0 ? 0 : keptMaps);
     const loaded = await set.tasks.request(undefined, job);
     checkMode(models[index].settings, frame, loaded.request.shapeOnly !== undefined);
     const keys = { key: await keyFor(frame, index, loaded), stamp: stampFor(frame, index) };
     const kept = await keptRow(frame, index, keys.key);
-    return kept ? { kept } : { job, keys, answer: await judge.ask(loaded, plan) };
+    const found = kept ? { kept } : { job, keys, answer: await judge.ask(loaded, plan) };
+    giveBack([loaded.request.view.prediction.data]);
+    return found;
   }
 
   /** Apart too, so that the files' maps are free before a consensus is made. */
@@ -144,6 +155,11 @@ export async function judgeIntoFolder<Figures extends { evidence: Basis }, Setti
     // Through the schema, as a resumed or merged row goes, so that all three print the same text.
     const value = schema.parse(row);
     await out.write(frame, files, unscored === undefined ? { ...keys, value } : undefined);
+    giveBackBytes(
+      Object.values(files)
+        .flat()
+        .filter((part) => typeof part !== "string"),
+    );
     return { value, unscored, detection };
   }
 
@@ -156,7 +172,7 @@ export async function judgeIntoFolder<Figures extends { evidence: Basis }, Setti
       return { row: found.kept };
     }
     const { job, keys } = found;
-    freeMapsOf(pixels);
+    freeMapsOf(pixels, keptMaps);
     const { value, unscored, detection } = await assessAndWrite(frame, index, found);
     if (joint) freeMapsOf(pixels);
     const { longest } = plan.output ?? {};

@@ -2,6 +2,7 @@
 import { CROPS, type Crop, cropRectangle, type Rectangle } from "./crops.ts";
 import type { DepthMap } from "./depth-map.ts";
 import { inBlocks, simd } from "./simd/simd.ts";
+import { spareFloats } from "./spare-floats.ts";
 
 /** How each prediction is fitted to its own truth before it is scored. */
 export const ALIGNMENTS = {
@@ -82,7 +83,7 @@ export function describeProtocol({ minDepth, maxDepth, crop, between, mask }: Pr
 
 /** The truth with NaN outside the crop, the depth range (strict at both ends) and any further region. */
 export function scoredTruth(truth: DepthMap, protocol: Protocol, region?: Rectangle): DepthMap {
-  return writeScoredTruth(new Float32Array(truth.data.length), truth, protocol, region);
+  return writeScoredTruth(spareFloats(truth.data.length), truth, protocol, region);
 }
 
 /** The same in the given memory, which may be the truth's own. */

@@ -1,9 +1,11 @@
 import { decode } from "fast-png";
 import { unzipSync } from "fflate";
 import { expect, test } from "vitest";
+import { noise } from "../core/random.ts";
 import { row } from "../scoring/testing/maps.ts";
-import { CORRECT, colourTable, MISSING, TOO_FAR, TOO_NEAR } from "./colour-maps.ts";
-import { masksPng, paintOverlay, paintPlane } from "./pictures.ts";
+import { classOf } from "../verdict/classes.ts";
+import { CLASS_COLOURS, CORRECT, colourTable, MASK_OPACITY, MISSING, TOO_FAR, TOO_NEAR } from "./colour-maps.ts";
+import { maskCover, masksPng, paintOverlay, paintPlane } from "./pictures.ts";
 import { pointCloudPly } from "./ply.ts";
 import { zipFiles } from "./zip.ts";
 
@@ -23,6 +25,25 @@ test("the overlay gives each class its colour, more where it is surer, and leave
   const { rgb } = paintOverlay(photo, errors);
   expect([0, 3, 6, 9, 12, 15].map((at) => rgb[at])).toEqual([100, 155, 198, 52, 167, 93]);
   expect(photo.rgb.every((value) => value === 100)).toBe(true);
+});
+
+test("the overlay follows `maskCover` in every pixel of a large map, and stripes the missing ones", () => {
+  const size = { width: 101, height: 53 };
+  const count = size.width * size.height;
+  const under = noise(count, 1, 0.5).map((value, i) => (i % 7 === 0 ? Number.NaN : value + 0.5));
+  const over = noise(count, 2, 0.5).map((value, i) => (value + 0.5) * (1 - under[i]));
+  const photo = { ...size, rgb: Uint8Array.from(noise(3 * count, 3, 127), (value) => value + 128) };
+  const { rgb } = paintOverlay(photo, { ...size, under, over, error: under, errorIs: "median" });
+  const misses = [...rgb].map((found, at) => {
+    const i = Math.floor(at / 3);
+    const errorClass = classOf(under[i], over[i]);
+    const stripe = MISSING[(((i % size.width) + Math.floor(i / size.width)) >> 2) & 1];
+    const colour = (i % 7 === 0 ? stripe : CLASS_COLOURS[errorClass])[at % 3];
+    const grey = 0.299 * photo.rgb[3 * i] + 0.587 * photo.rgb[3 * i + 1] + 0.114 * photo.rgb[3 * i + 2];
+    const pale = photo.rgb[at] + MASK_OPACITY * (grey - photo.rgb[at]);
+    return Math.abs(pale + MASK_OPACITY * maskCover(errorClass, under[i], over[i]) * (colour - pale) - found);
+  });
+  expect(Math.max(...misses)).toBeLessThan(0.501);
 });
 
 test("the masks' PNG stores the classes themselves, each with a colour of its own", () => {

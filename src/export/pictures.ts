@@ -2,6 +2,8 @@
 import type { Photo, Plane, Size } from "../core/depth-map.ts";
 import type { PredictedErrors } from "../core/error-field.ts";
 import { resizeBilinear, resizePhoto } from "../core/resample.ts";
+import { OVERLAY_CLASSES, OVERLAY_PAINTS, OVERLAY_PHOTO, OVERLAY_RGB } from "../core/simd/layout.ts";
+import { floatsAt, inBlocks, simd } from "../core/simd/simd.ts";
 import { encodePng8 } from "../formats/png-writer.ts";
 import { type ClassMap, ErrorClass, FLAG_PROBABILITY, flaggedClasses } from "../verdict/classes.ts";
 import {
@@ -47,25 +49,33 @@ export function paintOverlay(photo: Photo, errors: PredictedErrors, size: Size =
   const { width, height } = size;
   const [under, over] = [errors.under, errors.over].map((data) => resizeBilinear({ ...errors, data }, size).data);
   const { classes } = flaggedClasses({ ...errors, width, height, under, over });
-  const layers = { photo: resizePhoto(photo, size), classes, under, over, width };
-  const rgb = new Uint8Array(3 * width * height);
-  for (let y = 0; y < height; y++) paintRow(rgb, layers, y);
+  markStripes(classes, width);
+  const [colours, rgb] = [resizePhoto(photo, size), new Uint8Array(3 * width * height)];
+  const bytes = new Uint8Array(simd.memory.buffer);
+  floatsAt(OVERLAY_PAINTS, PAINTS.length).set(PAINTS);
+  inBlocks([under, over], (count, filling, start) => {
+    const end = start + count - filling;
+    floatsAt(OVERLAY_PHOTO, 3 * count).set(colours.subarray(3 * start, 3 * end));
+    bytes.set(classes.subarray(start, end), OVERLAY_CLASSES);
+    simd.paintClasses(end - start, MASK_OPACITY);
+    rgb.set(bytes.subarray(OVERLAY_RGB, OVERLAY_RGB + 3 * (end - start)), 3 * start);
+  });
   return { width, height, rgb };
 }
 
-type Layers = Readonly<Record<"photo" | "under" | "over", Float32Array> & { classes: Uint8Array; width: number }>;
+/** `maskCover` is linear in the larger chance and in their sum, so three of its values give all of it. */
+function paintOf(colour: Rgb, errorClass: number): number[] {
+  const [none, one, both] = [0, 1, 2].map((n) => MASK_OPACITY * maskCover(errorClass, Number(n > 0), Number(n > 1)));
+  return [...colour, none, 2 * one - both - none, both - one];
+}
 
-function paintRow(rgb: Uint8Array, { photo, classes, under, over, width }: Layers, y: number): void {
-  for (let i = y * width, at = 3 * i; i < (y + 1) * width; i++, at += 3) {
-    const colour = classes[i] === ErrorClass.missing ? stripe(i, width) : CLASS_COLOURS[classes[i]];
-    const cover = MASK_OPACITY * maskCover(classes[i], under[i], over[i]);
-    const grey = 0.299 * photo[at] + 0.587 * photo[at + 1] + 0.114 * photo[at + 2];
-    const own = (1 - MASK_OPACITY) * (1 - cover);
-    // With a half, since a byte is cut off and not rounded.
-    const shared = grey * MASK_OPACITY * (1 - cover) + 0.5;
-    rgb[at] = (own * photo[at] + shared + cover * colour[0]) | 0;
-    rgb[at + 1] = (own * photo[at + 1] + shared + cover * colour[1]) | 0;
-    rgb[at + 2] = (own * photo[at + 2] + shared + cover * colour[2]) | 0;
+/** The lighter stripes of missing pixels are painted as one more class. */
+const LIGHT_STRIPE = CLASS_COLOURS.length;
+const PAINTS = [...CLASS_COLOURS.flatMap(paintOf), ...paintOf(MISSING[1], ErrorClass.missing)];
+
+function markStripes(classes: Uint8Array, width: number): void {
+  for (let i = classes.indexOf(ErrorClass.missing); i >= 0 && i < classes.length; i++) {
+    if (classes[i] === ErrorClass.missing && stripe(i, width) === MISSING[1]) classes[i] = LIGHT_STRIPE;
   }
 }
 

@@ -1,15 +1,17 @@
 // The browser's decoders.
-/// <reference lib="es2024.arraybuffer" />
 /// <reference path="./wasm-url.d.ts" />
 import jpeg from "@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm?url";
 import webp from "@jsquash/webp/codec/dec/webp_dec.wasm?url";
 import { zlibSync } from "fflate";
-import { spareBytes } from "../core/spare-floats.ts";
+import { joinBytes } from "./bytes.ts";
 import type { Codecs, Deflate } from "./codec-types.ts";
+import { inflateSmall } from "./inflate-small.ts";
 
 /** The browser's. */
 export const codecs: Codecs = {
   async inflate(bytes, limit, format) {
+    const small = format === "deflate" && inflateSmall(bytes, limit);
+    if (small) return small;
     const { readable, writable } = new DecompressionStream(format);
     // The reader hears of any fault.
     writeInPieces(bytes, writable.getWriter()).catch(() => {});
@@ -17,7 +19,7 @@ export const codecs: Codecs = {
     const parts: Uint8Array<ArrayBuffer>[] = [];
     for (let size = 0; ; ) {
       const { done, value } = await reader.read();
-      if (done) return joinAndFree(parts);
+      if (done) return parts.length === 1 ? parts[0] : joinBytes(parts);
       size += value.length;
       if (size > limit) {
         await reader.cancel();
@@ -34,19 +36,6 @@ export const codecs: Codecs = {
 };
 
 export const deflate: Deflate = (bytes) => zlibSync(bytes, { level: 3 });
-
-/** Left to the collector, thousands of small maps' parts would each take fresh memory, which costs more than inflating. */
-function joinAndFree(parts: readonly Uint8Array<ArrayBuffer>[]): Uint8Array {
-  if (parts.length === 1) return parts[0];
-  const joined = spareBytes(parts.reduce((sum, { length }) => sum + length, 0));
-  let offset = 0;
-  for (const part of parts) {
-    joined.set(part, offset);
-    offset += part.length;
-    part.buffer.transfer(0);
-  }
-  return joined;
-}
 
 /** A browser inflates each piece whole before the limit can be checked, and a piece grows up to a thousandfold. */
 async function writeInPieces(bytes: Uint8Array, writer: WritableStreamDefaultWriter<BufferSource>): Promise<void> {

@@ -5,6 +5,7 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { MessageChannel, Worker } from "node:worker_threads";
 import type { Endpoint } from "comlink";
+import { sparesOf } from "../core/spare-floats.ts";
 import type { FrameLoader } from "../dataset/frame-loader.ts";
 import type { CalibrationContext } from "../pipeline/calibrate.ts";
 import { FRAME_TASKS, type FrameTasks } from "../pipeline/tasks.ts";
@@ -62,10 +63,15 @@ export function keepYoungGenerationsSmall(): void {
 /** In pixels. A smaller frame's maps are not worth the 20 ms of a collection. */
 const LARGE_FRAME = 4e6;
 let collect: (() => void) | undefined;
+const held: Float32Array[] = [];
 
-/** Frees the maps that a large frame is done with. V8 would let hundreds of megabytes of them gather first. */
-export function freeMapsOf(pixels: number): void {
+/**
+ * Frees the maps that a large frame is done with. V8 would let hundreds of megabytes of them gather first. So many of
+ * those that were given back are `kept` for the work that follows, until the next call.
+ */
+export function freeMapsOf(pixels: number, kept = 0): void {
   if (pixels < LARGE_FRAME) return;
+  held.splice(0, held.length, ...sparesOf(pixels).slice(0, kept));
   setFlagsFromString("--expose-gc");
   // Or the next frame would take its memory before this one's is back.
   setFlagsFromString("--no-concurrent-array-buffer-sweeping");

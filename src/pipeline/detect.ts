@@ -181,6 +181,7 @@ export const DETECT_TASKS = {
       scale: scale && { ...scale, statement: describeScale(scale) },
       evidence,
     };
+    giveBack([depth.data]);
     const assessment = { row, curves, unscored, classes: job.withClasses ? classes : undefined };
     if (!job.withFiles) return assessment;
     if (!photo) throw new InputError(`${job.frame.name}: There is no photo.`);

@@ -33,7 +33,8 @@ const fill = (value: number) => new Float32Array(12).fill(value);
 
 /** By default it holds every prediction to be 25 % too far, on a grid smaller than the maps. */
 function judge(request: DetectRequest): Detection {
-  requests.push(request);
+  // The command takes its maps back for the next frame.
+  requests.push(structuredClone(request));
   return {
     field: { width: 4, height: 3, centre, scale: spread },
     scale: { low: 0.8, likeliest: 1.02, high: 1.3, restsOn: "one photo" },

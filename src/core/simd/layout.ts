@@ -129,3 +129,10 @@ export const FOLD_GAINS = FOLD_TO + 4 * FOLD * FOLD;
 export const FOLD_OFFSETS = FOLD_GAINS + 4 * FOLD;
 export const FOLD_SCALES = FOLD_OFFSETS + 4 * FOLD;
 export const FOLD_DOTS = FOLD_SCALES + 4 * FOLD;
+
+/** A `BLOCK` of an overlay: the photo's RGB as float32, a byte for each pixel's class, and then the painted RGB. */
+export const OVERLAY_PHOTO = STRIPE_DATA;
+export const OVERLAY_CLASSES = OVERLAY_PHOTO + 12 * BLOCK + 16;
+export const OVERLAY_RGB = OVERLAY_CLASSES + BLOCK;
+/** For each class, six float32: its colour, and its cover as a constant and as factors on the larger chance and on both. */
+export const OVERLAY_PAINTS = OVERLAY_RGB + 3 * BLOCK + 16;

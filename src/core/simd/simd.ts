@@ -66,6 +66,10 @@ interface Loops {
   pickMarked(count: number, origin: number, shift: number): number;
   /** At `STRIPE_DATA`: replaces filtered rows of 16-bit grey by their samples. Stripes come in order. */
   unfilterStripe(width: number, isFirst: boolean): void;
+  /** For the chances of too near and too far, and the rest at `OVERLAY_PHOTO`: pales the photo, and paints on it. */
+  paintClasses(count: number, opacity: number): void;
+  /** A checksum of the first block's 32-bit words. */
+  sumWords(count: number): number;
   /** Takes the second block's bytes from the first's. */
   subtractBytes(count: number): void;
   /** Leaves a row of float32 at `COVARIANCES` for each of the `SPOTS`, with one number for each of the `MEMBERS`. */

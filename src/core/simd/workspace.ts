@@ -54,6 +54,8 @@ interface MapLoops {
   addPartner(job: number): void;
   /** Replaces each cell's products by the mean of their factors' logs. */
   averageLogs(job: number): void;
+  /** Gives how many bytes a zlib stream holds, or −1 if it is broken or holds over `limit`. `room` is 8 kB to work in. */
+  inflate(from: number, length: number, to: number, limit: number, room: number): number;
 }
 
 export interface Workspace {

@@ -43,3 +43,7 @@ export function countOf(comparisons: v128): i32 {
 export function addToSum(index: i32, value: f64): void {
   store<f64>(8 * index, load<f64>(8 * index, SUMS) + value, SUMS);
 }
+
+export function sumOfIntegers(v: v128): i32 {
+  return i32x4.extract_lane(v, 0) + i32x4.extract_lane(v, 1) + i32x4.extract_lane(v, 2) + i32x4.extract_lane(v, 3);
+}
