@@ -3,7 +3,8 @@ import { readFile } from "node:fs/promises";
 import { gzipSync } from "node:zlib";
 import type { Page } from "@playwright/test";
 import { WITH_WEBGPU } from "./network/serve.ts";
-import { expect, test } from "./testing/page.ts";
+import { expect, openFiles, test } from "./testing/page.ts";
+import { scene } from "./testing/scene.ts";
 
 // WebGPU's code is part of the first screen wherever there is a GPU.
 test.use({ launchOptions: WITH_WEBGPU });
@@ -37,12 +38,31 @@ test("the model is fetched once, and a corrupt or outdated copy is replaced", as
   const encoder = parts.find((path) => path.startsWith("/encoder/")) as string;
   await page.evaluate(async (path) => {
     const cache = await caches.open((await caches.keys()).find((name) => name.endsWith("/encoder/")) as string);
-    const bytes = await ((await cache.match(path)) as Response).bytes();
+    const kept = (await cache.match(path)) as Response;
+    const bytes = await kept.bytes();
     bytes[bytes.length - 4] ^= 1;
-    await cache.put(path, new Response(bytes));
+    await cache.put(path, new Response(bytes, kept));
     await cache.put("/encoder/outdated.bin", new Response("old"));
   }, encoder);
   expect(await fetchedParts()).toEqual([encoder]);
   expect(await page.evaluate(() => caches.match("/encoder/outdated.bin"))).toBeUndefined();
   expect(await fetchedParts()).toEqual([]);
+});
+
+test("with few cores the other panes wait for the masks, but not for weights that do not come", async ({ page }) => {
+  await page.addInitScript('Object.defineProperty(navigator, "hardwareConcurrency", { value: 2 })');
+  await page.clock.install();
+  await page.context().route("**/weights/*.bin", () => {});
+  await page.goto("/?backend=wasm");
+  await page.clock.pauseAt(Date.now() + 60_000);
+  await openFiles(page, scene().all);
+  const [masks, depth] = ["Photo with masks", "Predicted depth"].map((name) => page.getByRole("img", { name }));
+  // The page's own timers must run until the panes are there, and stand still from then on.
+  while ((await masks.count()) === 0) await page.clock.runFor(10);
+  await expect(masks).toHaveAttribute("aria-busy", "false");
+  await expect(depth).toHaveAttribute("aria-busy", "true");
+  await expect(depth).not.toHaveAttribute("width");
+  await page.clock.resume();
+  await expect(depth).toHaveAttribute("aria-busy", "false");
+  await expect(page.locator(".pane-status").first()).toHaveText("Detecting…");
 });

@@ -30,7 +30,8 @@ async function compile(folder, memory, features) {
     },
   });
   if (error) throw error;
-  return `new Uint8Array([${bytes}])`;
+  // Every worker parses this, and a list of numbers would take it several times as long.
+  return `Uint8Array.from(atob("${Buffer.from(bytes).toString("base64")}"), (char) => char.charCodeAt(0))`;
 }
 
 const fused = await compile(KERNELS, KERNELS_MEMORY, "simd,threads,relaxed-simd");

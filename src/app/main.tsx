@@ -16,18 +16,23 @@ import { showError } from "./state/view.ts";
 // too-old.js takes it away in a browser that lacks something.
 const root = document.getElementById("root");
 
+async function openServedFiles(): Promise<void> {
+  const files = await servedFiles();
+  if (files.length > 0) await openFiles(files);
+}
+
 if (root) {
   keepSettings();
   placePopovers();
+  const opening = isStaticSite ? undefined : openServedFiles().catch(showError);
   createRoot(root).render(
     <StrictMode>
       <QueryClientProvider client={results}>
         <Contained>
-          <App />
+          <App opening={opening} />
         </Contained>
       </QueryClientProvider>
     </StrictMode>,
   );
   if (isStaticSite) keepOffline();
-  else servedFiles().then((files) => files.length > 0 && openFiles(files), showError);
 }

@@ -10,7 +10,9 @@ export interface EvidenceSource {
 }
 
 export interface MeasuringSource extends EvidenceSource {
-  /** Undefined where the frame lacks what it needs. */
+  /** Whether the frame has what it needs. If not, its code is not loaded. */
+  applies(inquiry: Inquiry): boolean;
+  /** Undefined where it has nothing to say. */
   gather(inquiry: Inquiry, soFar: SoFar): Promise<Said | undefined>;
 }
 
@@ -33,11 +35,13 @@ export const MEASURING_SOURCES: readonly MeasuringSource[] = [
   {
     name: "models",
     needs: ["photo", "prediction", "others"],
+    applies: ({ view }) => Boolean(view.others?.length),
     gather: async (...asked) => (await models()).modelsEvidence(...asked),
   },
   {
     name: "views",
     needs: ["photo", "prediction", "camera", "partners"],
+    applies: ({ partners }) => partners.length > 0,
     async gather(...asked) {
       const [{ throughLens }, { viewsEvidence }] = await views();
       return throughLens(viewsEvidence, ...asked);
@@ -46,11 +50,13 @@ export const MEASURING_SOURCES: readonly MeasuringSource[] = [
   {
     name: "sparse",
     needs: ["photo", "prediction", "camera", "sparse"],
+    applies: ({ view }) => Boolean(view.sparse?.length),
     gather: async (...asked) => (await sparse()).sparseEvidence(...asked),
   },
   {
     name: "points",
     needs: ["photo", "prediction", "sensor", "points"],
+    applies: ({ measured }) => measured !== undefined,
     gather: async (...asked) => (await points()).pointsEvidence(...asked),
   },
 ];

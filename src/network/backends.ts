@@ -3,7 +3,7 @@ import { InputError } from "../core/input-error.ts";
 import { checkGpu } from "./gpu-check.ts";
 import type { Kernels } from "./kernels/kernels.ts";
 import { checkKnownAnswer } from "./known-answer.ts";
-import { startWasm, type WasmOptions } from "./wasm-backend.ts";
+import { startStockWasm, startWasm, type WasmOptions } from "./wasm-backend.ts";
 import { GpuFailure } from "./webgpu-adapter.ts";
 import { startWebGpu } from "./webgpu-backend.ts";
 
@@ -40,7 +40,8 @@ export async function startBackend({ force, avoidWebGpu, wasm }: BackendOptions 
 }
 
 async function runOnWebGpu(forced: boolean, wasm?: WasmOptions): Promise<Backend> {
-  const { adapter, software, kernels, lost, stop } = await startWebGpu(forced);
+  // The check needs it, and so does the fall-back. A browser that has just started takes long to find an adapter.
+  const { adapter, software, kernels, lost, stop } = await startWebGpu(forced, startStockWasm(wasm));
   try {
     await checkGpu(kernels, wasm);
   } catch (error) {

@@ -12,11 +12,16 @@ export interface RunningWebGpu {
   stop(): void;
 }
 
-/** Makes WebGPU the current backend, on a device of our own: tfjs handles neither a null adapter nor a lost device. */
-export async function startWebGpu(allowSoftware: boolean): Promise<RunningWebGpu> {
+/**
+ * Makes WebGPU the current backend, on a device of our own: tfjs handles neither a null adapter nor a lost device.
+ * `meanwhile` may start another backend, and is over before this returns or throws.
+ */
+export async function startWebGpu(allowSoftware: boolean, meanwhile?: Promise<unknown>): Promise<RunningWebGpu> {
   const gpu = globalThis.navigator?.gpu;
+  const finding = gpu && requestAdapter(gpu, { powerPreference: "high-performance" });
+  await Promise.allSettled([finding, meanwhile]);
   if (!gpu) throw new Error("this browser or runtime does not offer it");
-  const adapter = await requestAdapter(gpu, { powerPreference: "high-performance" });
+  const adapter = await finding;
   if (!adapter) throw new Error(NO_ADAPTER);
   const { info, limits } = adapter;
   const { name, software } = acceptAdapter(info, allowSoftware);

@@ -14,7 +14,7 @@ export async function gather(inquiry: Inquiry, prior: SoFar, once: Once, signal?
   let found: Findings = {};
   const notes: string[] = [];
   let readsPoints = false;
-  for (const source of MEASURING_SOURCES) {
+  for (const source of MEASURING_SOURCES.filter(({ applies }) => applies(inquiry))) {
     signal?.throwIfAborted();
     const ask = () => source.gather({ ...inquiry, ...placed }, { ...prior, scale: undefined, ...fused, found });
     readsPoints ||= source.needs.includes("points");

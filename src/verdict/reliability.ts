@@ -1,20 +1,17 @@
 // How often verdicts proved right on a test set, as the weights' manifest records it.
-import { z } from "zod";
+import * as z from "zod/mini";
 import { basisSchema, type Detection } from "./types.ts";
 
-const reliabilitySchema = basisSchema
-  .pick({ views: true, map: true, familiar: true })
-  .required()
-  .extend({
-    mode: z.enum(["metric", "shape-only"]),
-    /** A phrase, such as "Depth Anything V2's maps of NYU rooms". */
-    set: z.string(),
-    threshold: z.object({ value: z.number(), unit: z.enum(["metres", "percent"]) }),
-    /** Of too near and too far, the share that proved right. Absent where too little was flagged to tell. */
-    precision: z.number().optional(),
-    /** Of likely right, the share that proved right. Absent likewise. */
-    sound: z.number().optional(),
-  });
+const reliabilitySchema = z.extend(z.required(z.pick(basisSchema, { views: true, map: true, familiar: true })), {
+  mode: z.enum(["metric", "shape-only"]),
+  /** A phrase, such as "Depth Anything V2's maps of NYU rooms". */
+  set: z.string(),
+  threshold: z.object({ value: z.number(), unit: z.enum(["metres", "percent"]) }),
+  /** Of too near and too far, the share that proved right. Absent where too little was flagged to tell. */
+  precision: z.optional(z.number()),
+  /** Of likely right, the share that proved right. Absent likewise. */
+  sound: z.optional(z.number()),
+});
 
 export type Reliability = z.infer<typeof reliabilitySchema>;
 

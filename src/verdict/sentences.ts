@@ -7,9 +7,9 @@ import type { Basis } from "./types.ts";
 
 /** Shares below this would print as 0 %, and are left out. */
 const MENTIONED_SHARE = 0.005;
-/** Made at each use, since loading the locale's data would slow every command's start. */
-const listed = (parts: readonly string[], type: Intl.ListFormatType = "conjunction") =>
-  new Intl.ListFormat("en-GB", { type }).format(parts);
+/** Not Intl.ListFormat, whose first call loads the locale's data and would hold up the first verdict. */
+const listed = (parts: readonly string[], word = "and") =>
+  parts.length > 1 ? `${parts.slice(0, -1).join(", ")} ${word} ${parts.at(-1)}` : parts.join();
 const PLENTY_OF_POINTS = 64;
 
 export interface VerdictSentences {
@@ -103,7 +103,7 @@ function whatWouldHelp({ views, adapted, points }: Basis, inMetres: boolean): st
     (points?.used ?? 0) < PLENTY_OF_POINTS && (points ? "measure more distances" : "measure a few distances"),
     !adapted && !points && views === "one photo" && "fit the detector to this model on a few frames with true depth",
   ].filter((step) => step !== false);
-  return steps.length === 0 ? undefined : listed(steps, "disjunction");
+  return steps.length === 0 ? undefined : listed(steps, "or");
 }
 
 function mention(...parts: [share: number, words: string][]): { share: number; words: string }[] {

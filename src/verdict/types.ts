@@ -1,5 +1,5 @@
 // What goes into a detector, and what comes out.
-import { z } from "zod";
+import * as z from "zod/mini";
 import type { DepthMap } from "../core/depth-map.ts";
 import type { ErrorField } from "../core/error-field.ts";
 import type { ShapeAlignment } from "../core/fit/shape-alignment.ts";
@@ -32,15 +32,15 @@ export const basisSchema = z.object({
   /** Sentences for the user, such as why a partner was set aside. */
   notes: z.array(z.string()),
   /** Whether the scene and the lens are like those that the second opinion knows. If not, it counts for little. */
-  familiar: z.boolean().optional(),
+  familiar: z.optional(z.boolean()),
   /** "strong" where the map looks at least as good as the second opinion, so that one photo gives no direction. */
-  map: z.enum(["strong", "weak"]).optional(),
+  map: z.optional(z.enum(["strong", "weak"])),
   /** How many measured points count, of which a dense sensor gives one for each cell, and how many were set aside. */
-  points: z.object({ used: z.number(), setAside: z.number() }).optional(),
+  points: z.optional(z.object({ used: z.number(), setAside: z.number() })),
   /** How many points of a reconstruction count. They tell of the shape alone. */
-  sparsePoints: z.number().optional(),
+  sparsePoints: z.optional(z.number()),
   /** The other models whose maps count. */
-  models: z.array(z.string()).optional(),
+  models: z.optional(z.array(z.string())),
 });
 
 /** What a verdict rests on. */

@@ -3,6 +3,8 @@ import type { Plane } from "../core/depth-map.ts";
 import { clamp } from "./viewport.ts";
 
 const SPARSE_BELOW = 0.3;
+/** Enough to tell that a map is plainly dense. */
+const FEW_SAMPLES = 500;
 const MOST_SAMPLES = 50_000;
 
 /** Indices spread evenly over a map of any size. The golden ratio keeps them from lining up with scan lines. */
@@ -14,16 +16,21 @@ export function spreadIndices(length: number, most: number): Uint32Array {
   return indices;
 }
 
+function validShare(data: Float32Array, samples: number): number {
+  const indices = spreadIndices(data.length, samples);
+  let valid = 0;
+  for (let i = 0; i < indices.length; i++) if (!Number.isNaN(data[indices[i]])) valid++;
+  return valid / indices.length;
+}
+
 const reaches = new WeakMap<Float32Array, number>();
 
 /** How many pixels from itself a sample shows: 0 in a dense map. */
 export function reachOf({ data, width, height }: Plane): number {
   let reach = reaches.get(data);
   if (reach === undefined) {
-    const indices = spreadIndices(data.length, MOST_SAMPLES);
-    let valid = 0;
-    for (let i = 0; i < indices.length; i++) if (!Number.isNaN(data[indices[i]])) valid++;
-    const density = valid / indices.length;
+    const glance = validShare(data, FEW_SAMPLES);
+    const density = glance > 2 * SPARSE_BELOW ? glance : validShare(data, MOST_SAMPLES);
     const widest = Math.round(Math.max(width, height) / 100);
     reach = density < SPARSE_BELOW ? Math.min(Math.round(0.5 / Math.sqrt(density)), widest) : 0;
     reaches.set(data, reach);

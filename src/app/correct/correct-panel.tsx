@@ -6,7 +6,7 @@ import { type BasicKey, formatMetric, METRIC_INFO, METRIC_KEYS, type Metrics } f
 import { correctsToMetres } from "../../verdict/corrected-depth.ts";
 import { describeUnmoved } from "../../verdict/sentences.ts";
 import type { CorrectionStep } from "../../verdict/types.ts";
-import { LineChart } from "../charts/line-chart.tsx";
+import { LineChart } from "../charts/lazy-charts.ts";
 import { Note, Section, TableHead } from "../controls/blocks.tsx";
 import { Button } from "../controls/buttons.tsx";
 import { NumberField, Select, Slider } from "../controls/fields.tsx";

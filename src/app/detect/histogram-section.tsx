@@ -1,6 +1,6 @@
 // The Detect panel's histogram of errors.
 import { givesRiskOnly } from "../../verdict/sentences.ts";
-import { Histogram } from "../charts/histogram.tsx";
+import { Histogram } from "../charts/lazy-charts.ts";
 import { Section } from "../controls/blocks.tsx";
 import { formatShare } from "../controls/format.ts";
 import { UNIT_SIGNS } from "../panes/content.ts";

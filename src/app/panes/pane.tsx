@@ -18,7 +18,14 @@ import { Legend } from "./legend.tsx";
 import { PaneBody } from "./pane-body.tsx";
 import type { Shown } from "./shown.ts";
 
-export function Pane({ pane, layer, shown }: { pane: number; layer: LayerId; shown: Shown }) {
+interface PaneProps {
+  readonly pane: number;
+  readonly layer: LayerId;
+  readonly shown: Shown;
+  readonly waits: boolean;
+}
+
+export function Pane({ pane, layer, shown, waits }: PaneProps) {
   const enlarged = useView((state) => state.enlarged === pane);
   const content = shown.contents[layer];
   if (!content) return null;
@@ -50,7 +57,13 @@ export function Pane({ pane, layer, shown }: { pane: number; layer: LayerId; sho
         />
       </div>
       <div className="pane-picture">
-        <PaneBody pane={pane} title={LAYER_TITLES[layer]} content={content} image={shown.look.maps.size} />
+        <PaneBody
+          pane={pane}
+          title={LAYER_TITLES[layer]}
+          content={content}
+          image={shown.look.maps.size}
+          waits={waits}
+        />
         {content.usesLens && <SpaceControls shown={shown} content={content} />}
       </div>
       <div className="pane-foot">

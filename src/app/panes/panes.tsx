@@ -5,6 +5,7 @@ import { lazyPart } from "../controls/lazy-part.tsx";
 import { useInspection } from "../state/inspection.ts";
 import { showLayer, useView } from "../state/view.ts";
 import { useHasTimeline } from "../steady/flicker-work.ts";
+import { useMasksFirst } from "./first-verdict.ts";
 import { Pane } from "./pane.tsx";
 import "./panes.css";
 import { useShown } from "./shown.ts";
@@ -16,6 +17,7 @@ const Timeline = lazyPart(async () => (await import("../steady/timeline.tsx")).T
 
 export function Panes() {
   const shown = useShown();
+  const masksFirst = useMasksFirst(shown);
   const hasTimeline = useHasTimeline();
   const { isPictured } = useInspection();
   const enlarged = useView((state) => state.enlarged);
@@ -39,7 +41,7 @@ export function Panes() {
       <Toolbar look={shown.look} />
       <div className="pane-grid" aria-busy={shown.isBehind}>
         {(alone.length > 0 ? alone : all).map(({ layer, pane }) => (
-          <Pane key={pane} pane={pane} layer={layer} shown={shown} />
+          <Pane key={pane} pane={pane} layer={layer} shown={shown} waits={masksFirst && layer !== "masks"} />
         ))}
       </div>
       {tool !== "pan" && <Measurement tool={tool} look={shown.look} />}

@@ -8,10 +8,12 @@ interface PictureCanvasProps {
   readonly label: string;
   readonly picture: Picture;
   readonly style?: CSSProperties;
+  /** Nothing is drawn until this is false. */
+  readonly waits?: boolean;
 }
 
 /** Draws when the picture differs from the one on show. It is `aria-busy` until it has caught up. */
-export function PictureCanvas({ label, picture, style }: PictureCanvasProps) {
+export function PictureCanvas({ label, picture, style, waits }: PictureCanvasProps) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const job = useRef<{ wanted: Picture; drawn?: Picture; running: boolean }>({
     wanted: picture,
@@ -22,6 +24,7 @@ export function PictureCanvas({ label, picture, style }: PictureCanvasProps) {
   const catchUp = async () => {
     const element = canvas.current;
     if (!element || job.running) return;
+    if (waits) return void Object.assign(element, { ariaBusy: "true" });
     job.running = true;
     while (canvas.current && !samePicture(job.drawn, job.wanted)) {
       element.ariaBusy = "true";

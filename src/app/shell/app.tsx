@@ -1,7 +1,7 @@
 // The whole page: the top bar, the empty page or the workspace, and the messages over them.
 import "./shell.css";
 import { CircleAlert, X } from "lucide-react";
-import { useMemo } from "react";
+import { memo, useEffect, useMemo, useState } from "react";
 import { Button, IconButton } from "../controls/buttons.tsx";
 import { lazyPart } from "../controls/lazy-part.tsx";
 import { DropOverlay } from "../loading/drop-overlay.tsx";
@@ -15,20 +15,28 @@ import { TopBar } from "./top-bar.tsx";
 // The first screen needs neither three.js nor the charts.
 const Workspace = lazyPart(async () => (await import("./workspace.tsx")).Workspace);
 
-export function App() {
+/** `opening` settles once the server's files are open. */
+export function App({ opening }: { opening?: Promise<unknown> }) {
+  const [isOpening, setOpening] = useState(opening !== undefined);
+  useEffect(() => void opening?.then(() => setOpening(false)), [opening]);
   const inspection = useInspect();
   const hasFiles = inspection.files.fingerprint !== undefined;
   return (
     <InspectionContext value={inspection}>
-      <div className="app">
-        <TopBar hasFiles={hasFiles} />
-        {hasFiles ? <Workspace /> : <EmptyPage />}
-        <Messages />
-        <DropOverlay />
-      </div>
+      <Screen hasFiles={hasFiles} isOpening={isOpening} />
     </InspectionContext>
   );
 }
+
+/** Many steps of the work leave the inspection as it was, and then nothing need be drawn again. */
+const Screen = memo(({ hasFiles, isOpening }: { hasFiles: boolean; isOpening: boolean }) => (
+  <div className="app">
+    <TopBar hasFiles={hasFiles} />
+    {hasFiles ? <Workspace /> : <EmptyPage isOpening={isOpening} />}
+    <Messages />
+    <DropOverlay />
+  </div>
+));
 
 /** Runs the work that the frame on show needs, once for the whole page. */
 function useInspect(): Inspection {

@@ -5,8 +5,18 @@ import { Notices } from "../loading/notices.tsx";
 import { openSample, SAMPLES } from "../loading/open.ts";
 import { NetworkTrouble } from "./backend-badge.tsx";
 
-export function EmptyPage() {
+/** While the server's files are opening, it asks for none. */
+export function EmptyPage({ isOpening }: { isOpening: boolean }) {
   const id = useId();
+  if (isOpening) {
+    return (
+      <main className="empty-page">
+        <div className="empty-page-content running-jobs">
+          <JobProgress kind="open" />
+        </div>
+      </main>
+    );
+  }
   return (
     <main className="empty-page">
       <div className="empty-page-content">

@@ -8,12 +8,13 @@ import { FileStrip } from "../loading/file-strip.tsx";
 import { Notices } from "../loading/notices.tsx";
 import { useRanking } from "../models/ranking-work.ts";
 import { CursorReadout } from "../panes/cursor-readout.tsx";
-import { FrameTable } from "../sets/frame-table.tsx";
 import { useSetDetections, useSetScores } from "../sets/set-results.ts";
 import { useInspection } from "../state/inspection.ts";
 import { useView } from "../state/view.ts";
 import { useFlicker } from "../steady/flicker-work.ts";
 import { Stage } from "./stage.tsx";
+
+const FrameTable = lazyPart(async () => (await import("../sets/frame-table.tsx")).FrameTable);
 
 const CalibratePanel = lazyPart(async () => (await import("../calibrate/calibrate-panel.tsx")).CalibratePanel);
 

@@ -13,6 +13,7 @@ import {
 } from "../../dataset/intake.ts";
 import { pairDropped } from "../../dataset/pair-dropped.ts";
 import type { Source } from "../../formats/source.ts";
+import { JOINT_READ } from "../../pipeline/joint-reads.ts";
 import { type PageFile, readTogether, sourceOf } from "./page-file.ts";
 
 let open = NOTHING_OPEN;
@@ -47,6 +48,8 @@ function adopt(next: DroppedFiles): { set: FrameSet; waiting?: RoleQuestion } {
 export const FILE_TASKS = {
   offer(_: unknown, { files, isFirst }: { files: readonly PageFile[]; isFirst: boolean }): void {
     if (isFirst) offered = [];
+    // Opening a file takes several reads, and each would be a request.
+    if (isFirst && files.length <= JOINT_READ.files) readTogether(files.filter((file) => "url" in file));
     for (const file of files) {
       const source = sourceOf(file);
       originals.set(source.read, file);

@@ -3,8 +3,8 @@ import { InputError } from "../../core/input-error.ts";
 import { sha256Hex } from "../../formats/sha256.ts";
 import { needsPhotoEncoder } from "../../network/architecture.ts";
 import type { ModelFiles } from "../../network/model-files.ts";
-import { readBodyInto } from "../response-body.ts";
-import { PARTS_LIST, type Part, parsePartsList, partName } from "./model-parts.ts";
+import { PARTS_LIST, type Part, parsePartsList, partName, sizeOf } from "./model-parts.ts";
+import { openPartCache } from "./part-cache.ts";
 
 export class MissingEncoder extends InputError {
   constructor() {
@@ -48,28 +48,19 @@ export function parseManifest(text: string): unknown {
   }
 }
 
-const sizeOf = (parts: readonly Part[]) => parts.reduce((sum, { bytes }) => sum + bytes, 0);
-
-/** A kept part is checked as a fetched one is, so one that has rotted is fetched again. */
 async function join(folder: string, parts: readonly Part[], baseUrl: string, count: (bytes: number) => void) {
-  const cache = await openPartCache(new URL(`${folder}/`, baseUrl), parts.map(partName));
-  const file = new Uint8Array(sizeOf(parts));
+  const cache = await openPartCache(new URL(`${folder}/`, baseUrl), parts);
+  const { file, lacking } = await cache.read();
+  count(file.length - sizeOf(lacking.map(({ part }) => part)));
   await Promise.all(
-    parts.map(async (part, index) => {
-      const name = partName(part);
-      const start = sizeOf(parts.slice(0, index));
-      const place = file.subarray(start, start + part.bytes);
-      if ((await cache.read(name, place)) && (await sha256Hex(place)) === part.sha256) count(part.bytes);
-      else {
-        const bytes = await readCounting(await request(`${folder}/${name}`, baseUrl, "no-store"), count);
-        if ((await sha256Hex(bytes)) !== part.sha256) {
-          throw new InputError(
-            `${folder}/${name}: what arrived has the wrong SHA-256, so the server's copy is damaged.`,
-          );
-        }
-        place.set(bytes);
-        await cache.write(name, bytes);
+    lacking.map(async ({ part, place }) => {
+      const path = `${folder}/${partName(part)}`;
+      const bytes = await readCounting(await request(path, baseUrl, "no-store"), count);
+      if ((await sha256Hex(bytes)) !== part.sha256) {
+        throw new InputError(`${path}: what arrived has the wrong SHA-256, so the server's copy is damaged.`);
       }
+      place.set(bytes);
+      await cache.write(part, bytes);
     }),
   );
   return file;
@@ -99,33 +90,4 @@ async function readCounting(response: Response, count: (bytes: number) => void):
   } catch {
     throw new InputError(`${response.url}: the download broke off.`);
   }
-}
-
-interface PartCache {
-  /** Says whether there was such a part, of that length. */
-  read(name: string, into: Uint8Array): Promise<boolean | undefined>;
-  write(name: string, bytes: Uint8Array): Promise<void>;
-}
-
-/**
- * The browser's copies of one folder's parts, without those that are no longer wanted. It never fails: with storage
- * that is full or forbidden, or over plain HTTP, parts are simply fetched again.
- */
-async function openPartCache(folder: URL, wanted: readonly string[]): Promise<PartCache> {
-  const urlOf = (name: string) => new URL(name, folder).href;
-  const cache = await quietly(async () => {
-    const opened = await caches.open(`depth-inspector parts ${folder}`);
-    const urls = wanted.map(urlOf);
-    for (const { url } of await opened.keys()) if (!urls.includes(url)) await opened.delete(url);
-    return opened;
-  });
-  return {
-    read: (name, into) => quietly(async () => readBodyInto(await cache?.match(urlOf(name)), into)),
-    write: (name, bytes) =>
-      quietly(async () => cache?.put(urlOf(name), new Response(bytes as Uint8Array<ArrayBuffer>))),
-  };
-}
-
-function quietly<T>(task: () => Promise<T>): Promise<T | undefined> {
-  return task().catch(() => undefined);
 }

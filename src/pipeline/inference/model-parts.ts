@@ -14,6 +14,7 @@ export type PartsList = z.infer<typeof partsList>;
 export type Part = PartsList["parts"][number];
 
 export const partName = ({ sha256 }: Part) => `${sha256}.bin`;
+export const sizeOf = (parts: readonly Part[]) => parts.reduce((sum, { bytes }) => sum + bytes, 0);
 export const isPartName = (path: string) => path.endsWith(".bin");
 
 export function parsePartsList(text: string, path: string): Part[] {

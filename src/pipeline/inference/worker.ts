@@ -1,7 +1,5 @@
 // The body of the browser's worker that holds the network.
-import { startBackend } from "../../network/backends.ts";
 import type { Threads } from "../../network/kernels/wasm/engine.ts";
-import { createDetector } from "../../verdict/detector.ts";
 import { type HelperRequest, serveInference } from "./connection.ts";
 import { fetchModel } from "./fetch-model.ts";
 
@@ -11,11 +9,16 @@ const threads: Threads = {
   spawn: (helper) => self.postMessage({ helper } satisfies HelperRequest),
 };
 
+/** It loads while the weights do. A browser also keeps the compiled code of an import, but not of a worker's entry. */
+const networkCode = () => import("./network-code.ts");
+
 /** Only the bundler knows the URL of tfjs's SIMD binary. */
 export function exposeInference(wasmUrl: string): void {
   serveInference(({ baseUrl, backend }) => ({
     fetchModel: (onProgress) => fetchModel(baseUrl, onProgress),
-    startBackend: (avoidWebGpu) => startBackend({ force: backend, avoidWebGpu, wasm: { wasmUrl, threads } }),
-    createDetector,
+    async startBackend(avoidWebGpu) {
+      return (await networkCode()).startBackend({ force: backend, avoidWebGpu, wasm: { wasmUrl, threads } });
+    },
+    createDetector: async (kernels, files) => (await networkCode()).createDetector(kernels, files),
   }));
 }

@@ -7,6 +7,8 @@ const CACHE_LINE = 64;
 
 /** 128 MiB, which still holds the shipped network. */
 const LEAST_PAGES = 2048;
+/** Growing interrupts every thread, and pages cost nothing until they are touched. */
+const SPARE_PAGES = 512;
 
 /**
  * Shared memory reserves its maximum at once, and a phone may not have that many addresses. A page that is not isolated
@@ -34,9 +36,14 @@ export class Heap {
     let index = 0;
     while (index < this.#blocks.length && this.#blocks[index].start - start < bytes) start = this.#blocks[index++].end;
     const lacking = start + bytes - this.memory.buffer.byteLength;
-    if (lacking > 0) this.memory.grow(Math.ceil(lacking / PAGE));
+    if (lacking > 0) this.#grow(Math.ceil(lacking / PAGE));
     this.#blocks.splice(index, 0, { start, end: start + bytes });
     return start;
+  }
+
+  #grow(pages: number): void {
+    const held = this.memory.buffer.byteLength / PAGE;
+    this.memory.grow(held + pages + SPARE_PAGES <= LEAST_PAGES ? pages + SPARE_PAGES : pages);
   }
 
   free(address: number): void {

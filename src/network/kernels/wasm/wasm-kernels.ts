@@ -17,7 +17,7 @@ import { compute } from "./compute.ts";
 import type { Engine } from "./engine.ts";
 import { favoursIntegers, integerLayer } from "./integer-layer.ts";
 import { Finish, Job, Pooled, TILE_COLUMNS, TILE_ROWS } from "./layout.ts";
-import { placeMaps, takeMaps, toMaps, valuesOf } from "./transfer.ts";
+import { copyPixels, placeMaps, takeMaps, toMaps, valuesOf } from "./transfer.ts";
 
 /** A task's input pixels, in floats: a quarter of a usual core's own cache. */
 const TASK_INPUT = 65536;
@@ -48,7 +48,7 @@ function createFilter(engine: Engine, weights: FilterWeights): Filter {
   const panelCount = Math.ceil(outputs / TILE_COLUMNS);
   const channels = panelCount * TILE_COLUMNS;
   const panels = heap.allocate((window + 1) * channels);
-  packPanels(weights, heap.floats(panels, (window + 1) * channels));
+  packPanels(engine, weights, heap.floats(panels, (window + 1) * channels));
   const taskPixels = roundUp(Math.min(TASK_INPUT / inputs, TASK_WORK / (window * TILE_COLUMNS), 128), TILE_ROWS);
   const taskPanels = Math.ceil(TASK_WORK / (taskPixels * window * TILE_COLUMNS));
 
@@ -85,18 +85,20 @@ function createFilter(engine: Engine, weights: FilterWeights): Filter {
   };
 }
 
-function packPanels({ kernel, bias }: FilterWeights, panels: Float32Array): void {
+/** Each panel holds its columns' biases, and then their weights. */
+function packPanels(engine: Engine, { kernel, bias }: FilterWeights, panels: Float32Array): void {
   const outputs = bias.length;
-  const window = kernel.length / outputs;
+  const rows = kernel.length / outputs + 1;
   panels.fill(0);
-  for (let first = 0; first < outputs; first += TILE_COLUMNS) {
-    const panel = panels.subarray(first * (window + 1));
-    const length = Math.min(TILE_COLUMNS, outputs - first);
-    panel.set(bias.subarray(first, first + length));
-    for (let row = 0; row < window; row++) {
-      for (let i = 0; i < length; i++) panel[(row + 1) * TILE_COLUMNS + i] = kernel[row * outputs + first + i];
+  engine.heap.borrow([rows * outputs], ([matrix]) => {
+    matrix.set(bias);
+    matrix.set(kernel, outputs);
+    for (let first = 0; first < outputs; first += TILE_COLUMNS) {
+      const from = { values: matrix.subarray(first), pixel: outputs, row: 0 };
+      const to = { values: panels.subarray(first * rows), pixel: TILE_COLUMNS, row: 0 };
+      copyPixels(engine, from, to, [1, 1, rows, Math.min(TILE_COLUMNS, outputs - first)]);
     }
-  }
+  });
 }
 
 function standardise({ heap, run }: Engine, maps: Maps): Maps {
