@@ -6,8 +6,11 @@ export const BLOCK = 4096;
 /** Loops take this many pixels at a time, so a short block is filled up to a multiple of it. */
 export const STEP = 32;
 
-/** The addresses of two blocks of float32, and of the float64 sums that a loop leaves. */
-export const FIRST = 4096;
+/**
+ * The addresses of two blocks of float32, and of the float64 sums that a loop leaves. They start well into a page: a
+ * large array starts 16 bytes into one, and AMD's Zen copies six times as slowly to just ahead of its source in a page.
+ */
+export const FIRST = 4096 + 256;
 export const SECOND = FIRST + 4 * BLOCK;
 export const SUMS = SECOND + 4 * BLOCK;
 
