@@ -65,8 +65,8 @@ export function resizeSmooth(source: Plane, size: Size): Plane {
 }
 
 /** The same filter for a photo: interleaved RGB from 0 to 255, not rounded. */
-export function resizePhoto(photo: Photo, size: Size): Float32Array {
-  return sameSize(photo, size) ? new Float32Array(photo.rgb) : triangleFilter(photo.rgb, photo, size, 3);
+export function resizePhoto(photo: Photo, size: Size, room?: Float32Array): Float32Array {
+  return sameSize(photo, size) ? new Float32Array(photo.rgb) : triangleFilter(photo.rgb, photo, size, 3, room);
 }
 
 /** The same shape, with no side longer than `longest`. */

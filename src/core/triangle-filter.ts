@@ -33,9 +33,15 @@ interface Taps {
 const FLOATS = floatsAt(SOURCE_ROW, 3 * SPAN);
 const BYTES = new Uint8Array(simd.memory.buffer, SOURCE_ROW, 3 * SPAN);
 
-/** For values with no holes. */
-export function triangleFilter(values: Image["values"], from: Size, to: Size, channels: 1 | 3): Float32Array {
-  return filter({ ...from, values, channels }, to, Mixed.values).result;
+/** For values with no holes. The result lies at the start of `room`, if that is given. */
+export function triangleFilter(
+  values: Image["values"],
+  from: Size,
+  to: Size,
+  channels: 1 | 3,
+  room?: Float32Array,
+): Float32Array {
+  return filter({ ...from, values, channels }, to, Mixed.values, room).result;
 }
 
 /** Mixes a map's values or their logs, and leaves out those that are missing. A pixel with no other source is NaN. */
@@ -48,10 +54,11 @@ export function filterAroundHoles({ width, height, data }: Plane, to: Size, mixe
   return result;
 }
 
-function filter(image: Image, to: Size, mixed: Mixed) {
+function filter(image: Image, to: Size, mixed: Mixed, room?: Float32Array) {
   const { channels } = image;
   const [rows, columns] = [triangleTaps(image.height, to.height), triangleTaps(image.width, to.width)];
-  const result = spareFloats(to.width * to.height * channels);
+  const length = to.width * to.height * channels;
+  const result = room?.subarray(0, length) ?? spareFloats(length);
   let hasHoles = false;
   for (let left = 0; left < to.width; left += TILE) {
     const right = Math.min(left + TILE, to.width);

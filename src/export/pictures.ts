@@ -4,6 +4,7 @@ import type { PredictedErrors } from "../core/error-field.ts";
 import { resizeBilinear, resizePhoto } from "../core/resample.ts";
 import { OVERLAY_CLASSES, OVERLAY_PAINTS, OVERLAY_PHOTO, OVERLAY_RGB } from "../core/simd/layout.ts";
 import { floatsAt, inBlocks, simd } from "../core/simd/simd.ts";
+import { giveBack, spareFloats } from "../core/spare-floats.ts";
 import { encodePng8 } from "../formats/png-writer.ts";
 import { type ClassMap, ErrorClass, FLAG_PROBABILITY, flaggedClasses } from "../verdict/classes.ts";
 import {
@@ -50,7 +51,9 @@ export function paintOverlay(photo: Photo, errors: PredictedErrors, size: Size =
   const [under, over] = [errors.under, errors.over].map((data) => resizeBilinear({ ...errors, data }, size).data);
   const { classes } = flaggedClasses({ ...errors, width, height, under, over });
   markStripes(classes, width);
-  const [colours, rgb] = [resizePhoto(photo, size), new Uint8Array(3 * width * height)];
+  // A large frame has just given back a map of this length.
+  const room = spareFloats(Math.max(errors.under.length, 3 * width * height));
+  const [colours, rgb] = [resizePhoto(photo, size, room), new Uint8Array(3 * width * height)];
   const bytes = new Uint8Array(simd.memory.buffer);
   floatsAt(OVERLAY_PAINTS, PAINTS.length).set(PAINTS);
   inBlocks([under, over], (count, filling, start) => {
@@ -60,6 +63,7 @@ export function paintOverlay(photo: Photo, errors: PredictedErrors, size: Size =
     simd.paintClasses(end - start, MASK_OPACITY);
     rgb.set(bytes.subarray(OVERLAY_RGB, OVERLAY_RGB + 3 * (end - start)), 3 * start);
   });
+  giveBack([room]);
   return { width, height, rgb };
 }
 
