@@ -1,17 +1,14 @@
 // Sweeps depths around a guess, and finds for each cell the one at which the partners look most like the view.
 import type { Plane } from "../core/depth-map.ts";
-import { WORST_MATCH } from "../core/simd/sweep-job.ts";
 import { resizeCamera } from "./camera.ts";
 import { bent, UNBENT } from "./poses/bend.ts";
 import { projectionOf, type Rig } from "./poses/bundle.ts";
-import { type Seer, sweepCosts } from "./sweep/costs.ts";
+import { dipsInCosts, type Seer } from "./sweep/costs.ts";
 
 /** In pixels: how far the partner with the most parallax moves from one depth to the next. */
 export const PIXELS_PER_STEP = 0.8;
 /** As shares of the inverse depth. With little parallax, whole pixels would take the sweep past infinity. */
 const LONGEST = { step: 0.12, reach: 0.8 };
-/** A blank wall matches at any depth. The best depth must beat the typical one, and any other dip, by these factors. */
-const CLEAR = { typical: 1.6, rival: 1.2 };
 /** A window is as sure as so many independent pixels. */
 const SAMPLES = 5;
 
@@ -25,7 +22,7 @@ export interface Swept {
 
 /** `view` and `partners` are the photos' detail, and `guess` is in log depth on a coarser grid. It goes `reach` steps each way. */
 export function sweepDepths(view: Plane, partners: readonly Plane[], rig: Rig, guess: Plane, reach: number): Swept {
-  const [cells, depths] = [guess.data.length, 2 * reach + 1];
+  const cells = guess.data.length;
   const nearness = { ...guess, data: guess.data.map((depth) => Math.exp(-depth)) };
   const seers = partners.map((detail, k) => seerOf(view, detail, rig, k, nearness, reach));
   const [steps, parallax] = [
@@ -42,27 +39,13 @@ export function sweepDepths(view: Plane, partners: readonly Plane[], rig: Rig, g
     }
   }
 
-  const { costs, stride } = sweepCosts(view, seers, { guess, nearness, steps, counts, reach });
+  const { dips, sharpness } = dipsInCosts(view, seers, { guess, nearness, steps, counts, reach });
   const [depth, variance] = [0, 1].map(() => new Float32Array(cells).fill(Number.NaN));
-  const [worst, typical, clear] = [WORST_MATCH, CLEAR.typical, CLEAR.rival].map(Math.log);
-  for (let cell = 0, at = 0; cell < cells; cell++, at += stride) {
-    if (counts[cell] === 0) continue;
-    let best = 0;
-    for (let d = 1; d < depths; d++) if (costs[at + d] < costs[at + best]) best = d;
-    const least = costs[at + best];
-    if (best === 0 || best === depths - 1 || least > worst) continue;
-    let sum = 0;
-    let rival = Number.POSITIVE_INFINITY;
-    for (let d = 0; d < depths; d++) {
-      sum += costs[at + d];
-      if (Math.abs(d - best) > 2) rival = Math.min(rival, costs[at + d]);
-    }
-    if (sum / depths < least + typical || rival < least + clear) continue;
-    const before = Math.expm1(costs[at + best - 1] - least);
-    const after = Math.expm1(costs[at + best + 1] - least);
-    const nearer = 1 + (best - reach + (before - after) / (2 * (before + after))) * steps[cell];
+  for (let cell = 0; cell < cells; cell++) {
+    if (sharpness[cell] === 0 || counts[cell] === 0) continue;
+    const nearer = 1 + dips[cell] * steps[cell];
     depth[cell] = guess.data[cell] - Math.log(nearer);
-    variance[cell] = (steps[cell] / nearer) ** 2 / (SAMPLES * Math.sqrt(counts[cell]) * (before + after));
+    variance[cell] = (steps[cell] / nearer) ** 2 / (SAMPLES * Math.sqrt(counts[cell]) * sharpness[cell]);
   }
   return { depth, variance, parallax };
 }

@@ -30,6 +30,9 @@ export enum SweepJob {
   Sums = 19,
   Means = 20,
   Line = 21,
+  /** For each cell: how many steps from the guess its costs dip, and their curvature there. Both stay 0 with no clear dip. */
+  Dips = 22,
+  Sharpness = 23,
 }
 
 /** Of the mean squared difference of two photos' detail: what noise leaves of a perfect match, and what is no match. */

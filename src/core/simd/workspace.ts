@@ -56,6 +56,26 @@ interface MapLoops {
   averageLogs(job: number): void;
   /** Gives how many bytes a zlib stream holds, or −1 if it is broken or holds over `limit`. `room` is 8 kB to work in. */
   inflate(from: number, length: number, to: number, limit: number, room: number): number;
+  findDips(job: number): void;
+  /** Fills a `Patch` from around a place in the image. `disc` is the table of its pixels. */
+  cutPatch(patch: number, disc: number, image: number, width: number, height: number, x: number, y: number): void;
+  /** Moves a `Warp` to the patch's match in the image. The factors take the patch's pixels to working ones, and those to the image's. */
+  followPatch(
+    patch: number,
+    disc: number,
+    image: number,
+    width: number,
+    height: number,
+    warp: number,
+    fromX: number,
+    fromY: number,
+    toX: number,
+    toY: number,
+  ): void;
+  /** Adds one partner's sightings to the equations, by Cauchy's loss. `job` is a `BundleJob`. */
+  addSightings(job: number): void;
+  /** Leaves the equations of the other unknowns, by Schur's complement. */
+  takeOutDepths(job: number): void;
 }
 
 export interface Workspace {
@@ -63,9 +83,12 @@ export interface Workspace {
   /** The address of so many zeros of four bytes. */
   zeros(count: number): number;
   /** The address of a copy. */
-  place(values: Float32Array | Int32Array): number;
-  /** A view, which holds until more room is taken. */
+  place(values: Float32Array | Float64Array | Int32Array): number;
+  /** The address of a list of int32, by their places in it. */
+  jobOf(fields: Readonly<Record<number, number>>): number;
+  /** Views, which hold until more room is taken. */
   floatsAt(address: number, count: number): Float32Array;
+  doublesAt(address: number, count: number): Float64Array;
 }
 
 const PAGE = 65_536;
@@ -83,6 +106,7 @@ export function inWorkspace<Result>(work: (space: Workspace) => Result): Result 
   const loops = instance;
   const { memory } = loops;
   const floatsAt = (address: number, count: number) => new Float32Array(memory.buffer, address, count);
+  const doublesAt = (address: number, count: number) => new Float64Array(memory.buffer, address, count);
   const take = (count: number) => {
     const address = end;
     end += VECTOR * (Math.ceil(count / 4) + 1);
@@ -94,16 +118,17 @@ export function inWorkspace<Result>(work: (space: Workspace) => Result): Result 
     new Uint8Array(memory.buffer).fill(0, address, end);
     return address;
   };
-  const place = ({ buffer, byteOffset, byteLength, length }: Float32Array | Int32Array) => {
-    const address = take(length);
+  const place = ({ buffer, byteOffset, byteLength }: ArrayBufferView) => {
+    const address = take(byteLength / 4);
     new Uint8Array(memory.buffer)
       .fill(0, address + byteLength, end)
       .set(new Uint8Array(buffer, byteOffset, byteLength), address);
     return address;
   };
+  const jobOf: Workspace["jobOf"] = (fields) => place(Int32Array.from(Object.assign([], fields)));
   const before = end;
   try {
-    return work({ loops, zeros, place, floatsAt });
+    return work({ loops, zeros, place, jobOf, floatsAt, doublesAt });
   } finally {
     end = before;
   }

@@ -4,6 +4,7 @@ import { added, centred } from "../../core/add-maps.ts";
 import { smoothAlongEdges } from "../../core/along-edges.ts";
 import type { Plane } from "../../core/depth-map.ts";
 import { median } from "../../core/median.ts";
+import { Shared } from "../../geometry/poses/bundle.ts";
 import type { Inquiry, SoFar } from "../evidence.ts";
 import { stepAt } from "./found.ts";
 import type { Measured } from "./measure.ts";
@@ -32,7 +33,7 @@ export function cuesOf(measured: Measured, inquiry: Inquiry, soFar: SoFar): Cues
   );
   const [broad, middling, fine] = carried.map(({ move }) => move);
   const asked = centred(added(reached, laid.data, -1));
-  const [, , relief] = measured.bundle.shared;
+  const relief = measured.bundle.shared[Shared.Relief];
   const count = shape.scale.length;
   const usualRisk = median(shape.scale);
 

@@ -29,8 +29,8 @@ export function findCorners(image: Plane, margin: number): ImagePoint[] {
   return [...buckets.values()].sort((a, b) => b.strength - a.strength).slice(0, MOST_CORNERS);
 }
 
-/** The smaller eigenvalue of the gradients' local covariance. */
-function cornerStrength(image: Plane): Float32Array {
+/** The smaller eigenvalue of the gradients' local covariance, and `ofEdges` times their sum. */
+export function cornerStrength(image: Plane, ofEdges = 0): Float32Array {
   const { width, data } = image;
   const products = new Float32Array(data.length * 3);
   for (let i = width; i < data.length - width; i++) {
@@ -44,7 +44,7 @@ function cornerStrength(image: Plane): Float32Array {
   const strength = new Float32Array(data.length);
   for (let i = 0; i < data.length; i++) {
     const half = (means[3 * i] - means[3 * i + 1]) / 2;
-    strength[i] = means[3 * i] - half - Math.sqrt(half * half + means[3 * i + 2] ** 2);
+    strength[i] = (1 + 2 * ofEdges) * (means[3 * i] - half) - Math.sqrt(half * half + means[3 * i + 2] ** 2);
   }
   return strength;
 }

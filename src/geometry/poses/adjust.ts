@@ -1,10 +1,10 @@
-// Bundle adjustment around one view: its partners' motions, the focal length, and the depths of its points.
+// Bundle adjustment around one view: its partners' motions, the lens, and the depths of its points.
 import { CholeskyDecomposition, Matrix } from "ml-matrix";
 import type { Camera } from "../camera.ts";
 import { compose, invertPose } from "../projection.ts";
 import { UNBENT } from "./bend.ts";
-import type { Bundle, Tracks } from "./bundle.ts";
-import { type Equations, equationsOf, OWN, SHARED } from "./equations.ts";
+import { type Bundle, Shared, type Tracks } from "./bundle.ts";
+import { type Equations, equationsOf, OWN } from "./equations.ts";
 import { type Motion, moved, stepOf } from "./motion.ts";
 
 /** How far each thing may stray from what was guessed or given. 0 holds it. */
@@ -15,7 +15,8 @@ export interface Slack {
   readonly shift?: number;
   /** Of the focal length's log. */
   readonly focal?: number;
-  /** In pixels. */
+  /** In pixels: of the lens's centre, and of a partner's bend. */
+  readonly centre?: number;
   readonly bend?: number;
   readonly given?: readonly (GivenMotion | undefined)[];
 }
@@ -75,7 +76,7 @@ type Prior = readonly { readonly off: number; readonly weight: number; readonly 
 function priorOf({ partners, shared }: Bundle, slack: Slack): Prior {
   const hold = (off: number, spread = 0) => ({ off, weight: Math.min(1 / spread ** 2, HELD) });
   return [
-    ...[slack.focal, slack.scale, slack.shift].map((spread, j) => hold(shared[j], spread)),
+    ...[slack.focal, slack.centre, slack.centre, slack.scale, slack.shift].map((spread, j) => hold(shared[j], spread)),
     ...partners.flatMap(({ camera, motion, bend = UNBENT }, k) => {
       const given = slack.given?.[k];
       const offs = given ? stepOf(compose(motion, invertPose(given.motion))) : [0, 0, 0, 0, 0, 0];
@@ -125,14 +126,20 @@ function solve({ normal, gradient }: Equations, prior: Prior) {
 
 function stepped(bundle: Bundle, equations: Equations, step: readonly number[], own: number): Bundle {
   const { couplings, depthNormal, depthGradient } = equations;
-  const longer = (lens: Camera) => ({ ...lens, fx: lens.fx * Math.exp(step[0]), fy: lens.fy * Math.exp(step[0]) });
+  const refitted = (lens: Camera) => ({
+    ...lens,
+    fx: lens.fx * Math.exp(step[Shared.Focal]),
+    fy: lens.fy * Math.exp(step[Shared.Focal]),
+    cx: lens.cx + step[Shared.CentreX],
+    cy: lens.cy + step[Shared.CentreY],
+  });
   return {
     ...bundle,
-    camera: longer(bundle.camera),
+    camera: refitted(bundle.camera),
     partners: bundle.partners.map(({ camera, motion, bend = UNBENT }, k) => {
-      const steps = step.slice(SHARED + own * k, SHARED + own * (k + 1));
+      const steps = step.slice(Shared.Count + own * k, Shared.Count + own * (k + 1));
       return {
-        camera: longer(camera),
+        camera: refitted(camera),
         motion: moved(motion, steps),
         bend: bend.map((by, j) => by + (steps[6 + j] ?? 0)),
       };

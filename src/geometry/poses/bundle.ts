@@ -4,8 +4,16 @@ import { invertPose, projectionInto } from "../projection.ts";
 import type { Bend } from "./bend.ts";
 import { type Motion, STILL } from "./motion.ts";
 
-/** For each point: where a partner sees it, and the xx, xy and yy of that place's precision. NaN where it does not. */
-export const SIGHTING = 5;
+/** The unknowns that all partners share: the log of the focal length, the lens's centre in pixels, and the logs of the guess's scale and of the relief of its inverse. */
+export enum Shared {
+  Focal = 0,
+  CentreX = 1,
+  CentreY = 2,
+  Scale = 3,
+  Relief = 4,
+  Count = 5,
+}
+const UNCHANGED: readonly number[] = Array(Shared.Count).fill(0);
 
 export interface Rig {
   /** All cameras are at their photos' working sizes. */
@@ -29,11 +37,11 @@ export interface Bundle extends Rig {
   readonly precision: Float32Array;
   /** Each sighting's squared miss, in its own deviations. */
   readonly misses: readonly Float32Array[];
-  /** The changes to the logs of the focal length, of the guess's scale, and of the relief of its inverse. */
+  /** How far each of `Shared` has changed. */
   readonly shared: readonly number[];
 }
 
-export function startBundle(rig: Rig, { guess }: Tracks, depth = guess, shared: readonly number[] = [0, 0, 0]): Bundle {
+export function startBundle(rig: Rig, { guess }: Tracks, depth = guess, shared = UNCHANGED): Bundle {
   return { ...rig, depth, precision: new Float32Array(guess.length), misses: [], shared };
 }
 

@@ -1,9 +1,10 @@
 // A partner's motion from its matches and a guess at their depths.
 import { seededRandom } from "../../core/random.ts";
+import { SIGHTING } from "../../core/simd/bundle-job.ts";
 import type { Camera } from "../camera.ts";
 import { fitPose, type MatchAtDepth, missOf } from "../pose-fit.ts";
 import { adjust } from "./adjust.ts";
-import { projectionOf, SIGHTING, startBundle, type Tracks } from "./bundle.ts";
+import { projectionOf, startBundle, type Tracks } from "./bundle.ts";
 import { type Motion, STILL } from "./motion.ts";
 
 const TRIES = 16;

@@ -1,4 +1,4 @@
-// How unlike the view its partners look, in each cell and at each depth of a sweep round a guess.
+// How unlike the view its partners look at each depth of a sweep round a guess, and where in each cell that is least.
 import type { Plane } from "../../core/depth-map.ts";
 import { resizeBilinear } from "../../core/resample.ts";
 import { SweepJob } from "../../core/simd/sweep-job.ts";
@@ -29,11 +29,11 @@ interface Course {
   readonly reach: number;
 }
 
-/** The mean over the partners of the log of the mean squared difference, from far to near. Cells lie `stride` apart. */
-export function sweepCosts(view: Plane, seers: readonly Seer[], { guess, nearness, steps, counts, reach }: Course) {
+/** A cost is the mean over the partners of the log of the mean squared difference. `SweepJob` describes what is given back. */
+export function dipsInCosts(view: Plane, seers: readonly Seer[], { guess, nearness, steps, counts, reach }: Course) {
   const [cells, quads] = [steps.length, Math.ceil((2 * reach + 1) / 4)];
   const stride = 4 * quads;
-  return inWorkspace(({ loops, place, zeros, floatsAt }) => {
+  return inWorkspace(({ loops, place, zeros, jobOf, floatsAt }) => {
     const [costs, means] = [zeros(cells * stride), zeros(cells * stride)];
     floatsAt(costs, cells * stride).fill(1);
     const shared = {
@@ -51,12 +51,11 @@ export function sweepCosts(view: Plane, seers: readonly Seer[], { guess, nearnes
       [SweepJob.Means]: means,
       [SweepJob.Line]: zeros((guess.width + 2) * stride),
     };
-    const jobOf = (fields: Partial<Record<SweepJob, number>>) =>
-      place(Int32Array.from(Object.assign([], shared, fields)));
     for (const { detail, m, across, down, sees } of seers) {
       inWorkspace(() =>
         loops.addPartner(
           jobOf({
+            ...shared,
             [SweepJob.PartnerWidth]: detail.width,
             [SweepJob.PartnerHeight]: detail.height,
             [SweepJob.Partner]: place(detail.data),
@@ -70,10 +69,12 @@ export function sweepCosts(view: Plane, seers: readonly Seer[], { guess, nearnes
         ),
       );
     }
-    loops.averageLogs(jobOf({}));
+    loops.averageLogs(jobOf(shared));
     const surface = place(guess.data);
     loops.meanAlongSurfaces(costs, means, surface, guess.width, cells, quads, SURFACE_STEP);
     loops.meanAlongSurfaces(means, costs, surface, guess.width, cells, quads, SURFACE_STEP);
-    return { costs: floatsAt(costs, cells * stride).slice(), stride };
+    const [dips, sharpness] = [zeros(cells), zeros(cells)];
+    loops.findDips(jobOf({ ...shared, [SweepJob.Dips]: dips, [SweepJob.Sharpness]: sharpness }));
+    return { dips: floatsAt(dips, cells).slice(), sharpness: floatsAt(sharpness, cells).slice() };
   });
 }

@@ -3,6 +3,7 @@
 export { enlargeRow } from "./along-edges";
 export { sumByPlace } from "./breakdown";
 export { addToBuckets, pickMarked } from "./buckets";
+export { addSightings, takeOutDepths } from "./bundle";
 export { carryBothWays, meanAlongSurfaces, meanOfWindows, mixMaps, shareAlongEdges } from "./cell-filters";
 export { sumWords } from "./checksum";
 export { scoreClamped } from "./clamped-score";
@@ -25,6 +26,7 @@ export { widenShorts } from "./shorts";
 export { packBand, sumCrossings } from "./sides";
 export { listSteepest } from "./steepest";
 export { greatest, least, sumProducts } from "./summaries";
-export { addPartner, averageLogs } from "./sweep";
+export { addPartner, averageLogs, findDips } from "./sweep";
+export { cutPatch, followPatch } from "./tracking";
 export { mixColumns, spreadBytes, spreadFloats } from "./triangle";
 export { foldTile } from "./weights";

@@ -1,31 +1,15 @@
 // The depth sweep's costs, four depths at a time.
 import { BEST_COST, SweepJob, WORST_MATCH } from "../sweep-job";
+import { sampled } from "./bilinear";
 import { meanOfWindows } from "./cell-filters";
+import { entry, told } from "./job";
 import { log, multiplyAdd } from "./maths";
 
-function told(job: i32, field: SweepJob): i32 {
-  return load<i32>(job + 4 * field);
-}
-
-function entry(job: i32, field: SweepJob, index: i32): f32 {
-  return load<f32>(told(job, field) + 4 * index);
-}
-
-/** Between the pixels at four addresses and those to their right. */
-function mixAcross(addresses: v128, fractions: v128): v128 {
-  const first = v128.load64_lane(
-    i32x4.extract_lane(addresses, 1),
-    v128.load64_zero(i32x4.extract_lane(addresses, 0)),
-    1,
-  );
-  const second = v128.load64_lane(
-    i32x4.extract_lane(addresses, 3),
-    v128.load64_zero(i32x4.extract_lane(addresses, 2)),
-    1,
-  );
-  const left = v128.shuffle<f32>(first, second, 0, 2, 4, 6);
-  return multiplyAdd(fractions, f32x4.sub(v128.shuffle<f32>(first, second, 1, 3, 5, 7), left), left);
-}
+/** A blank wall matches at any depth. The best depth must beat the typical one, and any other dip, by these factors. */
+const OVER_TYPICAL: f32 = 1.6;
+const OVER_RIVAL: f32 = 1.2;
+/** In steps: nearer depths belong to the same dip. */
+const DIP = 2;
 
 /** Adds a pixel's squared differences along its path in the partner. Over a few pixels that is a line. */
 function addPath(job: i32, sums: i32, value: f32, u: f32, v: f32, du: f32, dv: f32): void {
@@ -37,15 +21,7 @@ function addPath(job: i32, sums: i32, value: f32, u: f32, v: f32, du: f32, dv: f
     const taken = f32x4.pmin(depths, last);
     const x = multiplyAdd(taken, f32x4.splat(du), f32x4.splat(u));
     const y = multiplyAdd(taken, f32x4.splat(dv), f32x4.splat(v));
-    const left = f32x4.trunc(x);
-    const top = f32x4.trunc(y);
-    const corners = i32x4.add(
-      i32x4.mul(i32x4.trunc_sat_f32x4_s(top), row),
-      i32x4.shl(i32x4.trunc_sat_f32x4_s(left), 2),
-    );
-    const upper = mixAcross(i32x4.add(partner, corners), f32x4.sub(x, left));
-    const lower = mixAcross(i32x4.add(i32x4.add(partner, row), corners), f32x4.sub(x, left));
-    const miss = f32x4.sub(f32x4.splat(value), multiplyAdd(f32x4.sub(y, top), f32x4.sub(lower, upper), upper));
+    const miss = f32x4.sub(f32x4.splat(value), sampled(partner, row, x, y));
     v128.store(at, multiplyAdd(miss, miss, v128.load(at)));
     depths = f32x4.add(depths, f32x4.splat(4));
   }
@@ -126,5 +102,34 @@ export function averageLogs(job: i32): void {
       v128.store(at, f32x4.mul(share, log(v128.load(at))));
       at += 16;
     } while (at < end);
+  }
+}
+
+export function findDips(job: i32): void {
+  const last = 2 * told(job, SweepJob.Reach);
+  const worst = Mathf.log(f32(WORST_MATCH));
+  const overTypical = Mathf.log(OVER_TYPICAL);
+  const overRival = Mathf.log(OVER_RIVAL);
+  for (let cell = 0, cells = told(job, SweepJob.Columns) * told(job, SweepJob.Rows); cell < cells; cell++) {
+    const costs = told(job, SweepJob.Costs) + 16 * told(job, SweepJob.Quads) * cell;
+    let best = 0;
+    let least = load<f32>(costs);
+    let sum = least;
+    for (let step = 1; step <= last; step++) {
+      const cost = load<f32>(costs + 4 * step);
+      sum += cost;
+      best = select<i32>(step, best, cost < least);
+      least = select<f32>(cost, least, cost < least);
+    }
+    if (best === 0 || best === last || least > worst || sum / f32(last + 1) < least + overTypical) continue;
+    let rivals = 0;
+    for (let step = 0; step <= last; step++)
+      rivals += i32(abs(step - best) > DIP) & i32(load<f32>(costs + 4 * step) < least + overRival);
+    if (rivals > 0) continue;
+    const before = Mathf.expm1(load<f32>(costs + 4 * best - 4) - least);
+    const after = Mathf.expm1(load<f32>(costs + 4 * best + 4) - least);
+    const dip = f32(best - last / 2) + (before - after) / (2 * (before + after));
+    store<f32>(told(job, SweepJob.Dips) + 4 * cell, dip);
+    store<f32>(told(job, SweepJob.Sharpness) + 4 * cell, before + after);
   }
 }
