@@ -3,12 +3,14 @@ import type { Plane } from "../core/depth-map.ts";
 import { resizeCamera } from "./camera.ts";
 import { bent, UNBENT } from "./poses/bend.ts";
 import { projectionOf, type Rig } from "./poses/bundle.ts";
-import { dipsInCosts, type Seer } from "./sweep/costs.ts";
+import { dipsInCosts, type Reach, type Seer } from "./sweep/costs.ts";
 
 /** In pixels: how far the partner with the most parallax moves from one depth to the next. */
 export const PIXELS_PER_STEP = 0.8;
 /** As shares of the inverse depth. With little parallax, whole pixels would take the sweep past infinity. */
 const LONGEST = { step: 0.12, reach: 0.8 };
+/** In pixels. Nearer to its border, a partner does not hold all of a window. */
+const MARGIN = 3;
 /** A window is as sure as so many independent pixels. */
 const SAMPLES = 5;
 
@@ -20,13 +22,13 @@ export interface Swept {
   readonly parallax: Float32Array;
 }
 
-/** `view` and `partners` are the photos' detail, and `guess` is in log depth on a coarser grid. It goes `reach` steps each way. */
-export function sweepDepths(view: Plane, partners: readonly Plane[], rig: Rig, guess: Plane, reach: number): Swept {
+/** `view` and `partners` are the photos' detail, and `guess` is in log depth on a coarser grid. */
+export function sweepDepths(view: Plane, partners: readonly Plane[], rig: Rig, guess: Plane, reach: Reach): Swept {
   const cells = guess.data.length;
   const nearness = { ...guess, data: guess.data.map((depth) => Math.exp(-depth)) };
-  const seers = partners.map((detail, k) => seerOf(view, detail, rig, k, nearness, reach));
+  const seers = partners.map((detail, k) => seerOf(view, detail, rig, k, nearness));
   const [steps, parallax] = [
-    new Float32Array(cells).fill(Math.min(LONGEST.step, LONGEST.reach / reach)),
+    new Float32Array(cells).fill(Math.min(LONGEST.step, LONGEST.reach / reach.further)),
     new Float32Array(cells),
   ];
   const counts = new Float32Array(cells);
@@ -50,13 +52,12 @@ export function sweepDepths(view: Plane, partners: readonly Plane[], rig: Rig, g
   return { depth, variance, parallax };
 }
 
-function seerOf(view: Plane, detail: Plane, rig: Rig, k: number, nearness: Plane, reach: number): Seer {
+function seerOf(view: Plane, detail: Plane, rig: Rig, k: number, nearness: Plane): Seer {
   const { width, height, data } = nearness;
   const { motion, bend = UNBENT } = rig.partners[k];
   const camera = resizeCamera(rig.partners[k].camera, detail);
   const m = Float32Array.from(projectionOf(resizeCamera(rig.camera, view), { camera, motion }));
   const [across, down, parallax, sees] = [0, 1, 2, 3].map(() => new Float32Array(data.length));
-  const margin = PIXELS_PER_STEP * reach + 1;
   for (let row = 0, cell = 0; row < height; row++) {
     const y = ((row + 0.5) * view.height) / height - 0.5;
     for (let column = 0; column < width; column++, cell++) {
@@ -68,7 +69,7 @@ function seerOf(view: Plane, detail: Plane, rig: Rig, k: number, nearness: Plane
       across[cell] = at.x - u;
       down[cell] = at.y - v;
       parallax[cell] = (Math.sqrt((m[3] - u * m[11]) ** 2 + (m[7] - v * m[11]) ** 2) * data[cell]) / z;
-      sees[cell] = +(z > 0 && Math.min(at.x, at.y, detail.width - 1 - at.x, detail.height - 1 - at.y) > margin);
+      sees[cell] = +(z > 0 && Math.min(at.x, at.y, detail.width - 1 - at.x, detail.height - 1 - at.y) > MARGIN);
     }
   }
   return { detail, m, across, down, parallax, sees };

@@ -14,7 +14,7 @@ const OVERLAP = 8;
 /** In working pixels: lenses and shutters bend a photo by about this, however well a patch matches. */
 const LEAST_SPREAD = 0.12;
 /** Noise alone gives a straight edge this share of its gradients along it, which says nothing. */
-const ALONG_EDGES = 0.05;
+const ALONG_EDGES = 0.1;
 /** In working pixels each way, and in log depth over those: more than this is an edge, and not a slope. */
 const SLOPE = { reach: 3, steepest: 0.1 };
 

@@ -39,13 +39,13 @@ async function partnersOf(photos: readonly Uint8Array[], place: number, { search
 const walk = (count: number, stride: number) =>
   Array.from({ length: count }, (_, i) => wall(1, Math.floor(i * stride)));
 
-test("a sequence gives the gaps 1, 2, 3 and 5 each way, and no other photo is opened", async () => {
-  expect(await partnersOf(walk(40, 4), 20)).toMatchObject({ gaps: [1, -1, 2, -2, 3, -3, 5, -5], opened: 9 });
+test("a sequence gives the gaps 1, 2, 3, 4, 6 and 8 each way, and no other photo is opened", async () => {
+  expect(await partnersOf(walk(40, 3), 20)).toMatchObject({ gaps: [1, 2, 3, 4, 6, 8].flatMap((gap) => [gap, -gap]), opened: 13 });
 });
 
 test("where the camera creeps, the gaps start at the first that shows a change", async () => {
   const { gaps } = await partnersOf(walk(80, 1 / 8), 44);
-  expect(gaps).toHaveLength(8);
+  expect(gaps).toHaveLength(12);
   expect(Math.min(...gaps.map(Math.abs))).toBeGreaterThanOrEqual(3);
 });
 

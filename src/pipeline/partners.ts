@@ -17,13 +17,15 @@ export type Photos = Pick<FrameSet, "frames"> & Partial<Pick<FrameSet, "photosOn
 
 export const DEFAULT_PARTNERS = 4;
 /** The detector matches each candidate, and keeps the best. */
-const CANDIDATES = 8;
+const CANDIDATES = 12;
 /** For weights that take partners as they come, so that one bad photo does not cost its neighbours their second view. */
 const SPARE_PARTNERS = 2;
 /** How many photos are looked at for one frame. Each must be decoded, so fewer are where they are large. */
 const SEARCHED = { most: 64, least: 16, pixels: 20e6 };
-/** The gaps that are tried in a sequence, each way. Four in a row are taken, from the first that shows a change. */
-const GAPS = [1, 2, 3, 5, 8, 13, 21, 32];
+/** The gaps that are tried in a sequence, each way. They start at the first that shows a change. */
+const GAPS = [1, 2, 3, 4, 6, 8, 11, 16, 23, 32];
+/** So many gaps are tried at once. Wider ones, with more parallax, follow only where those prove it a sequence. */
+const FIRST_GAPS = 4;
 const LEAST_CHANGE = 0.03;
 
 const UNLIKE = "It looks unlike this photo, so the two were not matched.";
@@ -136,20 +138,23 @@ async function search(loader: FrameLoader, frame: Frame, { width, height }: Size
   };
 
   const rungs = GAPS.map((gap) => near.slice(2 * gap - 2, 2 * gap)).filter(({ length }) => length > 0);
-  while (rungs.length > CANDIDATES / 2) {
+  while (rungs.length > FIRST_GAPS) {
     if ((await compared(rungs[0], changeBetween)).some(({ value }) => !(value < LEAST_CHANGE))) break;
     rungs.shift();
   }
-  const tried = await compared(rungs.slice(0, CANDIDATES / 2).flat(), likeness);
-  const alike = tried.filter(({ value }) => value >= LEAST_LIKENESS.near);
-  if (alike.length < Math.max(offer.most, DEFAULT_PARTNERS)) {
+  const tried = await compared(rungs.slice(0, FIRST_GAPS).flat(), likeness);
+  const isNear = ({ value }: { value: number }) => value >= LEAST_LIKENESS.near;
+  const alike = tried.filter(isNear);
+  if (alike.length >= Math.max(offer.most, DEFAULT_PARTNERS)) {
+    alike.push(...(await compared(rungs.slice(FIRST_GAPS, CANDIDATES / 2).flat(), likeness)).filter(isNear));
+  } else {
     const rest = near.filter((photo) => !tried.some((one) => one.photo === photo));
     const found = (await compared(rest, likeness)).filter(({ value }) => value >= LEAST_LIKENESS.far);
     alike.push(...found);
     alike.sort((a, b) => b.value - a.value);
   }
   const passedOver = tried
-    .filter(({ value }) => !(value >= LEAST_LIKENESS.near))
+    .filter((one) => !isNear(one))
     .map(({ photo, value }) => ({ name: photo.name, reason: Number.isNaN(value) ? "It could not be read." : UNLIKE }));
   return { photos: [...named, ...alike.map(({ photo }) => photo)], passedOver };
 }

@@ -66,8 +66,13 @@ TRIALS = (
     Trial("nyu-train", DATED, 16, 2, "poses", True, True),
     Trial("nyu-train", MADE, 40, 2, paired=True, deep=True, weight=2),
     Trial("nyu-train", MADE, 30, 2, "poses", True, True, True, weight=3),
-    Trial("sun3d-train", MADE, 60, on_truth=True, weight=5),
-    Trial("sun3d-train", MADE, 30, cameras="none", metres=True, on_truth=True, weight=5),
+    Trial("sun3d-train", MADE, 60, on_truth=True, weight=2),
+    Trial("sun3d-train", MADE, 30, cameras="none", metres=True, on_truth=True, weight=3),
+    Trial("sun3d-train", MADE, 170, on_truth=True, weight=2),
+    Trial("sun3d-train", BLURRY, 60, 2, metres=True, on_truth=True),
+    Trial("livingroom", MADE, 30),
+    Trial("livingroom", DATED, 30, 2, "poses", True),
+    Trial("nyu-train", DATED, 40, 2, "poses", True, True),
 )
 
 

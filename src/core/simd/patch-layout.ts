@@ -6,11 +6,11 @@ export const PATCH_REACH = 3.5;
 
 export enum Patch {
   Values = 0,
-  Across = PATCH_PIXELS,
-  Down = 2 * PATCH_PIXELS,
+  Across = 52,
+  Down = 2 * Across,
   /** The sums of its gradients' products, xx, xy and yy, and of its squared values. All are 0 beyond the photo. */
-  Sums = 3 * PATCH_PIXELS,
-  Length = 3 * PATCH_PIXELS + 4,
+  Sums = 3 * Across,
+  Length = Sums + 4,
 }
 
 /** Where a patch's middle lands in a partner, and how its surroundings are stretched there. In working pixels. */

@@ -8,8 +8,9 @@ export enum SweepJob {
   PartnerHeight = 3,
   Columns = 4,
   Rows = 5,
-  /** So many steps each way. A cell's costs, from far to near, fill so many vectors of four. */
-  Reach = 6,
+  /** The last step, and that of the guess. A cell's costs, from far to near, fill so many vectors of four. */
+  Last = 6,
+  Guess = 24,
   Quads = 7,
   /** The rest are addresses of float32. For each pixel: the view's detail, and its guessed inverse depth. */
   View = 8,

@@ -16,11 +16,13 @@ import { addFound, type Carrying, type FoundDepths, laidOn, movedToward, nothing
 import type { Partner } from "./partners.ts";
 
 /** In log depth. A guess errs alike at many points, so each of a thousand tracks may lean on it only lightly. */
-const DEPTH_SLACK = { matches: 0.12, tracks: 1 };
+const DEPTH_SLACK = { matches: 0.12, tracks: { current: 0.25, dated: 1 } };
 /** Of the log of an inverse map's relief, which its shift leaves open. A current model's metric map has little. */
 const SHIFT_SLACK = { metric: 0.07, familiar: 0.4, unfamiliar: 1 };
 /** Of the focal length's log. */
 const FOCAL_SLACK = { camera: 0.01, exif: 0.05, guessed: 0.2 };
+/** In working pixels. Few lenses are centred better than this. Given poses hold only for the centre that came with them. */
+const CENTRE_SLACK = 3;
 /** In working pixels, until the tracks show how much the photos are bent. */
 const FIRST_BEND = 0.5;
 /** In cells: how far the tracks' depths are carried, and then what that leaves of them. */
@@ -67,6 +69,7 @@ export function adjustViews(
   const posed = partners.some(({ given }) => given);
   const open = mix(SHIFT_SLACK.unfamiliar, SHIFT_SLACK.familiar, inquiry.opinion.knownScene);
   const slack = {
+    centre: posed ? 0 : CENTRE_SLACK,
     scale: posed ? 1 : 0,
     shift: mix(SHIFT_SLACK.metric, open, inquiry.laid || posed ? 1 : carrying.dated),
     focal: FOCAL_SLACK[view.camera ? "camera" : view.focalLength ? "exif" : "guessed"],
@@ -98,7 +101,7 @@ export function adjustViews(
     spots.x.map((x, i) =>
       interpolatedAt(plane, { u: (x + 0.5) / camera.width, v: (spots.y[i] + 0.5) / camera.height }),
     );
-  const depth = DEPTH_SLACK.tracks;
+  const depth = mix(DEPTH_SLACK.tracks.current, DEPTH_SLACK.tracks.dated, carrying.dated);
   const guessed = atSpots(prior);
   const retrack = (start: Bundle, guess: Plane) => {
     const tracks = { ...track(spots, levels[0], levels.slice(1), start, guess), guess: guessed };

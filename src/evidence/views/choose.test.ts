@@ -26,3 +26,8 @@ it("takes next the one that sees what the first does not", () => {
   expect(chosen(2, ...partners)).toContain("left");
   expect(chosen(9, ...partners)).toHaveLength(3);
 });
+
+it("gives up more parallax for the whole frame where the map is dated", () => {
+  const partners = [partner("whole", 0.075, 0), partner("most", 0.3, 13)];
+  expect([0, 1].map((dated) => choosePartners(camera, partners, wall, 1, dated)[0].name)).toEqual(["most", "whole"]);
+});

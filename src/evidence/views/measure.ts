@@ -30,7 +30,7 @@ export function measureViews(inquiry: Inquiry, soFar: SoFar): MeasuredViews {
   const given = readGivenPoses(camera, candidates);
   const solved = candidates.map((candidate) => solvePartner(camera, candidate, given.motions.get(candidate)));
   const usable = solved.filter((partner) => typeof partner !== "string");
-  const partners = choosePartners(camera, usable, prior, inquiry.mostPartners);
+  const partners = choosePartners(camera, usable, prior, inquiry.mostPartners, soFar.dated);
   if (partners.length === 0) return { solved, given };
   const carrying = carryingFor(inquiry.features.guide, prediction, soFar.dated);
   const adjusted = adjustViews(inquiry, carrying, camera, partners, prior);

@@ -3,7 +3,8 @@ import type { Plane, Size } from "../../core/depth-map.ts";
 import { valueAt } from "../../core/places.ts";
 import { type Camera, resizeCamera } from "../../geometry/camera.ts";
 import { FEWEST_MATCHES } from "../../geometry/matching/matches.ts";
-import type { MatchAtDepth } from "../../geometry/pose-fit.ts";
+import { fitPose, type MatchAtDepth } from "../../geometry/pose-fit.ts";
+import { projectionOf } from "../../geometry/poses/bundle.ts";
 import { type MatchedMotion, motionFromMatches } from "../../geometry/poses/from-matches.ts";
 import type { Motion } from "../../geometry/poses/motion.ts";
 import type { Scene } from "../../geometry/scene.ts";
@@ -33,6 +34,8 @@ export interface Candidate {
 }
 
 export interface Partner extends Candidate, MatchedMotion {
+  /** How far a typical match would move, were it twice as near. */
+  readonly parallax: number;
   /** What the given poses say of its motion, where they fit. */
   readonly given?: Motion;
 }
@@ -65,12 +68,11 @@ export function solvePartner(camera: Camera, candidate: Candidate, given?: Motio
   if (candidate.matches.length < FEWEST_MATCHES) return REASONS.unrelated;
   const solved = motionFromMatches(camera, candidate.camera, candidate.matches, given);
   const fewest = given ? FEWEST_MATCHES : FEWEST_INLIERS;
-  if (
-    !solved ||
-    solved.parallax > camera.width ||
-    solved.inliers.length < Math.max(fewest, candidate.matches.length / 2)
-  ) {
-    return candidate.matches.length < 2 * fewest ? REASONS.unrelated : REASONS.noMotion;
-  }
-  return solved.parallax < LEAST_PARALLAX ? REASONS.tooClose : { ...candidate, ...solved, given };
+  const unexplained = candidate.matches.length < 2 * fewest ? REASONS.unrelated : REASONS.noMotion;
+  if (!solved || solved.inliers.length < Math.max(fewest, candidate.matches.length / 2)) return unexplained;
+  // Matches alone can mistake a turn for a step, and given poses cannot.
+  const motion = given ?? solved.motion;
+  const { parallax } = fitPose(projectionOf(camera, { camera: candidate.camera, motion }), solved.inliers);
+  if (parallax > camera.width) return unexplained;
+  return parallax < LEAST_PARALLAX ? REASONS.tooClose : { ...candidate, ...solved, motion, parallax, given };
 }

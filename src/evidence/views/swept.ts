@@ -5,10 +5,14 @@ import { PIXELS_PER_STEP, sweepDepths } from "../../geometry/depth-sweep.ts";
 import type { Adjusted } from "./adjusted.ts";
 import { addFound, type Carrying, type FoundDepths, movedToward, pool } from "./found.ts";
 
-/** In steps each way: on the finest detail, and the fewest and the most on the one before it. */
-const STEPS = { fine: 4, coarse: 6, widest: 24 };
+/** In steps each way: on the finest detail, on one between, and the most on the first. */
+const STEPS = { fine: 4, between: 7, widest: 24 };
+/** A level that would need more steps than this leaves the first sweep to a coarser one. */
+const COARSER_FROM = 12;
+/** A dated map's first sweep goes so many times as far toward the camera as away, since it misses near things most. */
+const NEARER = 2;
 /** As a share of the inverse depth. Where the fine sweep reaches less far, a coarse one goes first. A dated map misses whole things. */
-const NEEDED_RANGE = { current: 0.15, dated: 0.8 };
+const NEEDED_RANGE = { current: 0.25, dated: 0.8 };
 /** In cells: how far the coarse sweep's depths are carried. */
 const COARSE_REACHES = [5, 1.5];
 /** In a dated map, so much of the coarse sweep's precision stays, since the fine one finds nothing beside the new edges. */
@@ -23,9 +27,9 @@ export interface SweptViews extends FoundDepths {
 }
 
 export function sweepViews({ bundle, levels, guess, tracked, parallax }: Adjusted, carrying: Carrying): SweptViews {
-  const sweep = (level: number, around: Plane, steps: number): SweptViews => {
+  const sweep = (level: number, around: Plane, further: number, nearer = further): SweptViews => {
     const [view, ...partners] = levels.map((own) => own[level]);
-    const { depth, variance, parallax: pixels } = sweepDepths(view, partners, bundle, around, steps);
+    const { depth, variance, parallax: pixels } = sweepDepths(view, partners, bundle, around, { further, nearer });
     const found = { depth: tracked.depth.slice(), precision: tracked.precision.slice(), parallax: pixels };
     for (let i = 0; i < depth.length; i++) {
       pixels[i] *= bundle.camera.width / view.width;
@@ -39,10 +43,17 @@ export function sweepViews({ bundle, levels, guess, tracked, parallax }: Adjuste
   const stepsAt = (level: number) =>
     (needed * parallax * levels[0][level].width) / bundle.camera.width / PIXELS_PER_STEP;
   if (stepsAt(finest) <= STEPS.fine) return sweep(finest, guess, STEPS.fine);
-  const steps = Math.min(Math.max(Math.round(stepsAt(finest - 1)), STEPS.coarse), STEPS.widest);
-  const coarse = sweep(finest - 1, guess, steps);
-  const fine = sweep(finest, movedToward(coarse, guess, COARSE_REACHES, carrying), STEPS.fine);
-  for (const [i, precision] of coarse.precision.entries())
-    pool(fine, i, coarse.depth[i], carrying.dated * KEPT * precision);
+  const first = stepsAt(finest - 1) > COARSER_FROM ? 0 : finest - 1;
+  const lean = mix(1, NEARER, carrying.dated);
+  const further = Math.min(Math.max(stepsAt(first), STEPS.between), (2 * STEPS.widest) / (1 + lean));
+  let coarse = sweep(first, guess, Math.round(further), Math.round(further * lean));
+  let around = movedToward(coarse, guess, COARSE_REACHES, carrying);
+  for (let level = first + 1; level < finest; level++) {
+    coarse = sweep(level, around, STEPS.between);
+    around = movedToward(coarse, around, COARSE_REACHES, carrying);
+  }
+  const fine = sweep(finest, around, STEPS.fine);
+  for (let i = 0; i < coarse.depth.length; i++)
+    pool(fine, i, coarse.depth[i], carrying.dated * KEPT * coarse.precision[i]);
   return fine;
 }

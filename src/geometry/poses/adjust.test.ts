@@ -52,6 +52,18 @@ it("finds the focal length, and the depths that a guess had wrong", () => {
   expect(Math.max(...matches.map(({ depth }, k) => Math.abs(bundle.depth[k] - Math.log(depth))))).toBeLessThan(0.025);
 });
 
+it("finds a lens's centre where the cameras turn", () => {
+  const motions = [
+    [0.15, -0.2, 0.3, 0.4, 0.1, 0.1],
+    [-0.1, 0.2, -0.3, -0.2, 0.2, 0],
+  ].map((step) => moved(STILL, step));
+  const tracks = tracksOf(motions.map((motion, seed) => matchesFor(motion, seed + 1)));
+  const guessed = { ...camera, cx: camera.cx + 4, cy: camera.cy - 3 };
+  const start = startBundle({ camera: guessed, partners: motions.map((motion) => ({ camera: guessed, motion })) }, tracks);
+  const { cx, cy } = adjust(start, tracks, { depth: 0.1, centre: 30 }, 8, 10).camera;
+  expect([cx, cy]).toEqual([camera.cx, camera.cy].map((value) => expect.closeTo(value, 0)));
+});
+
 it("tells a rolling shutter from a global one, and does not take its bend for depth", () => {
   const motion = moved(STILL, [0.02, -0.1, 0.03, 0.3, 0.15, 0.1]);
   const solved = (bend) => {

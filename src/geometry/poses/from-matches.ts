@@ -2,7 +2,7 @@
 import { seededRandom } from "../../core/random.ts";
 import { SIGHTING } from "../../core/simd/bundle-job.ts";
 import type { Camera } from "../camera.ts";
-import { fitPose, type MatchAtDepth, missOf } from "../pose-fit.ts";
+import { type MatchAtDepth, missOf } from "../pose-fit.ts";
 import { adjust } from "./adjust.ts";
 import { projectionOf, startBundle, type Tracks } from "./bundle.ts";
 import { type Motion, STILL } from "./motion.ts";
@@ -20,8 +20,6 @@ const CLEAR_MAJORITY = 0.8;
 export interface MatchedMotion {
   readonly motion: Motion;
   readonly inliers: readonly MatchAtDepth[];
-  /** In pixels: how far a typical match would move, were it twice as near. */
-  readonly parallax: number;
 }
 
 /** Each match is a point of its own, which one partner sees. */
@@ -43,12 +41,12 @@ export function tracksOf(matches: readonly (readonly MatchAtDepth[])[]): Tracks 
 
 /** By RANSAC, so that what most of the matches do is taken for the camera's motion, and the rest for moving things. */
 export function motionFromMatches(view: Camera, camera: Camera, matches: readonly MatchAtDepth[], start = STILL) {
-  const solve = (chosen: readonly MatchAtDepth[], from: Motion, depth: number, lenience: number) => {
+  const solve = (chosen: readonly MatchAtDepth[], from: Motion, depth: number, lenience: number): MatchedMotion => {
     const tracks = tracksOf([chosen]);
     const rig = { camera: view, partners: [{ camera, motion: from }] };
     const [{ motion }] = adjust(startBundle(rig, tracks), tracks, { depth }, 6, lenience).partners;
     const projection = projectionOf(view, { camera, motion });
-    return { motion, projection, inliers: matches.filter((match) => missOf(projection, match) < INLIER_MISS) };
+    return { motion, inliers: matches.filter((match) => missOf(projection, match) < INLIER_MISS) };
   };
   const random = seededRandom(matches.length);
   let best = solve(matches, start, DEPTH_SLACK / 4, 1e4);
@@ -58,6 +56,5 @@ export function motionFromMatches(view: Camera, camera: Camera, matches: readonl
     if (tried.inliers.length > best.inliers.length) best = tried;
   }
   if (best.inliers.length < SAMPLE) return undefined;
-  const { motion, projection, inliers } = solve(best.inliers, best.motion, DEPTH_SLACK, 4);
-  return { motion, inliers, parallax: fitPose(projection, inliers).parallax } satisfies MatchedMotion;
+  return solve(best.inliers, best.motion, DEPTH_SLACK, 4);
 }

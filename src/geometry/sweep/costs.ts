@@ -11,7 +11,7 @@ export interface Seer {
   readonly detail: Plane;
   /** Takes (x, y, 1, 1/z) in the view to homogeneous pixels of the detail. */
   readonly m: Float32Array;
-  /** For each cell: how far the bend moves it across and down, its parallax, and whether all its depths are in sight. */
+  /** For each cell: how far the bend moves it across and down, its parallax, and whether it is in sight at the guess. */
   readonly across: Float32Array;
   readonly down: Float32Array;
   readonly parallax: Float32Array;
@@ -25,13 +25,18 @@ interface Course {
   /** For each cell: its step, as a share of its inverse depth, and how many partners see it. */
   readonly steps: Float32Array;
   readonly counts: Float32Array;
-  /** In steps each way. */
-  readonly reach: number;
+  readonly reach: Reach;
+}
+
+/** In steps from the guess. */
+export interface Reach {
+  readonly further: number;
+  readonly nearer: number;
 }
 
 /** A cost is the mean over the partners of the log of the mean squared difference. `SweepJob` describes what is given back. */
 export function dipsInCosts(view: Plane, seers: readonly Seer[], { guess, nearness, steps, counts, reach }: Course) {
-  const [cells, quads] = [steps.length, Math.ceil((2 * reach + 1) / 4)];
+  const [cells, quads] = [steps.length, Math.ceil((reach.further + reach.nearer + 1) / 4)];
   const stride = 4 * quads;
   return inWorkspace(({ loops, place, zeros, jobOf, floatsAt }) => {
     const [costs, means] = [zeros(cells * stride), zeros(cells * stride)];
@@ -41,7 +46,8 @@ export function dipsInCosts(view: Plane, seers: readonly Seer[], { guess, nearne
       [SweepJob.Height]: view.height,
       [SweepJob.Columns]: guess.width,
       [SweepJob.Rows]: guess.height,
-      [SweepJob.Reach]: reach,
+      [SweepJob.Last]: reach.further + reach.nearer,
+      [SweepJob.Guess]: reach.further,
       [SweepJob.Quads]: quads,
       [SweepJob.View]: place(view.data),
       [SweepJob.Nearness]: place(resizeBilinear(nearness, view).data),

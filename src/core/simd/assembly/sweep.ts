@@ -15,14 +15,22 @@ const DIP = 2;
 function addPath(job: i32, sums: i32, value: f32, u: f32, v: f32, du: f32, dv: f32): void {
   const row = i32x4.splat(4 * told(job, SweepJob.PartnerWidth));
   const partner = i32x4.splat(told(job, SweepJob.Partner));
-  const last = f32x4.splat(2 * f32(told(job, SweepJob.Reach)));
+  const last = f32x4.splat(f32(told(job, SweepJob.Last)));
+  const right = f32x4.splat(f32(told(job, SweepJob.PartnerWidth)) - 1.001);
+  const bottom = f32x4.splat(f32(told(job, SweepJob.PartnerHeight)) - 1.001);
+  // Out of sight a pixel is as unlike as any other of its contrast would be.
+  const unseen = f32x4.splat(2 * value * value);
   let depths = f32x4(0, 1, 2, 3);
   for (let at = sums, end = sums + 16 * told(job, SweepJob.Quads); at < end; at += 16) {
     const taken = f32x4.pmin(depths, last);
     const x = multiplyAdd(taken, f32x4.splat(du), f32x4.splat(u));
     const y = multiplyAdd(taken, f32x4.splat(dv), f32x4.splat(v));
-    const miss = f32x4.sub(f32x4.splat(value), sampled(partner, row, x, y));
-    v128.store(at, multiplyAdd(miss, miss, v128.load(at)));
+    const inside = v128.and(
+      f32x4.ge(f32x4.pmin(x, y), f32x4.splat(0)),
+      v128.and(f32x4.lt(x, right), f32x4.lt(y, bottom)),
+    );
+    const miss = f32x4.sub(f32x4.splat(value), sampled(partner, row, v128.and(x, inside), v128.and(y, inside)));
+    v128.store(at, f32x4.add(v128.bitselect(f32x4.mul(miss, miss), unseen, inside), v128.load(at)));
     depths = f32x4.add(depths, f32x4.splat(4));
   }
 }
@@ -41,15 +49,9 @@ function addPixel(job: i32, x: i32, y: i32, cell: i32): void {
   const pace = nearness * shrink * entry(job, SweepJob.Steps, cell);
   const du = (load<f32>(m, 12) - middleU * load<f32>(m, 44)) * pace;
   const dv = (load<f32>(m, 28) - middleV * load<f32>(m, 44)) * pace;
-  const reach = f32(told(job, SweepJob.Reach));
-  const u = middleU + entry(job, SweepJob.Across, cell) - reach * du;
-  const v = middleV + entry(job, SweepJob.Down, cell) - reach * dv;
-  const lastU = u + 2 * reach * du;
-  const lastV = v + 2 * reach * dv;
-  const right = f32(told(job, SweepJob.PartnerWidth)) - 1.001;
-  const bottom = f32(told(job, SweepJob.PartnerHeight)) - 1.001;
-  if (!(u >= 0 && v >= 0 && lastU >= 0 && lastV >= 0 && u < right && lastU < right && v < bottom && lastV < bottom))
-    return;
+  const further = f32(told(job, SweepJob.Guess));
+  const u = middleU + entry(job, SweepJob.Across, cell) - further * du;
+  const v = middleV + entry(job, SweepJob.Down, cell) - further * dv;
   store<f32>(told(job, SweepJob.Pixels) + 4 * cell, entry(job, SweepJob.Pixels, cell) + 1);
   const sums = told(job, SweepJob.Sums) + 16 * told(job, SweepJob.Quads) * cell;
   addPath(job, sums, entry(job, SweepJob.View, pixel), u, v, du, dv);
@@ -106,7 +108,7 @@ export function averageLogs(job: i32): void {
 }
 
 export function findDips(job: i32): void {
-  const last = 2 * told(job, SweepJob.Reach);
+  const last = told(job, SweepJob.Last);
   const worst = Mathf.log(f32(WORST_MATCH));
   const overTypical = Mathf.log(OVER_TYPICAL);
   const overRival = Mathf.log(OVER_RIVAL);
@@ -128,7 +130,7 @@ export function findDips(job: i32): void {
     if (rivals > 0) continue;
     const before = Mathf.expm1(load<f32>(costs + 4 * best - 4) - least);
     const after = Mathf.expm1(load<f32>(costs + 4 * best + 4) - least);
-    const dip = f32(best - last / 2) + (before - after) / (2 * (before + after));
+    const dip = f32(best - told(job, SweepJob.Guess)) + (before - after) / (2 * (before + after));
     store<f32>(told(job, SweepJob.Dips) + 4 * cell, dip);
     store<f32>(told(job, SweepJob.Sharpness) + 4 * cell, before + after);
   }
