@@ -40,7 +40,10 @@ const walk = (count: number, stride: number) =>
   Array.from({ length: count }, (_, i) => wall(1, Math.floor(i * stride)));
 
 test("a sequence gives the gaps 1, 2, 3, 4, 6 and 8 each way, and no other photo is opened", async () => {
-  expect(await partnersOf(walk(40, 3), 20)).toMatchObject({ gaps: [1, 2, 3, 4, 6, 8].flatMap((gap) => [gap, -gap]), opened: 13 });
+  expect(await partnersOf(walk(40, 3), 20)).toMatchObject({
+    gaps: [1, 2, 3, 4, 6, 8].flatMap((gap) => [gap, -gap]),
+    opened: 13,
+  });
 });
 
 test("where the camera creeps, the gaps start at the first that shows a change", async () => {

@@ -17,7 +17,13 @@ const PLENTY_OF_INLIERS = 150;
 const DATED_DOUBT = 2;
 
 /** Each in turn is the one that takes most off the doubt that those before it leave. `guess` is the view's log depth. */
-export function choosePartners(camera: Camera, solved: readonly Partner[], guess: Plane, most: number, dated = 0): Partner[] {
+export function choosePartners(
+  camera: Camera,
+  solved: readonly Partner[],
+  guess: Plane,
+  most: number,
+  dated = 0,
+): Partner[] {
   const left = solved.map((partner) => ({ partner, tells: precisionsOf(camera, partner, guess) }));
   let doubts = new Float32Array(PROBES ** 2).fill(mix(1, DATED_DOUBT, dated));
   const chosen: Partner[] = [];

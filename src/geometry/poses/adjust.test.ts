@@ -59,7 +59,10 @@ it("finds a lens's centre where the cameras turn", () => {
   ].map((step) => moved(STILL, step));
   const tracks = tracksOf(motions.map((motion, seed) => matchesFor(motion, seed + 1)));
   const guessed = { ...camera, cx: camera.cx + 4, cy: camera.cy - 3 };
-  const start = startBundle({ camera: guessed, partners: motions.map((motion) => ({ camera: guessed, motion })) }, tracks);
+  const start = startBundle(
+    { camera: guessed, partners: motions.map((motion) => ({ camera: guessed, motion })) },
+    tracks,
+  );
   const { cx, cy } = adjust(start, tracks, { depth: 0.1, centre: 30 }, 8, 10).camera;
   expect([cx, cy]).toEqual([camera.cx, camera.cy].map((value) => expect.closeTo(value, 0)));
 });
