@@ -46,8 +46,16 @@ export function alignShape(prediction: Plane, space: ShapeAlignment["space"], re
   return refit(start, [{ pairs: pairPixels(shrunk, reference), weight: 1 }]);
 }
 
-/** The same for a few measured depths. What they leave open, as one does the shift, stays as `start` has it. */
-export function alignToPoints(start: ShapeAlignment, measured: Pairs, whole: Float32Array): ShapeAlignment {
+/**
+ * The same for a few measured depths. What they leave open, as one does the shift, stays as `start` has it, which weighs
+ * `staying` times as much as all of them.
+ */
+export function alignToPoints(
+  start: ShapeAlignment,
+  measured: Pairs,
+  whole: Float32Array,
+  staying = GUESSED_POINTS / measured.reference.length,
+): ShapeAlignment {
   const factor = median(measured.reference.map((metres, i) => metres / toDepth(measured.prediction[i], start)));
   const gain = start.space === "depth" ? factor : 1 / factor;
   const [nearest, furthest] = extentOf(measured.reference);
@@ -61,7 +69,7 @@ export function alignToPoints(start: ShapeAlignment, measured: Pairs, whole: Flo
   const guessed = { prediction: whole, reference: whole.map((value) => toDepth(value, scaled)) };
   return refit(scaled, [
     { pairs: measured, weight: 1 },
-    { pairs: guessed, weight: GUESSED_POINTS / measured.reference.length },
+    { pairs: guessed, weight: staying },
   ]);
 }
 

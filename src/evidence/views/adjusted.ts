@@ -30,6 +30,8 @@ const GUESS_REACHES = [24, 8];
 /** Real tracks err by more than their patches' noise tells. */
 const TRACK_VARIANCE = 2;
 const WIDEST_SPREAD = 0.2;
+/** In working pixels. Smaller misses are mostly the tracks' own. Were the pose blamed, the pull toward the guess would turn it. */
+const TRACKS_MISS = 0.3;
 /** A sighting's squared miss, in its own deviations. */
 const HELD_MISS = 5;
 
@@ -122,7 +124,7 @@ export function adjustViews(
   const found = foundBy(bundle, tracks, prior);
   const { misses } = bundle;
   const isHeld = (i: number) => tracks.sightings.some((seen, k) => misses[k][i] < HELD_MISS && isCorner(seen, i));
-  const turns = trusted(bundle, tracks).flatMap((given) => given?.turn ?? []);
+  const givenMisses = trusted(bundle, tracks).flatMap((given) => given?.miss ?? []);
   return {
     bundle,
     tracked: found,
@@ -133,7 +135,7 @@ export function adjustViews(
     looseness,
     parallax: Math.max(...partners.map(({ parallax }) => parallax)),
     held: heldShare(bundle),
-    givenMiss: median(Float32Array.from(turns)) * camera.fx,
+    givenMiss: median(Float32Array.from(givenMisses)),
   };
 }
 
@@ -143,7 +145,7 @@ function trustIn(
   { camera, partners, depth }: Bundle,
   k: number,
   tracks: Tracks,
-): GivenMotion {
+): GivenMotion & { miss: number } {
   const projection = projectionOf(camera, { ...partners[k], motion });
   const seen = tracks.sightings[k];
   const misses = depth.map((logDepth, i) => {
@@ -151,8 +153,9 @@ function trustIn(
     const to = { x: seen[SIGHTING * i], y: seen[SIGHTING * i + 1] };
     return missOf(projection, { from: { x: tracks.x[i], y: tracks.y[i] }, to, depth: Math.exp(logDepth) });
   });
-  const turn = (median(misses.filter(Number.isFinite)) || 1) / camera.fx;
-  return { motion, turn, step: (turn * Math.exp(median(depth))) / 2 };
+  const miss = median(misses.filter(Number.isFinite)) || 1;
+  const turn = miss ** 2 / (miss + TRACKS_MISS) / camera.fx;
+  return { motion, miss, turn, step: (turn * Math.exp(median(depth))) / 2 };
 }
 
 function heldShare({ misses }: Bundle): number {

@@ -27,7 +27,7 @@ const STAYING = 0.03 ** -2;
 /** In log depth: no one cell counts as missing by more. */
 const WIDEST_MISS = 0.2;
 /** Of the cells that set a scale and a shift: their least precision, and how far apart in the grid others are probed. */
-const LAYING = { precision: 100, stride: 53 };
+const LAYING = { precision: 20, stride: 53 };
 /** A shift takes no cell further than this factor beyond the surface's own range. */
 const RANGE = 3;
 
@@ -54,8 +54,8 @@ export function pool(found: FoundDepths, cell: number, depth: number, precision:
   found.depth[cell] += ((depth - found.depth[cell]) * precision) / found.precision[cell];
 }
 
-/** The surface with the scale and the shift, in inverse depth, that suit the found depths. */
-export function laidOn({ depth, precision }: FoundDepths, surface: Plane): Plane {
+/** The surface with the scale and the shift, in inverse depth, that suit the found depths. `staying` is as for `alignToPoints`. */
+export function laidOn({ depth, precision }: FoundDepths, surface: Plane, staying?: number): Plane {
   const [nearness, data] = [new Float32Array(depth.length), new Float32Array(depth.length)];
   const cells: number[] = [];
   for (let i = 0; i < depth.length; i++) {
@@ -73,6 +73,7 @@ export function laidOn({ depth, precision }: FoundDepths, surface: Plane): Plane
     { space: "inverse", alpha: 1, beta: 0, near: 1 / (RANGE * most), far: RANGE / least },
     pairs,
     Float32Array.from({ length: depth.length / LAYING.stride }, (_, k) => nearness[k * LAYING.stride]),
+    staying,
   );
   for (let i = 0; i < data.length; i++) data[i] = Math.log(toDepth(nearness[i], alignment));
   return { ...surface, data };

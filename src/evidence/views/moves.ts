@@ -14,6 +14,8 @@ import { overallMoves } from "./overall.ts";
 export const REACHES = [30, 8, 2.5];
 /** In cells. The second opinion is blurred beside edges, so its gap to a crisp map is averaged along each surface. */
 const GAP_REACH = { current: 3.3, dated: 0.3 };
+/** Beside all found depths, a metric map's own shift weighs so much. Else a few near things would set it for the distance too. */
+const OWN_SHIFT = 0.15;
 
 /** All are in log depth. No move changes the scale. */
 export interface Moves {
@@ -36,7 +38,7 @@ export interface Moves {
 export function movesOf({ swept, carrying }: Measured, inquiry: Inquiry, { shape, dated }: SoFar): Moves {
   const { prediction, opinion } = inquiry;
   const believed = { ...prediction, data: added(prediction.data, shape.centre) };
-  const laid = laidOn(swept, believed);
+  const laid = laidOn(swept, believed, inquiry.laid ? undefined : OWN_SHIFT);
   const surface = inquiry.laid ? laid : believed;
   const speaks = Math.max(opinion.knownScene, dated * opinion.overDated.familiarity);
   const gap = speaks > 0 ? gapTo(opinion.depth, laid, swept, dated) : new Float32Array(laid.data.length);

@@ -58,15 +58,19 @@ export function overallMoves({ depth, precision }: FoundDepths, surface: Plane, 
   // Each cell draws its own lot, so that one found cell more or less leaves the rest of the sample as it was.
   const cells = seen.subarray(0, count).filter((i) => ((i * GOLDEN_RATIO) % 1) * count < SAMPLES.found);
   const others = thinned(all, SAMPLES.staying);
+  const asked = cells.map((i) => depth[i] - data[i]);
   const found = observed(
     cells,
     cells.map((i) => Math.sqrt(Math.min(precision[i] / FULL_PRECISION, 1))),
-    cells.map((i) => depth[i] - data[i]),
+    asked,
   );
   const staying = observed(others, others.slice().fill(1), others.slice().fill(0));
   const start = found.columns.map(() => 0);
   const groups = [found, { ...staying, weight: SAMPLES.weight }];
-  const [borneOut, byX, byY, byXX, byXY, byYY, ...atKnots] = fitAbsolute(groups, start, [...start.keys()], ROUNDS);
+  const [borneOut, byX, byY, byXX, byXY, byYY, ...knots] = fitAbsolute(groups, start, [...start.keys()], ROUNDS);
+  // A knot with next to no cells could otherwise run away.
+  const [least, most] = quantiles(asked, 0.02, 0.98);
+  const atKnots = knots.map((move) => Math.min(Math.max(move, Math.min(least, 0)), Math.max(most, 0)));
   for (let i = 0; i < data.length; i++) {
     const x = across(i);
     const y = down(i);

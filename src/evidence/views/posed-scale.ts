@@ -1,6 +1,6 @@
 // What given poses say of a map's scale, unless they seem to be in another unit.
 import { median } from "../../core/median.ts";
-import { ramp } from "../../core/ramp.ts";
+import { mix, ramp } from "../../core/ramp.ts";
 import type { ScaleEvidence, SoFar } from "../evidence.ts";
 import type { Measured } from "./measure.ts";
 
@@ -8,6 +8,8 @@ import type { Measured } from "./measure.ts";
 const POSE_SPREAD = 0.015;
 /** In working pixels, what all points of a photo miss by together at best. */
 const SHARED_MISS = 0.2;
+/** A pose's error along the parallax leaves no miss. It is about so many times the median miss that shows. */
+const UNSEEN_MISS = 2;
 /** A dated map's scale rests on the second opinion, which is now and then far off. Its spread grows by so many times a conflict. */
 const CONFLICT = 2;
 const BEYOND_DOUBT = [1, 3] as const;
@@ -25,14 +27,26 @@ export function posedScale(
   if (!believed || !swept.parallax.some((pixels, i) => pixels * swept.precision[i] > 0)) return {};
   const measured = median(ratios) + Math.log(unit);
   const parallax = median(swept.parallax.filter((pixels) => pixels > 0));
-  const spread = Math.hypot(POSE_SPREAD, Math.hypot(SHARED_MISS, bend, givenMiss) / parallax);
+  const spread = Math.hypot(POSE_SPREAD, Math.hypot(SHARED_MISS, bend, UNSEEN_MISS * givenMiss) / parallax);
   // A current model's scale is as likely to be right as poses that it differs from by no more than their own doubt.
   const centre = measured * Math.max(dated, ramp(Math.abs(measured) / spread, BEYOND_DOUBT));
   const margin = Math.max(WIDE_MARGIN.least, WIDE_MARGIN.deviations * Math.hypot(believed.spread, spread));
   // Far from the prediction, and also from what the photo makes of it.
   if (Math.min(Math.abs(centre), Math.abs(centre - believed.centre)) > margin) return { note: otherUnit(centre) };
-  const widened = Math.hypot(believed.spread, CONFLICT * dated * (centre - believed.centre));
-  return { scale: { centre, spread, restsOn: "posed views" }, believed: { ...believed, spread: widened } };
+  const scale = { centre, spread, restsOn: "posed views" } as const;
+  return { scale, believed: outvoted(believed, scale, dated) };
+}
+
+/** The photo's belief gives way to poses that contradict it, if they side with a current model's map or the map is dated. */
+function outvoted(photo: ScaleEvidence, poses: ScaleEvidence, dated: number): ScaleEvidence {
+  const conflict = Math.abs(poses.centre - photo.centre);
+  const middle = median(Float32Array.of(0, photo.centre, poses.centre));
+  const share = (1 - dated) * ramp(conflict / Math.hypot(photo.spread, poses.spread), BEYOND_DOUBT);
+  return {
+    ...photo,
+    centre: mix(photo.centre, middle, share),
+    spread: Math.hypot(photo.spread, CONFLICT * dated * conflict),
+  };
 }
 
 function otherUnit(logRatio: number): string {
