@@ -22,8 +22,8 @@ const WINDOW = 2;
 const DOUBTED_MOVE = { current: 0.05, dated: 0.35 };
 /** In log depth: the step that one from black to white counts as. */
 const DEPTH_OF_SHADE = 0.6;
-/** So much precision within reach, in all, gives half of a move. */
-const STAYING = 0.03 ** -2;
+/** In log depth. Where the depths within reach are this sure in all, half of a move is made. */
+const STAYING = { current: 0.03, dated: 0.06 };
 /** In log depth: no one cell counts as missing by more. */
 const WIDEST_MISS = 0.2;
 /** Of the cells that set a scale and a shift: their least precision, and how far apart in the grid others are probed. */
@@ -118,7 +118,7 @@ function carry(
     sizes[i] = weights[i] * Math.min(Math.abs(way), WIDEST_MISS);
   }
   const [move, support, miss] = blurAlongEdges([ways, weights, sizes], surface, reach, shade);
-  const staying = STAYING / (2 * reach) ** 2;
+  const staying = (2 * reach * mix(STAYING.current, STAYING.dated, dated)) ** -2;
   for (let i = 0; i < depth.length; i++) {
     support[i] = Math.max(support[i], 0);
     move[i] /= support[i] + staying;

@@ -11,7 +11,7 @@ const SHARED_MISS = 0.2;
 /** A pose's error along the parallax leaves no miss. It is about so many times the median miss that shows. */
 const UNSEEN_MISS = 2;
 /** A dated map's scale rests on the second opinion, which is now and then far off. Its spread grows by so many times a conflict. */
-const CONFLICT = 2;
+const CONFLICT = 4;
 const BEYOND_DOUBT = [1, 3] as const;
 /** Poses whose scale is this far off, in log depth and in deviations, are in another unit. */
 const WIDE_MARGIN = { least: 0.45, deviations: 2.5 };
