@@ -1,9 +1,11 @@
 // The codecs that the browser and Node each supply in their own way.
 
+export type DeflateFormat = "deflate" | "deflate-raw";
+
 /** What each host supplies as `#codecs`: package.json's `imports` picks the browser's or Node's. */
 export interface Codecs {
-  /** The host's own zlib. Rejects if the stream is damaged or holds more than `limit` bytes. */
-  inflate(bytes: Uint8Array, limit: number, format: "deflate" | "deflate-raw"): Promise<Uint8Array>;
+  /** Rejects if the stream is damaged or holds more than `limit` bytes. */
+  inflate(bytes: Uint8Array, limit: number, format: DeflateFormat): Promise<Uint8Array>;
   compileWasm(codec: "jpeg" | "webp"): Promise<WebAssembly.Module>;
 }
 

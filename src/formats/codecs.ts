@@ -3,15 +3,28 @@
 import jpeg from "@jsquash/jpeg/codec/dec/mozjpeg_dec.wasm?url";
 import webp from "@jsquash/webp/codec/dec/webp_dec.wasm?url";
 import { zlibSync } from "fflate";
+import zlib from "zlib-streams/zlib-streams.wasm?url";
 import { joinBytes } from "./bytes.ts";
 import type { Codecs, Deflate } from "./codec-types.ts";
-import { inflateSmall } from "./inflate-small.ts";
+import { inflateSmall, SMALL_STREAM, type Zlib } from "./inflate-small.ts";
+
+async function compiled(url: string): Promise<WebAssembly.Module> {
+  return WebAssembly.compile(await (await fetch(url)).arrayBuffer());
+}
+
+let started: Promise<Zlib> | undefined;
+
+function loadZlib(): Promise<Zlib> {
+  started ??= compiled(zlib).then(async (module) => (await WebAssembly.instantiate(module)).exports as unknown as Zlib);
+  // A fetch that failed is tried again by the next file.
+  started.catch(() => (started = undefined));
+  return started;
+}
 
 /** The browser's. */
 export const codecs: Codecs = {
   async inflate(bytes, limit, format) {
-    const small = format === "deflate" && inflateSmall(bytes, limit);
-    if (small) return small;
+    if (Math.max(bytes.length, limit) <= SMALL_STREAM) return inflateSmall(await loadZlib(), bytes, limit, format);
     const { readable, writable } = new DecompressionStream(format);
     // The reader hears of any fault.
     writeInPieces(bytes, writable.getWriter()).catch(() => {});
@@ -29,10 +42,7 @@ export const codecs: Codecs = {
     }
   },
 
-  async compileWasm(codec) {
-    const response = await fetch({ jpeg, webp }[codec]);
-    return WebAssembly.compile(await response.arrayBuffer());
-  },
+  compileWasm: (codec) => compiled({ jpeg, webp }[codec]),
 };
 
 export const deflate: Deflate = (bytes) => zlibSync(bytes, { level: 3 });

@@ -1,52 +1,37 @@
-import { constants, deflateSync, inflateSync } from "node:zlib";
+import { readFileSync } from "node:fs";
+import { deflateRawSync, deflateSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { seededRandom } from "../core/random.ts";
-import { inflateSmall } from "./inflate-small.ts";
+import { inflateSmall, SMALL_STREAM } from "./inflate-small.ts";
 
-/** Skewed bytes, which get codes of every length, among copies of every length and distance. */
-function content(length: number, seed: number): Buffer {
-  const [random, bytes] = [seededRandom(seed), Buffer.alloc(length)];
-  const copying = random() ** 3;
-  for (let at = 0; at < length; ) {
-    if (at === 0 || random() > copying) bytes[at++] = -Math.log2(random()) * (1 + (seed % 20));
-    else {
-      const distance = Math.ceil(Math.min(at, 32_768) ** random());
-      for (let left = 300 ** random(); left > 0 && at < length; left--, at++) bytes[at] = bytes[at - distance];
-    }
-  }
-  return bytes;
-}
+const zlib = new WebAssembly.Instance(
+  new WebAssembly.Module(readFileSync("node_modules/zlib-streams/dist/zlib-streams.wasm")),
+).exports;
+const contents = fc.uint8Array({ max: 5, minLength: 1, maxLength: 100_000, size: "max" });
 
-const streams = (longest: number) =>
-  fc
-    .record({
-      length: fc.nat(longest),
-      seed: fc.nat(1000),
-      level: fc.nat(9),
-      memLevel: fc.integer({ min: 1, max: 9 }),
-      strategy: fc.nat(constants.Z_FIXED),
-    })
-    .map(({ length, seed, ...settings }) => deflateSync(content(length, seed), settings));
-
-const asBuffer = (bytes: Uint8Array | undefined) => bytes && Buffer.from(bytes);
-
-it("inflates what zlib deflates, at every setting, up to the limit and no further", () => {
-  const check = (stream: Buffer) => {
-    const bytes = inflateSync(stream);
-    expect(asBuffer(inflateSmall(stream, bytes.length))?.equals(bytes)).toBe(true);
-    expect(inflateSmall(stream, bytes.length + 99)).toHaveLength(bytes.length);
-    if (bytes.length > 0) expect(inflateSmall(stream, bytes.length - 1)).toBeUndefined();
+it.each([
+  ["deflate", deflateSync],
+  ["deflate-raw", deflateRawSync],
+] as const)("inflates %s up to the limit, and no further", (format, deflate) => {
+  const check = (bytes) => {
+    for (const room of [0, 99])
+      expect(Buffer.compare(inflateSmall(zlib, deflate(bytes), bytes.length + room, format), bytes)).toBe(0);
+    expect(() => inflateSmall(zlib, deflate(bytes), bytes.length - 1, format)).toThrow("too much");
   };
-  fc.assert(fc.property(streams(150_000), check), { seed: 1, numRuns: 200 });
+  fc.assert(fc.property(contents, check), { seed: 1, numRuns: 10 });
 });
 
-it("gives nothing for a stream that is cut short, and never other bytes than zlib for a changed one", () => {
-  const check = (stream: Buffer, place: number, bit: number) => {
-    expect(inflateSmall(stream.subarray(0, place % stream.length), 9999)).toBeUndefined();
-    stream[place % stream.length] ^= 1 << bit;
-    const found = asBuffer(inflateSmall(stream, 9999));
-    if (found) expect(found.equals(inflateSync(stream))).toBe(true);
-  };
-  fc.assert(fc.property(streams(3000), fc.nat(), fc.nat(7), check), { seed: 1, numRuns: 2000 });
+it("refuses a stream that is cut short, or whose checksum is wrong", () => {
+  const stream = deflateSync(Buffer.from("near and far, ".repeat(20)));
+  for (let length = 0; length < stream.length; length++)
+    expect(() => inflateSmall(zlib, stream.subarray(0, length), 999, "deflate")).toThrow();
+  stream[stream.length - 1] ^= 1;
+  expect(() => inflateSmall(zlib, stream, 999, "deflate")).toThrow();
+});
+
+it("has room for the largest small stream, time after time", () => {
+  const bytes = Buffer.alloc(SMALL_STREAM - 999, "depth");
+  const stored = deflateSync(bytes, { level: 0 });
+  for (let k = 0; k < 50; k++)
+    expect(Buffer.compare(inflateSmall(zlib, stored, SMALL_STREAM, "deflate"), bytes)).toBe(0);
 });

@@ -1,23 +1,39 @@
-// Inflates a small zlib stream in WASM. A browser's own stream costs twice as much to set up as the inflating does.
-import { inWorkspace } from "../core/simd/workspace.ts";
+// Inflates a small stream with zlib in WASM. A browser's own stream takes fresh memory each time, which costs more than the inflating.
 import { spareBytes } from "../core/spare-floats.ts";
+import type { DeflateFormat } from "./codec-types.ts";
 
-/** The workspace never shrinks. */
-const MOST_BYTES = 2 ** 20;
-const ROOM_BYTES = 2 ** 13;
+/** In bytes, packed or not. The module's memory is fixed, and past this the browser's own zlib is the faster. */
+export const SMALL_STREAM = 2 ** 20;
+const Z_STREAM_END = 1;
+const Z_FINISH = 4;
 
-/** Undefined for a stream that is large, damaged, or holds over `limit` bytes. */
-export function inflateSmall(bytes: Uint8Array, limit: number): Uint8Array | undefined {
-  if (Math.max(bytes.length, limit) > MOST_BYTES) return undefined;
-  return inWorkspace(({ loops, zeros }) => {
-    // The loop may read and write a little past an end, into what follows.
-    const [from, to, room] = [bytes.length, limit + 16, ROOM_BYTES].map((length) => zeros(Math.ceil(length / 4)));
-    const memory = new Uint8Array(loops.memory.buffer);
-    memory.set(bytes, from);
-    const length = loops.inflate(from, bytes.length, to, limit, room);
-    if (length < 0) return undefined;
-    const inflated = spareBytes(length);
-    inflated.set(memory.subarray(to, to + length));
+/** The exports of zlib-streams.wasm, which is pinned since only its source describes them. */
+export interface Zlib {
+  readonly memory: WebAssembly.Memory;
+  malloc(bytes: number): number;
+  free(address: number): void;
+  inflate_new(): number;
+  inflate_init(stream: number): number;
+  inflate_init_raw(stream: number): number;
+  /** Gives zlib's status in the top byte, and the length of the output below it. */
+  inflate_process(stream: number, from: number, length: number, to: number, limit: number, flush: number): number;
+  inflate_end(stream: number): number;
+}
+
+/** Throws if the stream is damaged, or holds over `limit` bytes. */
+export function inflateSmall(zlib: Zlib, bytes: Uint8Array, limit: number, format: DeflateFormat): Uint8Array {
+  const [stream, from] = [zlib.inflate_new(), zlib.malloc(bytes.length + limit)];
+  const to = from + bytes.length;
+  try {
+    zlib[format === "deflate" ? "inflate_init" : "inflate_init_raw"](stream);
+    new Uint8Array(zlib.memory.buffer).set(bytes, from);
+    const result = zlib.inflate_process(stream, from, bytes.length, to, limit, Z_FINISH);
+    if (result >> 24 !== Z_STREAM_END) throw new RangeError("damaged, or too much data");
+    const inflated = spareBytes(result & 0xffffff);
+    inflated.set(new Uint8Array(zlib.memory.buffer, to, inflated.length));
     return inflated;
-  });
+  } finally {
+    zlib.inflate_end(stream);
+    zlib.free(from);
+  }
 }

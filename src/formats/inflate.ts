@@ -1,9 +1,8 @@
 // Inflates zlib streams, never far past their declared size.
 import { codecs } from "#codecs";
+import type { DeflateFormat } from "./codec-types.ts";
 import { damaged } from "./file-error.ts";
 import type { Source } from "./source.ts";
-
-export type DeflateFormat = "deflate" | "deflate-raw";
 
 /** Never allocates much more than the size that the file declared. */
 export function inflateAtMost(source: Source, bytes: Uint8Array, limit: number, format: DeflateFormat = "deflate") {

@@ -1,8 +1,8 @@
 // Ranged reads of a compressed stream, which can be inflated only in order.
 import type { Inflate, Unzlib } from "fflate";
 import { joinBytes } from "./bytes.ts";
+import type { DeflateFormat } from "./codec-types.ts";
 import { viaLibrary } from "./file-error.ts";
-import type { DeflateFormat } from "./inflate.ts";
 import type { Source } from "./source.ts";
 
 // A piece grows at most a thousandfold, which bounds what is held beyond the range that was asked for.

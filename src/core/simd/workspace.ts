@@ -54,8 +54,6 @@ interface MapLoops {
   addPartner(job: number): void;
   /** Replaces each cell's products by the mean of their factors' logs. */
   averageLogs(job: number): void;
-  /** Gives how many bytes a zlib stream holds, or −1 if it is broken or holds over `limit`. `room` is 8 kB to work in. */
-  inflate(from: number, length: number, to: number, limit: number, room: number): number;
   findDips(job: number): void;
   /** Fills a `Patch` from around a place in the image. `disc` is the table of its pixels. */
   cutPatch(patch: number, disc: number, image: number, width: number, height: number, x: number, y: number): void;

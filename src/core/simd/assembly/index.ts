@@ -13,7 +13,6 @@ export { covariances } from "./covariances";
 export { predictErrors } from "./errors";
 export { interleaveBytes, sumDifferences, widenHalves } from "./exr";
 export { differingBits } from "./hamming";
-export { inflate } from "./inflate";
 export { scoreLines } from "./line-scores";
 export { clampKnown, countKnown, dropEqual, keepBetween } from "./masks";
 export { sumErrors } from "./metrics";
