@@ -29,9 +29,9 @@ it("finds spots where they truly land, within their own spread, from a guess tha
         surprises.push(xx * dx * dx + 2 * xy * dx * dy + yy * dy * dy);
       }
       expect(distances.length).toBeGreaterThan(spots.x.length / 2);
-      expect(median(Float32Array.from(distances))).toBeLessThan(0.45);
-      // The walls are rendered with no smoothing, so their edges are off by up to half a pixel themselves.
-      expect(median(Float32Array.from(surprises))).toBeLessThan(5);
+      expect(median(Float32Array.from(distances))).toBeLessThan(0.2);
+      // That is the median of a χ² with two degrees of freedom.
+      expect(median(Float32Array.from(surprises))).toBeLessThan(1.39);
     }),
     { seed: 1, numRuns: 5 },
   ));

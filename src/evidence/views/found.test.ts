@@ -51,3 +51,11 @@ it("finds the shift of a map of inverse depth", () => {
   );
   expect(Math.max(...data.map((depth, i) => Math.abs(depth - truth.data[i])))).toBeLessThan(0.005);
 });
+
+it("keeps a surface's own shift where the found depths span little of it, if it is told to", () => {
+  const deep = planeOf((x) => (x < 30 ? x / 300 : 3));
+  const found = foundOn(deep, (x) => (x < 26 ? -x / 600 : undefined));
+  const far = (staying) => laidOn(found, deep, staying).data[50];
+  expect(far(undefined)).toBeLessThan(2);
+  expect(far(0.15)).toBeCloseTo(3, 0);
+});

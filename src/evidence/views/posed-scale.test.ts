@@ -8,7 +8,7 @@ it("follows poses with a short baseline where the second opinion's scale for a d
   const measured = { swept: { depth: same(0.5), precision: same(1), parallax: same(14) }, bend: 1, givenMiss: 1 };
   const soFar = { scale: { centre: 0.1, spread: 0.1, restsOn: "one photo" }, dated: 1 };
   const { scale, believed } = posedScale(measured, same(0), 1, soFar);
-  expect(scale.spread).toBeCloseTo(0.1, 1);
+  expect(scale.spread).toBeCloseTo(0.16, 2);
   expect(fuseScales(believed, scale).centre).toBeCloseTo(0.5, 1);
 });
 
