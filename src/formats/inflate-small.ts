@@ -2,7 +2,7 @@
 import { spareBytes } from "../core/spare-floats.ts";
 import type { DeflateFormat } from "./codec-types.ts";
 
-/** In bytes, packed or not. The module's memory is fixed, and past this the browser's own zlib is the faster. */
+/** In bytes, packed or not. The module's memory is fixed, and holds a whole stream both ways. */
 export const SMALL_STREAM = 2 ** 20;
 const Z_STREAM_END = 1;
 const Z_FINISH = 4;

@@ -10,30 +10,30 @@ export enum SweepJob {
   Rows = 5,
   /** The last step, and that of the guess. A cell's costs, from far to near, fill so many vectors of four. */
   Last = 6,
-  Guess = 24,
-  Quads = 7,
+  Guess = 7,
+  Quads = 8,
   /** The rest are addresses of float32. For each pixel: the view's detail, and its guessed inverse depth. */
-  View = 8,
-  Nearness = 9,
-  Partner = 10,
+  View = 9,
+  Nearness = 10,
+  Partner = 11,
   /** Twelve numbers, which take (x, y, 1, 1/z) in the view to homogeneous pixels of the partner. */
-  Projection = 11,
+  Projection = 12,
   /** For each cell: its step as a share of the inverse depth, how many partners see it, and its costs. */
-  Steps = 12,
-  Seers = 13,
-  Costs = 14,
+  Steps = 13,
+  Seers = 14,
+  Costs = 15,
   /** For each cell, of this partner: whether it is in sight, and how far the bend moves it. */
-  Sees = 15,
-  Across = 16,
-  Down = 17,
+  Sees = 16,
+  Across = 17,
+  Down = 18,
   /** Room: zeros for each cell's pixels and for their sums, the sums' means, and a line for `meanOfWindows`. */
-  Pixels = 18,
-  Sums = 19,
-  Means = 20,
-  Line = 21,
+  Pixels = 19,
+  Sums = 20,
+  Means = 21,
+  Line = 22,
   /** For each cell: how many steps from the guess its costs dip, and their curvature there. Both stay 0 with no clear dip. */
-  Dips = 22,
-  Sharpness = 23,
+  Dips = 23,
+  Sharpness = 24,
 }
 
 /** Of the mean squared difference of two photos' detail: what noise leaves of a perfect match, and what is no match. */

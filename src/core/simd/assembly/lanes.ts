@@ -47,3 +47,8 @@ export function addToSum(index: i32, value: f64): void {
 export function sumOfIntegers(v: v128): i32 {
   return i32x4.extract_lane(v, 0) + i32x4.extract_lane(v, 1) + i32x4.extract_lane(v, 2) + i32x4.extract_lane(v, 3);
 }
+
+/** The sum of the lanes, as one number. */
+export function total(values: v128): f32 {
+  return f32x4.extract_lane(sumOfLanes(values), 0);
+}

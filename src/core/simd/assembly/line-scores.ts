@@ -1,6 +1,6 @@
 // Neighbouring pixels are alike, so most runs of them lie wholly on one side of a line, and add up at once.
 import { ALPHAS, BETAS, FIRST, LINE_ERRORS, MOST_LINES, SECOND, STEP } from "../layout";
-import { greatestLane, leastLane, sumOfLanes } from "./lanes";
+import { greatestLane, leastLane, sumOfLanes, total } from "./lanes";
 
 const RUN_BYTES = 4 * STEP;
 /** For each line, four sums over the pixels of the runs that it crosses. */
@@ -12,7 +12,7 @@ export function scoreLines(count: i32, lines: i32, centre: f32): void {
   // The last run may hold filling, which has no side.
   for (let run = 0; run < 4 * count; run += RUN_BYTES) scoreRun(run, lines, centre, run + RUN_BYTES < 4 * count);
   for (let line = 0; line < lines; line++) {
-    const crossed = f32x4.extract_lane(sumOfLanes(v128.load(CROSSED + 16 * line)), 0);
+    const crossed = total(v128.load(CROSSED + 16 * line));
     store<f32>(4 * line, load<f32>(4 * line, LINE_ERRORS) + crossed, LINE_ERRORS);
   }
 }

@@ -1,7 +1,7 @@
 // Lucas and Kanade's steps, on four pixels of a patch at a time.
 import { PATCH_PIXELS, PATCH_REACH, Patch, Warp } from "../patch-layout";
 import { sampled } from "./bilinear";
-import { sumOfLanes } from "./lanes";
+import { total } from "./lanes";
 import { multiplyAdd } from "./maths";
 
 const STEPS = 6;
@@ -12,10 +12,6 @@ const FURTHEST: f32 = 3;
 const WORST_LEFT: f32 = 0.45;
 /** Along an edge nothing holds the patch, so this share of its gradients does. */
 const DAMPING: f32 = 0.04;
-
-function total(values: v128): f32 {
-  return f32x4.extract_lane(sumOfLanes(values), 0);
-}
 
 function isInside(x: f32, y: f32, reachX: f32, reachY: f32, width: i32, height: i32): bool {
   return x >= reachX && y >= reachY && x + reachX < f32(width) - 1.001 && y + reachY < f32(height) - 1.001;
