@@ -1,18 +1,17 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { seededRandom } from "../core/random.ts";
-import { FOLD, FOLD_FROM } from "../core/simd/layout.ts";
-import { floatsAt } from "../core/simd/simd.ts";
+import { inWorkspace } from "../core/simd/workspace.ts";
 import { foldLinears } from "./fold-linears.ts";
 import { storedTensor } from "./testing/stored-tensor.ts";
 
 test("the filter does what the norm, the layers and their scales do, at any size", () => {
   const random = seededRandom(1);
   const noise = (length: number) => Float32Array.from({ length }, () => random() - 0.5);
-  const size = fc.oneof(fc.integer({ min: 1, max: 9 }), fc.integer({ min: FOLD - 1, max: 2 * FOLD + 1 }));
+  const size = fc.oneof(fc.integer({ min: 1, max: 9 }), fc.integer({ min: 191, max: 385 }));
   const check = (inputs: number, sizes: number[]) => {
     // Other loops share this room, and may leave anything there.
-    floatsAt(FOLD_FROM, 2 * FOLD * FOLD).fill(Number.NaN);
+    inWorkspace(({ place }) => place(new Float32Array(2 ** 20).fill(Number.NaN)));
     const linears = sizes.map((count) => ({ weight: noise(count * inputs), bias: noise(count), after: noise(count) }));
     const [x, gain, offset] = [inputs, inputs, inputs].map(noise);
     const expected = linears.flatMap(({ weight, bias, after }) =>

@@ -1,50 +1,39 @@
 // Turns PyTorch's linear layers into a filter, with the norm before them and the scales after them folded in.
-import { FOLD, FOLD_DOTS, FOLD_FROM, FOLD_GAINS, FOLD_OFFSETS, FOLD_SCALES, FOLD_TO } from "../core/simd/layout.ts";
-import { floatsAt, simd } from "../core/simd/simd.ts";
+import { inWorkspace } from "../core/simd/workspace.ts";
 import { giveBack, spareFloats } from "../core/spare-floats.ts";
-import { type Dense, type FilterWeights, sizesOf } from "./kernels/kernels.ts";
+import { type Dense, type Filter, type FilterWeights, type Kernels, sizesOf } from "./kernels/kernels.ts";
 
-const [from, to] = [FOLD_FROM, FOLD_TO].map((address) => floatsAt(address, FOLD * FOLD));
-const [gains, offsets, scales, dots] = [FOLD_GAINS, FOLD_OFFSETS, FOLD_SCALES, FOLD_DOTS].map((at) =>
-  floatsAt(at, FOLD),
-);
+/** The loop works on four inputs and four outputs at a time, so it may write this many more of each. */
+const OVERRUN = 3;
+
+export function createDense(kernels: Kernels, dense: Dense): Filter {
+  const folded = foldLinears(dense);
+  const filter = kernels.createFilter(folded);
+  giveBack([folded.kernel]);
+  return filter;
+}
 
 export function foldLinears(dense: Dense): FilterWeights {
   const { linears, before } = dense;
   const { inputs, outputs } = sizesOf(dense);
-  const kernel = spareFloats(inputs * outputs);
-  const folded = new Float64Array(outputs);
+  const [kernel, biases] = [spareFloats(inputs * outputs), new Float32Array(outputs)];
   const { gain = new Float32Array(inputs).fill(1), offset = new Float32Array(inputs) } = before ?? {};
-  let column = 0;
-  for (const { weight: stored, bias, after = new Float32Array(bias.length).fill(1) } of linears) {
-    const weight = stored.read();
-    for (let o = 0; o < bias.length; o++) folded[column + o] = bias[o] * after[o];
-    for (let output = 0; output < bias.length; output += FOLD) {
-      for (let input = 0; input < inputs; input += FOLD) {
-        const [across, down] = [Math.min(FOLD, inputs - input), Math.min(FOLD, bias.length - output)];
-        if (across < FOLD || down < FOLD) from.fill(0);
-        copyRows(weight.subarray(output * inputs + input), inputs, from, FOLD, down, across);
-        gains.fill(0).set(gain.subarray(input, input + across));
-        offsets.fill(0).set(offset.subarray(input, input + across));
-        scales.fill(0).set(after.subarray(output, output + down));
-        simd.foldTile();
-        copyRows(to, FOLD, kernel.subarray(input * outputs + column + output), outputs, across, down);
-        for (let o = 0; o < down; o++) folded[column + output + o] += dots[o];
-      }
+  inWorkspace(({ loops, place, zeros, floatsAt }) => {
+    const stored = linears.map(({ weight }) => place(weight.bytes));
+    const [gains, offsets] = [gain, offset].map(place);
+    const row = 4 * (outputs + OVERRUN + 1);
+    const matrix = zeros(((inputs + OVERRUN) * row) / 4);
+    let column = 0;
+    for (const [i, { weight, bias, after = new Float32Array(bias.length).fill(1) }] of linears.entries()) {
+      const [scales, folded] = [after, bias].map(place);
+      const to = matrix + 4 * column;
+      loops.foldLinear(stored[i], weight.bytesEach, inputs, bias.length, gains, offsets, scales, folded, to, row);
+      biases.set(floatsAt(folded, bias.length), column);
+      column += bias.length;
     }
-    column += bias.length;
-    giveBack([weight]);
-  }
-  return { kernel, shape: [1, 1, inputs, outputs], bias: Float32Array.from(folded), stride: 1 };
-}
-
-function copyRows(
-  source: Float32Array,
-  step: number,
-  target: Float32Array,
-  targetStep: number,
-  rows: number,
-  length: number,
-) {
-  for (let row = 0; row < rows; row++) target.set(source.subarray(row * step, row * step + length), row * targetStep);
+    for (let input = 0; input < inputs; input++) kernel.set(floatsAt(matrix + input * row, outputs), input * outputs);
+  });
+  // Every weight has a part in a bias, if only times 0. Reading a bad one names it.
+  if (!biases.every(Number.isFinite)) for (const { weight } of linears) weight.read();
+  return { kernel, shape: [1, 1, inputs, outputs], bias: biases, stride: 1 };
 }

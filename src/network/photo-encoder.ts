@@ -5,7 +5,7 @@ import { z } from "zod";
 import type { Photo } from "../core/depth-map.ts";
 import { resizePhoto } from "../core/resample.ts";
 import { inWorkspace } from "../core/simd/workspace.ts";
-import { foldLinears } from "./fold-linears.ts";
+import { createDense } from "./fold-linears.ts";
 import type { Filter, Kernels, Maps, TransformerLayer } from "./kernels/kernels.ts";
 import type { HostMaps } from "./kernels/pass.ts";
 import type { Weights } from "./safetensors.ts";
@@ -92,7 +92,7 @@ function loadModel(kernels: Kernels, { width, heads, patch, taps }: PhotoEncoder
     for (let index = 0; index < Math.max(...taps); index++) {
       layers.push(createLayer(kernels, readLayer(weights, index, width, heads), heads));
     }
-    const projection = kernels.createFilter(foldLinears({ linears: [{ weight, bias }] }));
+    const projection = createDense(kernels, { linears: [{ weight, bias }] });
     return {
       projection,
       layers,

@@ -1,6 +1,6 @@
 // One layer of the photo encoder.
-import { foldLinears } from "./fold-linears.ts";
-import type { Kernels, LayerWeights, TransformerLayer } from "./kernels/kernels.ts";
+import { createDense } from "./fold-linears.ts";
+import type { Filter, Kernels, LayerWeights, TransformerLayer } from "./kernels/kernels.ts";
 import type { Weights } from "./safetensors.ts";
 
 export function readLayer(weights: Weights, index: number, width: number, heads: number): LayerWeights {
@@ -29,9 +29,18 @@ export function readLayer(weights: Weights, index: number, width: number, heads:
 export function createLayer(kernels: Kernels, weights: LayerWeights, heads: number): TransformerLayer {
   const fused = kernels.fuseLayer?.(weights, heads);
   if (fused) return fused;
-  // All are read before any is uploaded, so that a bad one leaves no tensor behind.
-  const folded = [weights.project, weights.mix, weights.expand, weights.contract].map(foldLinears);
-  const filters = folded.map(kernels.createFilter);
+  const filters: Filter[] = [];
+  const dispose = () => {
+    for (const filter of filters) filter.dispose();
+  };
+  try {
+    for (const dense of [weights.project, weights.mix, weights.expand, weights.contract]) {
+      filters.push(createDense(kernels, dense));
+    }
+  } catch (error) {
+    dispose();
+    throw error;
+  }
   const [project, mix, expand, contract] = filters;
   return {
     apply(tokens) {
@@ -40,8 +49,6 @@ export function createLayer(kernels: Kernels, weights: LayerWeights, heads: numb
       const hidden = expand.apply([kernels.standardise(attended)], { activation: "gelu" });
       return contract.apply([hidden], { residual: attended });
     },
-    dispose() {
-      for (const filter of filters) filter.dispose();
-    },
+    dispose,
   };
 }

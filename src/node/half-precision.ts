@@ -1,6 +1,7 @@
 // Halves the size of the photo encoder's file.
-import { toHalf } from "../network/half-float.ts";
+
 import { readSafetensors } from "../network/safetensors.ts";
+import { toHalf } from "./half-float.ts";
 
 /** A safetensors file with its matrices rounded to half precision. Vectors are few and may be tiny, so they stay. */
 export function toHalfPrecision(file: Uint8Array, fileName: string): Buffer {

@@ -123,16 +123,6 @@ export const CHANNEL_PICKS = COLOUR_MATRIX + 48;
 export const CHANNEL_ROWS = CHANNEL_PICKS + 32;
 export const CHANNEL_BYTES = 4 * BLOCK + 16;
 
-/** Weights are folded in square tiles of this side: outputs × inputs as they are stored, and then turned over. */
-export const FOLD = 192;
-export const FOLD_FROM = STRIPE_DATA;
-export const FOLD_TO = FOLD_FROM + 4 * FOLD * FOLD;
-/** A float32 for each input, twice, and then for each output, twice. */
-export const FOLD_GAINS = FOLD_TO + 4 * FOLD * FOLD;
-export const FOLD_OFFSETS = FOLD_GAINS + 4 * FOLD;
-export const FOLD_SCALES = FOLD_OFFSETS + 4 * FOLD;
-export const FOLD_DOTS = FOLD_SCALES + 4 * FOLD;
-
 /** A `BLOCK` of an overlay: the photo's RGB as float32, a byte for each pixel's class, and then the painted RGB. */
 export const OVERLAY_PHOTO = STRIPE_DATA;
 export const OVERLAY_CLASSES = OVERLAY_PHOTO + 12 * BLOCK + 16;

@@ -82,8 +82,6 @@ interface Loops {
   widenHalves(count: number): void;
   /** Fills the block at this address from the 16-bit integers in its second half. */
   widenShorts(block: number, count: number): void;
-  /** Leaves weight · scale · gain at `FOLD_TO`, and each output's sum of weight · scale · offset at `FOLD_DOTS`. */
-  foldTile(): void;
   /** Leaves the RGB of `CHANNEL_ROWS` in the first block. The steps are the bytes from four pixels to the next four. */
   mixColours(count: number, firstStep: number, otherStep: number): void;
   /** At `DESCRIPTORS`: leaves one's distance from each of the first `count` in the first block, as int32. */

@@ -74,6 +74,26 @@ interface MapLoops {
   addSightings(job: number): void;
   /** Leaves the equations of the other unknowns, by Schur's complement. */
   takeOutDepths(job: number): void;
+  /**
+   * Turns outputs × inputs over, into rows that lie `toRow` bytes apart, as weight · scale · gain. Each bias becomes
+   * scale · (bias + the sum of weight · offset).
+   */
+  foldLinear(
+    weights: number,
+    bytesEach: number,
+    inputs: number,
+    outputs: number,
+    gains: number,
+    offsets: number,
+    scales: number,
+    biases: number,
+    to: number,
+    toRow: number,
+  ): void;
+  /** Raises each of `largest` to the largest size in its column. */
+  largestByColumn(matrix: number, rows: number, columns: number, largest: number): void;
+  /** Leaves each eight columns, times their factors, as rows of halves. The next eight's lie `toOctet` bytes on. */
+  narrowOctets(matrix: number, rows: number, columns: number, factors: number, to: number, toOctet: number): void;
 }
 
 export interface Workspace {
@@ -81,7 +101,7 @@ export interface Workspace {
   /** The address of so many zeros of four bytes. */
   zeros(count: number): number;
   /** The address of a copy. */
-  place(values: Float32Array | Float64Array | Int32Array): number;
+  place(values: Float32Array | Float64Array | Int32Array | Uint8Array): number;
   /** The address of a list of int32, by their places in it. */
   jobOf(fields: Readonly<Record<number, number>>): number;
   /** Views, which hold until more room is taken. */

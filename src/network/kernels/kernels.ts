@@ -71,7 +71,7 @@ export interface TransformerLayer {
 }
 
 export interface Kernels {
-  /** The filter outlives any `tf.tidy` that it is made in. */
+  /** The filter has its own copy of the kernel, and outlives any `tf.tidy` that it is made in. */
   createFilter(weights: FilterWeights): Filter;
   /** A layer norm over the channels, without its gain and offset. */
   standardise(maps: Maps): Maps;

@@ -8,7 +8,7 @@ export const stockKernels: Kernels = {
   createFilter({ kernel, shape, bias: biases, stride }) {
     const [rows, columns, inputs, outputs] = shape;
     const dense = rows === 1 && columns === 1 && stride === 1;
-    const filter = tf.keep(tf.tensor(kernel, dense ? [inputs, outputs] : [...shape]));
+    const filter = tf.keep(tf.tensor(kernel.slice(), dense ? [inputs, outputs] : [...shape]));
     const bias = tf.keep(tf.tensor1d(biases));
     const convolve = (x: Maps): Maps => {
       if (!dense) return tf.fused.conv2d({ x, filter: filter as tf.Tensor4D, bias, strides: stride, pad: rows >> 1 });

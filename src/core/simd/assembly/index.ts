@@ -28,4 +28,4 @@ export { greatest, least, sumProducts } from "./summaries";
 export { addPartner, averageLogs, findDips } from "./sweep";
 export { cutPatch, followPatch } from "./tracking";
 export { mixColumns, spreadBytes, spreadFloats } from "./triangle";
-export { foldTile } from "./weights";
+export { foldLinear, largestByColumn, narrowOctets } from "./weights";

@@ -2,6 +2,7 @@
 import type { WebGPUBackend } from "@tensorflow/tfjs-backend-webgpu";
 import * as tf from "@tensorflow/tfjs-core";
 import { runShader } from "../../../core/shader.ts";
+import { giveBackBytes } from "../../../core/spare-floats.ts";
 import { type Filter, type FilterWeights, filteredShape } from "../kernels.ts";
 import { join } from "../stock.ts";
 import { ACTIVATION_CODES, filterParts, type Tiling } from "./filter-parts.ts";
@@ -15,6 +16,7 @@ export function createFilter(stored: FilterWeights, chooseTiling: ChooseTiling):
   const [tapRows, tapColumns, inputs, outputs] = shape;
   const packed = packWeights(stored);
   const [weights, affine] = [upload(packed.weights), upload(packed.affine)];
+  giveBackBytes([packed.weights]);
   const aligned = inputs % 4 === 0 && outputs % 4 === 0;
   // Unaligned layers are few and small, so they all share one pipeline.
   const variant = { aligned, dense: aligned && tapRows * tapColumns * stride === 1 };
@@ -58,7 +60,7 @@ export function createFilter(stored: FilterWeights, chooseTiling: ChooseTiling):
   };
 }
 
-/** At once, so that the host's copy is freed. */
+/** At once, so that the host's copy is free again. */
 function upload(values: Int32Array | Float32Array): tf.Tensor {
   const tensor = tf.keep(tf.tensor1d(values, values instanceof Int32Array ? "int32" : "float32"));
   (tf.backend() as WebGPUBackend).uploadToGPU(tensor.dataId);
