@@ -30,11 +30,19 @@ async function compile(folder, memory, features) {
     },
   });
   if (error) throw error;
-  // Every worker parses this, and a list of numbers would take it several times as long.
-  return `Uint8Array.from(atob("${Buffer.from(bytes).toString("base64")}"), (char) => char.charCodeAt(0))`;
+  return `bytesOf("${Buffer.from(bytes).toString("base64")}")`;
+}
+
+/** Every worker starts with this, and a loop of this length would set V8's compilers to work. Node 20 needs the loop. */
+function bytesOf(base64) {
+  if (Uint8Array.fromBase64) return Uint8Array.fromBase64(base64);
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < bytes.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
 }
 
 const fused = await compile(KERNELS, KERNELS_MEMORY, "simd,threads,relaxed-simd");
 const plain = await compile(KERNELS, KERNELS_MEMORY, "simd,threads");
-writeFileSync(`${KERNELS}binaries.js`, `export const FUSED = ${fused};\nexport const PLAIN = ${plain};\n`);
-writeFileSync(`${SIMD}binary.js`, `export const BINARY = ${await compile(SIMD, SIMD_MEMORY, "simd")};\n`);
+writeFileSync(`${KERNELS}binaries.js`, `${bytesOf}\nexport const FUSED = ${fused};\nexport const PLAIN = ${plain};\n`);
+writeFileSync(`${SIMD}binary.js`, `${bytesOf}\nexport const BINARY = ${await compile(SIMD, SIMD_MEMORY, "simd")};\n`);

@@ -1,14 +1,15 @@
-// Sums of whole maps. A typed array's own `map` is several times slower than these loops.
+// Sums of whole maps.
 import { median } from "./median.ts";
+import { mapInBlocks, simd } from "./simd/simd.ts";
 
 export function added(values: Float32Array, others: Float32Array, times = 1): Float32Array {
-  const sums = values.slice();
-  for (let i = 0; i < sums.length; i++) sums[i] += times * others[i];
-  return sums;
+  return mapInBlocks([values, others], (count) => simd.addTimes(count, times));
+}
+
+export function scaledAndShifted(values: Float32Array, factor: number, shift: number): Float32Array {
+  return mapInBlocks([values], (count) => simd.scaleAndShift(count, factor, shift));
 }
 
 export function centred(values: Float32Array): Float32Array {
-  const [middle, rest] = [median(values), values.slice()];
-  for (let i = 0; i < rest.length; i++) rest[i] -= middle;
-  return rest;
+  return scaledAndShifted(values, 1, -median(values));
 }

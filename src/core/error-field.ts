@@ -3,7 +3,7 @@ import { enlargeAlongEdges, type Grid } from "./along-edges.ts";
 import type { DepthMap, Size } from "./depth-map.ts";
 import { resizeBilinear } from "./resample.ts";
 import { BLOCK, FIRST, SECOND, THIRD } from "./simd/layout.ts";
-import { floatsAt, simd } from "./simd/simd.ts";
+import { floatsAt, inBlocks, simd, sumsOf } from "./simd/simd.ts";
 import { spareFloats } from "./spare-floats.ts";
 
 /**
@@ -85,7 +85,6 @@ export function predictedErrors(
 
 /** About the mean size of ln(truth / prediction). */
 export function expectedError({ centre, scale }: ErrorField): number {
-  let sum = 0;
-  for (let i = 0; i < scale.length; i++) sum += Math.sqrt(centre[i] ** 2 + (MEAN_DEVIATION * scale[i]) ** 2);
+  const [sum] = sumsOf(() => inBlocks([centre, scale], (count) => simd.sumLengths(count, MEAN_DEVIATION)));
   return sum / scale.length;
 }

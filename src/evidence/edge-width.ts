@@ -31,26 +31,26 @@ export function edgeSoftness(map: Plane, size: Size, usual: number): Softness {
   const sample = new Float32Array(Math.floor(data.length / STRIDE)).map((_, i) => data[i * STRIDE]);
   const [low, high] = quantiles(sample, 0.02, 0.98);
   const [least, full] = [STEP.least * (high - low), STEP.full * (high - low)];
-  let [sum, narrowness, steps] = [0, PRIOR_STEPS, PRIOR_STEPS];
-  for (const [across, along] of [
-    [1, width],
-    [width, 1],
-  ]) {
-    for (const i of steepestCells(plane, across, least / REACH)) {
-      const slope = data[i + across] - data[i];
-      const [first, last] = [i - REACH * across, i + REACH * across];
-      const beside = (data[first + across] - data[first] + data[last + across] - data[last]) / 2;
-      const step = (data[last + across] - data[first] - (2 * REACH + 1) * beside) * Math.sign(slope);
-      const aside = (data[i + along] - data[i - along] + data[i + across + along] - data[i + across - along]) / 4;
-      const [mostBeside, mostAside] = [MOST_SLOPE.beside * Math.abs(slope), MOST_SLOPE.along * Math.abs(slope)];
-      if (!(step > least && Math.abs(beside) < mostBeside && Math.abs(aside) < mostAside)) continue;
-      const weight = Math.min(step / full, 1);
-      const wider = step / Math.sqrt((slope - beside) ** 2 + aside ** 2) / usual;
-      sum += weight * Math.log(wider);
-      narrowness += weight * (NARROW.usual / Math.max(wider, NARROW.least)) ** NARROW.power;
-      steps += weight;
-    }
-  }
+  const totals = { sum: 0, narrowness: PRIOR_STEPS, steps: PRIOR_STEPS };
+  const addEdge = (i: number, across: number, along: number) => {
+    const slope = data[i + across] - data[i];
+    const first = i - REACH * across;
+    const last = i + REACH * across;
+    const beside = (data[first + across] - data[first] + data[last + across] - data[last]) / 2;
+    const step = (data[last + across] - data[first] - (2 * REACH + 1) * beside) * Math.sign(slope);
+    const aside = (data[i + along] - data[i - along] + data[i + across + along] - data[i + across - along]) / 4;
+    const steepness = Math.abs(slope);
+    const isClean = Math.abs(beside) < MOST_SLOPE.beside * steepness && Math.abs(aside) < MOST_SLOPE.along * steepness;
+    if (!(step > least && isClean)) return;
+    const weight = Math.min(step / full, 1);
+    const wider = step / Math.sqrt((slope - beside) ** 2 + aside ** 2) / usual;
+    totals.sum += weight * Math.log(wider);
+    totals.narrowness += weight * (NARROW.usual / Math.max(wider, NARROW.least)) ** NARROW.power;
+    totals.steps += weight;
+  };
+  for (const i of steepestCells(plane, 1, least / REACH)) addEdge(i, 1, width);
+  for (const i of steepestCells(plane, width, least / REACH)) addEdge(i, width, 1);
+  const { sum, narrowness, steps } = totals;
   return { typical: sum / steps, narrow: Math.log(steps / narrowness) / NARROW.power };
 }
 

@@ -1,10 +1,11 @@
 // One photo as evidence. It tells where any map is at risk, and which way only a map that is worse than its own opinion errs.
-import { added } from "../core/add-maps.ts";
+import { added, scaledAndShifted } from "../core/add-maps.ts";
 import type { Plane } from "../core/depth-map.ts";
 import { type ErrorField, expectedError, LOGISTIC_DEVIATION } from "../core/error-field.ts";
 import { median } from "../core/median.ts";
 import { mix, ramp } from "../core/ramp.ts";
 import { resizeBilinear } from "../core/resample.ts";
+import { inBlocks, mapInBlocks, simd, sumsOf } from "../core/simd/simd.ts";
 import { windowMean } from "../geometry/sweep/cell-filters.ts";
 import type { Trust } from "../network/dedn/manifest.ts";
 import { edgeSoftness } from "./edge-width.ts";
@@ -57,9 +58,8 @@ export async function photoEvidence({ dedn, view, features, opinion, prediction,
   return { shape, scale, gap, dated, weakOdds, weak, familiar } satisfies PhotoEvidence;
 }
 
-// A typed array's `map` and `filter` are several times slower than these loops.
-
 function medianWhere(known: Plane, { data }: Plane): number {
+  if (!known.data.includes(Number.NaN)) return median(data);
   const kept = new Float32Array(data.length);
   let count = 0;
   for (let i = 0; i < data.length; i++) if (!Number.isNaN(known.data[i])) kept[count++] = data[i];
@@ -67,8 +67,8 @@ function medianWhere(known: Plane, { data }: Plane): number {
 }
 
 function meanApart({ data }: Plane, scaleGap: number): number {
-  let sum = 0;
-  for (let i = 0; i < data.length; i++) sum += Math.abs(data[i] - scaleGap);
+  const apart = scaledAndShifted(data, 1, -scaleGap);
+  const [sum] = sumsOf(() => inBlocks([apart, apart], (count) => simd.sumLengths(count, 0)));
   return sum / data.length;
 }
 
@@ -78,28 +78,26 @@ function meanApart({ data }: Plane, scaleGap: number): number {
  */
 function riskIfGood(risk: Float32Array, gap: Plane, scaleGap: number, knownScene: number, trust: Trust): Float32Array {
   const [level, power] = [(trust.level.usual / median(risk)) ** trust.level.pull, trust.gapRisk * knownScene];
-  const sizes = new Float32Array(risk.length);
-  for (let i = 0; i < sizes.length; i++) sizes[i] = Math.abs(gap.data[i] - scaleGap) + LEAST_GAP;
+  const sizes = mapInBlocks([gap.data], (count) => simd.distances(count, scaleGap, LEAST_GAP));
   const apart = windowMean(sizes, gap);
   const usuallyApart = median(apart);
-  for (let i = 0; i < sizes.length; i++)
-    sizes[i] = level * risk[i] * Math.exp(power * Math.log(apart[i] / usuallyApart));
-  return sizes;
+  return mapInBlocks([risk, apart], (count) => simd.timesPower(count, level, usuallyApart, power));
 }
 
-/** Between the verdict on a weak map, which has a direction, and the risk of a good one. */
+/**
+ * Between the verdict on a weak map, which has a direction, and the risk of a good one, by `support`. A good map's risk
+ * is widened by the `floor`, and a weak map's by `weakRisk`. So is a good one's, as far as it is in `doubt`.
+ */
 function blended(
   directed: ErrorField,
   risk: Float32Array,
   { support, doubt, floor }: Record<"support" | "doubt" | "floor", number>,
   { follow, weakRisk }: Trust,
 ): ErrorField {
-  const [centre, scale] = [directed.centre.slice(), directed.scale.slice()];
-  for (let i = 0; i < centre.length; i++) {
-    const ifGood = widened(risk[i], floor);
-    centre[i] *= support * follow;
-    scale[i] = mix(mix(ifGood, widened(ifGood, weakRisk), doubt), widened(scale[i], weakRisk), support);
-  }
+  const centre = scaledAndShifted(directed.centre, support * follow, 0);
+  const scale = mapInBlocks([directed.scale, risk], (count) =>
+    simd.blendSpreads(count, floor, weakRisk, doubt, support),
+  );
   return { ...directed, centre, scale };
 }
 
@@ -130,9 +128,4 @@ export function judgeScale(
   const centre = familiarity * Math.max(dated, ramp(isOff, offRamp)) * mix(near.mean, off.mean, isOff);
   const [nearMiss, offMiss] = [near, off].map(({ mean, variance }) => variance + (mean - centre) ** 2);
   return { centre, spread: Math.sqrt(mix(nearMiss, offMiss, isOff)), restsOn: "one photo" };
-}
-
-/** `Math.hypot` is many times slower. */
-function widened(spread: number, by: number): number {
-  return Math.sqrt(spread * spread + by * by);
 }

@@ -1,4 +1,5 @@
 // The depth that the photo alone suggests, and how far this scene and this lens let it be believed.
+import { scaledAndShifted } from "../core/add-maps.ts";
 import type { Plane } from "../core/depth-map.ts";
 import { mix, ramp } from "../core/ramp.ts";
 import type { PhotoFeatures } from "../network/dedn/dedn.ts";
@@ -59,9 +60,7 @@ export function secondOpinionOf(features: PhotoFeatures, view: View, trust: Trus
 }
 
 export function shifted(logDepth: Plane, by: number): Plane {
-  const data = logDepth.data.slice();
-  for (let i = 0; i < data.length; i++) data[i] += by;
-  return { ...logDepth, data };
+  return { ...logDepth, data: scaledAndShifted(logDepth.data, 1, by) };
 }
 
 export function inMetres(logDepth: Plane): Plane {

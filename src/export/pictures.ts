@@ -46,7 +46,7 @@ export function maskCover(errorClass: number, under: number, over: number): numb
 }
 
 /** The classes over the photo, which pales so that an orange chair does not pass for a mask. */
-export function paintOverlay(photo: Photo, errors: PredictedErrors, size: Size = photo): Photo {
+export function paintOverlay(photo: Photo, errors: PredictedErrors, size: Size = photo, opacity = MASK_OPACITY): Photo {
   const { width, height } = size;
   const [under, over] = [errors.under, errors.over].map((data) => resizeBilinear({ ...errors, data }, size).data);
   const { classes } = flaggedClasses({ ...errors, width, height, under, over });
@@ -55,27 +55,30 @@ export function paintOverlay(photo: Photo, errors: PredictedErrors, size: Size =
   const room = spareFloats(Math.max(errors.under.length, 3 * width * height));
   const [colours, rgb] = [resizePhoto(photo, size, room), new Uint8Array(3 * width * height)];
   const bytes = new Uint8Array(simd.memory.buffer);
-  floatsAt(OVERLAY_PAINTS, PAINTS.length).set(PAINTS);
+  const paints = paintsAt(opacity);
+  floatsAt(OVERLAY_PAINTS, paints.length).set(paints);
   inBlocks([under, over], (count, filling, start) => {
     const end = start + count - filling;
     floatsAt(OVERLAY_PHOTO, 3 * count).set(colours.subarray(3 * start, 3 * end));
     bytes.set(classes.subarray(start, end), OVERLAY_CLASSES);
-    simd.paintClasses(end - start, MASK_OPACITY);
+    simd.paintClasses(end - start, opacity);
     rgb.set(bytes.subarray(OVERLAY_RGB, OVERLAY_RGB + 3 * (end - start)), 3 * start);
   });
   giveBack([room]);
   return { width, height, rgb };
 }
 
-/** `maskCover` is linear in the larger chance and in their sum, so three of its values give all of it. */
-function paintOf(colour: Rgb, errorClass: number): number[] {
-  const [none, one, both] = [0, 1, 2].map((n) => MASK_OPACITY * maskCover(errorClass, Number(n > 0), Number(n > 1)));
-  return [...colour, none, 2 * one - both - none, both - one];
-}
-
 /** The lighter stripes of missing pixels are painted as one more class. */
 const LIGHT_STRIPE = CLASS_COLOURS.length;
-const PAINTS = [...CLASS_COLOURS.flatMap(paintOf), ...paintOf(MISSING[1], ErrorClass.missing)];
+
+/** `maskCover` is linear in the larger chance and in their sum, so three of its values give all of it. */
+function paintsAt(opacity: number): number[] {
+  const paintOf = (colour: Rgb, errorClass: number) => {
+    const [none, one, both] = [0, 1, 2].map((n) => opacity * maskCover(errorClass, Number(n > 0), Number(n > 1)));
+    return [...colour, none, 2 * one - both - none, both - one];
+  };
+  return [...CLASS_COLOURS.flatMap(paintOf), ...paintOf(MISSING[1], ErrorClass.missing)];
+}
 
 function markStripes(classes: Uint8Array, width: number): void {
   for (let i = classes.indexOf(ErrorClass.missing); i >= 0 && i < classes.length; i++) {

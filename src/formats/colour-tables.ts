@@ -47,43 +47,46 @@ const JET = [
   [[0, 0.5], [0.11, 1], [0.34, 1], [0.65, 0], [1, 0]],
 ];
 
-function hexBytes(text: string): number[] {
-  return (text.match(/\w\w/g) ?? []).map((hex) => Number.parseInt(hex, 16));
-}
+const fromHex = (text: string, byte: number) => Number.parseInt(text.slice(2 * byte, 2 * byte + 2), 16);
 
 function between(points: readonly number[][], position: number): number {
-  const next = Math.max(
-    points.findIndex(([at]) => at >= position),
-    1,
-  );
-  const [[from, low], [to, high]] = [points[next - 1], points[next]];
-  return low + ((high - low) * (position - from)) / (to - from);
+  let next = 1;
+  while (points[next][0] < position) next++;
+  const from = points[next - 1];
+  const to = points[next];
+  return from[1] + ((to[1] - from[1]) * (position - from[0])) / (to[0] - from[0]);
+}
+
+function table(name: ColourMapName, at: (position: number, channel: number) => number, truncates = false): ColourTable {
+  const rgb = new Uint8Array(3 * 256);
+  for (let i = 0; i < rgb.length; i++) rgb[i] = at(Math.floor(i / 3) / 255, i % 3) + (truncates ? 1e-9 : 0.5);
+  return { name, rgb };
 }
 
 let tables: Promise<ColourTable[]> | undefined;
 
 export function colourTables(): Promise<ColourTable[]> {
-  tables ??= import("d3-scale-chromatic").then((d3) => {
-    const table = (name: ColourMapName, colourAt: (position: number) => number[], truncates = false) => {
-      const colours = Array.from({ length: 256 }, (_, level) => colourAt(level / 255));
-      return { name, rgb: Uint8Array.from(colours.flat(), (value) => value + (truncates ? 1e-9 : 0.5)) };
-    };
-    // matplotlib joins Spectral's colours by straight lines, and d3 by a spline. It truncates to bytes.
-    const spectral = [0, 1, 2].map((channel) =>
-      d3.schemeSpectral[11].map((css, i) => [i / 10, hexBytes(css)[channel]]),
-    );
-    return [
-      table("grey", (t) => [255 * t, 255 * t, 255 * t]),
-      table("inferno", (t) => hexBytes(d3.interpolateInferno(t))),
-      table("magma", (t) => hexBytes(d3.interpolateMagma(t))),
-      table("plasma", (t) => hexBytes(d3.interpolatePlasma(t))),
-      table("viridis", (t) => hexBytes(d3.interpolateViridis(t))),
-      { name: "turbo", rgb: Uint8Array.from(hexBytes(TURBO)) },
-      table("jet", (t) => JET.map((points) => 255 * between(points, t)), true),
-      // OpenCV's jet is MATLAB's, which differs a little from matplotlib's.
-      table("jet", (t) => [3, 2, 1].map((peak) => 255 * Math.min(Math.max(1.5 - Math.abs(4 * t - peak), 0), 1))),
-      table("Spectral", (t) => spectral.map((points) => between(points, t)), true),
-    ];
-  });
+  tables ??= import("d3-scale-chromatic").then(
+    ({ interpolateInferno, interpolateMagma, interpolatePlasma, interpolateViridis, schemeSpectral }) => {
+      const fromCss = (name: ColourMapName, css: (position: number) => string) =>
+        table(name, (t, channel) => fromHex(css(t).slice(1), channel));
+      // matplotlib joins Spectral's colours by straight lines, and d3 by a spline. It truncates to bytes.
+      const spectral = [0, 1, 2].map((channel) =>
+        schemeSpectral[11].map((css, i) => [i / 10, fromHex(css.slice(1), channel)]),
+      );
+      return [
+        table("grey", (t) => 255 * t),
+        fromCss("inferno", interpolateInferno),
+        fromCss("magma", interpolateMagma),
+        fromCss("plasma", interpolatePlasma),
+        fromCss("viridis", interpolateViridis),
+        table("turbo", (t, channel) => fromHex(TURBO, 3 * Math.round(255 * t) + channel)),
+        table("jet", (t, channel) => 255 * between(JET[channel], t), true),
+        // OpenCV's jet is MATLAB's, which differs a little from matplotlib's.
+        table("jet", (t, channel) => 255 * Math.min(Math.max(1.5 - Math.abs(4 * t - (3 - channel)), 0), 1)),
+        table("Spectral", (t, channel) => between(spectral[channel], t), true),
+      ];
+    },
+  );
   return tables;
 }

@@ -1,8 +1,11 @@
 import { expect, test } from "vitest";
 import type { Photo } from "../core/depth-map.ts";
 import { seededRandom } from "../core/random.ts";
+import { colourTables } from "./colour-tables.ts";
 import { readStoredMap } from "./depth-file.ts";
-import { readPhoto } from "./photo.ts";
+import { readLevels } from "./depth-picture.ts";
+import { openFile } from "./open-file.ts";
+import { choosePhoto, previewRgb, readPhoto } from "./photo.ts";
 import { sourceFromBytes } from "./source.ts";
 import { fixture, PAINTS, paint, pngOf, sideBySide } from "./testing/fixtures.ts";
 
@@ -54,4 +57,30 @@ test("a JPEG's smeared edges give few wild levels, and no holes", async () => {
   expect(picture).toEqual({ colourMap: "Spectral", lossy: true });
   expect(misses.filter(Number.isNaN)).toHaveLength(0);
   expect(misses.filter((miss) => miss > 16).length / misses.length).toBeLessThan(0.01);
+});
+
+test("a colour near a table reads as the level that a search of all 256 finds", async () => {
+  for (const table of await colourTables()) {
+    const rgb = Uint8Array.from(new Uint8ClampedArray(768).map((_, i) => table.rgb[i] + 16 * (random() - 0.5)));
+    const distance = (pixel: number, level: number) => {
+      const [red, green, blue] = [0, 1, 2].map((channel) => rgb[3 * pixel + channel] - table.rgb[3 * level + channel]);
+      const brightness = 0.299 * red + 0.587 * green + 0.114 * blue;
+      return 3 * brightness ** 2 + 0.5 * ((red - brightness) ** 2 + (blue - brightness) ** 2);
+    };
+    const nearest = Array.from({ length: 256 }, (_, pixel) => {
+      const all = Array.from({ length: 256 }, (_, level) => distance(pixel, level));
+      return all.indexOf(Math.min(...all));
+    });
+    expect([...readLevels({ width: 256, height: 1, rgb }, table)], table.name).toEqual(nearest);
+  }
+});
+
+test("a preview serves only its own file's photo, and only once", async () => {
+  const [first, second] = [photo, { ...photo, rgb: photo.rgb.toReversed() }].map(file);
+  const preview = await previewRgb(first, choosePhoto(first, await openFile(first)));
+  expect((await readPhoto(second)).photo.rgb).toEqual(photo.rgb.toReversed());
+  const [taken, again] = [await readPhoto(first), await readPhoto(first)].map((read) => read.photo.rgb);
+  expect(taken).toBe(preview.rgb);
+  expect(again).not.toBe(preview.rgb);
+  expect(again).toEqual(photo.rgb);
 });

@@ -94,16 +94,14 @@ export function cutOut({ rgb, width: stride }: Photo, { left, top, width, height
 
 /** Each pixel's place on the colour map, from 0 to 255, or NaN where it shows something else. */
 export function readLevels({ rgb, width, height }: Photo, table: ColourTable): Float32Array {
-  // By colour: 1 + its level, and 256 more if it lies off the colour map. Untouched pages of this cost no memory.
+  const nearestLevel = levelFinder(table);
+  // By colour: 2 + its level. Untouched pages of this cost no memory.
   const known = new Uint16Array(2 ** 24);
   const levels = new Float32Array(width * height);
   for (let i = 0, at = 0; i < levels.length; i++, at += 3) {
     const colour = (rgb[at] << 16) | (rgb[at + 1] << 8) | rgb[at + 2];
-    if (known[colour] === 0) {
-      const { level, distance } = nearestLevel(rgb, at, table.rgb);
-      known[colour] = 1 + level + (distance > TOLERANCE ? 256 : 0);
-    }
-    levels[i] = known[colour] > 256 ? Number.NaN : known[colour] - 1;
+    known[colour] ||= 2 + nearestLevel(rgb, at).level;
+    levels[i] = known[colour] > 1 ? known[colour] - 2 : Number.NaN;
   }
   if (!levels.includes(Number.NaN)) return levels;
 
@@ -125,33 +123,45 @@ export function readLevels({ rgb, width, height }: Photo, table: ColourTable): F
 
 /** Mostly in brightness, which JPEG and WebP keep at full size while they halve the colour. */
 function squaredDistance(a: Uint8Array, i: number, b: Uint8Array, j: number): number {
-  const [red, green, blue] = [a[i] - b[j], a[i + 1] - b[j + 1], a[i + 2] - b[j + 2]];
-  const brightness = 0.299 * red + 0.587 * green + 0.114 * blue;
+  const red = a[i] - b[j];
+  const blue = a[i + 2] - b[j + 2];
+  const brightness = 0.299 * red + 0.587 * (a[i + 1] - b[j + 1]) + 0.114 * blue;
   return 3 * brightness ** 2 + 0.5 * ((red - brightness) ** 2 + (blue - brightness) ** 2);
 }
 
-function nearestLevel(rgb: Uint8Array, at: number, table: Uint8Array) {
-  let level = 0;
-  let least = Number.POSITIVE_INFINITY;
-  for (let candidate = 0; candidate < 256; candidate++) {
-    const distance = squaredDistance(rgb, at, table, candidate * 3);
-    if (distance >= least) continue;
-    least = distance;
-    level = candidate;
-  }
-  return { level, distance: Math.sqrt(least) };
+/** Finds the level of the nearest colour, or −1 where none lies within the tolerance. */
+function levelFinder({ rgb: table }: ColourTable) {
+  let longestStep = 0;
+  for (let at = 3; at < table.length; at += 3)
+    longestStep = Math.max(longestStep, squaredDistance(table, at - 3, table, at));
+  longestStep = Math.sqrt(longestStep);
+  return (rgb: Uint8Array, at: number) => {
+    let level = -1;
+    let least = TOLERANCE;
+    for (let candidate = 0; candidate < 256; candidate++) {
+      const distance = Math.sqrt(squaredDistance(rgb, at, table, candidate * 3));
+      if (distance < least || (distance === least && level < 0)) {
+        least = distance;
+        level = candidate;
+      }
+      // The next few levels are too near this one to make up the difference.
+      candidate += Math.max(Math.ceil((distance - least) / longestStep) - 1, 0);
+    }
+    return { level, distance: least };
+  };
 }
 
 /** The table that this share of the panel's colours lie on, and spread along: a dark photo is near one end of several. */
 function bestTable(image: Photo, panel: Panel, share: number, tables: readonly ColourTable[]) {
   const places = samplePlaces(image.width, panel);
   const fits = tables.flatMap((table) => {
+    const nearestLevel = levelFinder(table);
     const levels: number[] = [];
     let [misses, sum] = [0, 0];
     for (const at of places) {
-      const { level, distance } = nearestLevel(image.rgb, at, table.rgb);
-      sum += Math.min(distance, TOLERANCE);
-      if (distance <= TOLERANCE) levels.push(level);
+      const { level, distance } = nearestLevel(image.rgb, at);
+      sum += distance;
+      if (level >= 0) levels.push(level);
       else if (++misses > (1 - share) * places.length) return [];
     }
     levels.sort((a, b) => a - b);
@@ -164,10 +174,12 @@ function bestTable(image: Photo, panel: Panel, share: number, tables: readonly C
 
 /** Byte offsets, spread evenly by Roberts' sequence, which never keeps to a few rows or columns. */
 function samplePlaces(stride: number, { left, top, width, height }: Panel): number[] {
-  return Array.from({ length: SAMPLES }, (_, i) => {
-    const [x, y] = [Math.floor(((i * 0.754878) % 1) * width), Math.floor(((i * 0.56984) % 1) * height)];
-    return ((top + y) * stride + left + x) * 3;
-  });
+  const places: number[] = [];
+  for (let i = 0; i < SAMPLES; i++) {
+    const row = top + Math.floor(((i * 0.56984) % 1) * height);
+    places.push((row * stride + left + Math.floor(((i * 0.754878) % 1) * width)) * 3);
+  }
+  return places;
 }
 
 function isWhite({ rgb, width }: Photo, panel: Panel): boolean {

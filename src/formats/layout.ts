@@ -1,4 +1,5 @@
 // Which of an array's axes are frames, rows, columns and channels, and one image of it in a plain order.
+import { withoutAlpha } from "../core/alpha.ts";
 import type { Photo, Size } from "../core/depth-map.ts";
 import { fileError } from "./file-error.ts";
 import { checkBytes, checkPixels } from "./limits.ts";
@@ -125,27 +126,14 @@ export async function readRgb(source: Source, { array, layout }: ImageArray, ind
   const { width, height, channels } = layout;
   // A recording's frame is made for each read, and need not be copied.
   if (array.recording && image instanceof Uint8Array) return { width, height, rgb: image };
+  if (channels === 4 && image instanceof Uint8Array) return { width, height, rgb: withoutAlpha(image) };
   const shift = array.type === "uint16" ? 8 : 0;
   const colour = channels >= 3 ? 1 : 0;
   const rgb = new Uint8Array(width * height * 3);
-  const done = channels === 4 && array.type === "uint8" ? dropAlpha(image, rgb) : 0;
-  for (let from = channels * done, to = 3 * done; to < rgb.length; from += channels, to += 3) {
+  for (let from = 0, to = 0; to < rgb.length; from += channels, to += 3) {
     rgb[to] = image[from] >> shift;
     rgb[to + 1] = image[from + colour] >> shift;
     rgb[to + 2] = image[from + 2 * colour] >> shift;
   }
   return { width, height, rgb };
-}
-
-/** Four pixels at a time, as words. Gives how many pixels it copied. */
-function dropAlpha({ buffer, byteOffset, length }: Values, rgb: Uint8Array): number {
-  if (byteOffset % 4 !== 0) return 0;
-  const groups = length >> 4;
-  const [pixels, words] = [new Int32Array(buffer, byteOffset, 4 * groups), new Int32Array(rgb.buffer, 0, 3 * groups)];
-  for (let from = 0, to = 0; to < words.length; from += 4, to += 3) {
-    words[to] = (pixels[from] & 0xffffff) | (pixels[from + 1] << 24);
-    words[to + 1] = ((pixels[from + 1] >> 8) & 0xffff) | (pixels[from + 2] << 16);
-    words[to + 2] = ((pixels[from + 2] >> 16) & 0xff) | (pixels[from + 3] << 8);
-  }
-  return 4 * groups;
 }

@@ -27,9 +27,30 @@ export function choosePhoto(source: Source, arrays: readonly StoredArray[]): Ima
   return photo;
 }
 
+/** In pixels. A larger photo is not worth its memory. */
+const LARGEST_PREVIEW_KEPT = 4e6;
+
+let previewed: { read: Source["read"]; stored: Photo } | undefined;
+
+/** The pixels as they are stored, to tell what a file is. The last file is often the next to be loaded, so they stay till then. */
+export async function previewRgb(source: Source, image: ImageArray): Promise<Photo> {
+  const { array, layout } = image;
+  const stored = await readRgb(source, image, array.recording?.typical);
+  const isOneImage = array.key === undefined && layout.frames === 1 && !array.recording;
+  if (isOneImage && stored.width * stored.height <= LARGEST_PREVIEW_KEPT) previewed = { read: source.read, stored };
+  return stored;
+}
+
+function takePreview({ read }: Source): Photo | undefined {
+  if (previewed?.read !== read) return undefined;
+  const { stored } = previewed;
+  previewed = undefined;
+  return stored;
+}
+
 /** Of a photo with its depth painted beside it, this is the photo alone. */
 export async function decodePhoto(source: Source, image: ImageArray, index = 0): Promise<UprightPhoto> {
-  const stored = await readRgb(source, image, index);
+  const stored = takePreview(source) ?? (await readRgb(source, image, index));
   const panel = (await depthPictureIn(source, image, stored))?.photo;
   if (panel) return { photo: cutOut(stored, panel), orientation: 1 };
   const { exif = {}, recording } = image.array;

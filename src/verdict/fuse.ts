@@ -1,5 +1,7 @@
 // Fuses what the sources say of the scale, each by its precision, and joins the scale to the shape.
+import { scaledAndShifted } from "../core/add-maps.ts";
 import { type ErrorField, LOGISTIC_DEVIATION } from "../core/error-field.ts";
+import { mapInBlocks, simd } from "../core/simd/simd.ts";
 import type { Evidence, ScaleEvidence } from "../evidence/evidence.ts";
 
 /** The share that goes to the second of two spreads. */
@@ -17,11 +19,7 @@ export function fuseScales(a?: ScaleEvidence, b?: ScaleEvidence): ScaleEvidence 
 /** The distribution of the shape's and the scale's errors together. */
 export function wholeError({ shape, scale }: Evidence): ErrorField {
   if (!scale) return shape;
-  const added = (scale.spread / LOGISTIC_DEVIATION) ** 2;
-  const [centres, scales] = [shape.centre.slice(), shape.scale.slice()];
-  for (let i = 0; i < centres.length; i++) {
-    centres[i] += scale.centre;
-    scales[i] = Math.sqrt(scales[i] * scales[i] + added);
-  }
-  return { ...shape, centre: centres, scale: scales };
+  const by = scale.spread / LOGISTIC_DEVIATION;
+  const centre = scaledAndShifted(shape.centre, 1, scale.centre);
+  return { ...shape, centre, scale: mapInBlocks([shape.scale], (count) => simd.widen(count, by)) };
 }

@@ -13,12 +13,14 @@ const reliabilitySchema = z.extend(z.required(z.pick(basisSchema, { views: true,
   sound: z.optional(z.number()),
 });
 
+const manifestSchema = z.object({ reliability: z.array(reliabilitySchema) });
+
 export type Reliability = z.infer<typeof reliabilitySchema>;
 
 /** Only what was measured on the same kind of evidence, mode, map and scene, and with no fit, points or other models. */
 export function reliabilityOf(manifest: unknown, { evidence, alignment }: Detection): Reliability | undefined {
   const mode = alignment ? "shape-only" : "metric";
-  const measured = z.object({ reliability: z.array(reliabilitySchema) }).safeParse(manifest).data?.reliability;
+  const measured = manifestSchema.safeParse(manifest).data?.reliability;
   const kinds = ["views", "map", "familiar"] as const;
   return evidence.adapted || evidence.points || evidence.models
     ? undefined

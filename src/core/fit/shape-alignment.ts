@@ -2,6 +2,7 @@
 import type { DepthMap, Plane } from "../depth-map.ts";
 import { median } from "../median.ts";
 import { resizeSmooth } from "../resample.ts";
+import { mapInBlocks, simd } from "../simd/simd.ts";
 import { fitAbsolute } from "./absolute-regression.ts";
 import { tryFit } from "./fit.ts";
 import { extentOf, type Pairs, pairPixels } from "./pairs.ts";
@@ -29,8 +30,10 @@ export interface ShapeAlignment {
 /** The depth that a detection's field describes: the prediction itself, unless only its shape was judged. */
 export function alignedDepth(prediction: DepthMap, alignment?: ShapeAlignment): DepthMap {
   if (!alignment) return prediction;
-  const data = new Float32Array(prediction.data.length);
-  for (let i = 0; i < data.length; i++) data[i] = toDepth(prediction.data[i], alignment);
+  const { space, alpha, beta, near, far } = alignment;
+  const data = mapInBlocks([prediction.data], (count) =>
+    simd.alignDepths(count, alpha, beta, space === "inverse", near, far),
+  );
   return { ...prediction, data };
 }
 

@@ -84,6 +84,26 @@ interface Loops {
   widenShorts(block: number, count: number): void;
   /** Leaves the RGB of `CHANNEL_ROWS` in the first block. The steps are the bytes from four pixels to the next four. */
   mixColours(count: number, firstStep: number, otherStep: number): void;
+  /** Leaves the second block's RGBA pixels in the first, as RGB. */
+  dropAlpha(count: number): void;
+  /** The other way round. */
+  addAlpha(count: number): void;
+  /** In the first block: adds the second, so many times. */
+  addTimes(count: number, times: number): void;
+  /** In the first block: x · factor + shift. */
+  scaleAndShift(count: number, factor: number, shift: number): void;
+  /** In the first block: |x − from| + least. */
+  distances(count: number, from: number, least: number): void;
+  /** In the first block: x · factor · (y / unit) to that power. */
+  timesPower(count: number, factor: number, unit: number, power: number): void;
+  /** In the first block: √(x² + by²). */
+  widen(count: number, by: number): void;
+  /** For a weak map's spreads and a good one's: leaves the verdict's, as `blended` tells. */
+  blendSpreads(count: number, floor: number, weakRisk: number, doubt: number, support: number): void;
+  /** Adds √(x² + (factor · y)²) to the first sum, where that is a number. */
+  sumLengths(count: number, factor: number): void;
+  /** In the first block: `toDepth`. */
+  alignDepths(count: number, alpha: number, beta: number, inverse: boolean, near: number, far: number): void;
   /** At `DESCRIPTORS`: leaves one's distance from each of the first `count` in the first block, as int32. */
   differingBits(one: number, count: number): void;
 }
@@ -131,6 +151,13 @@ function fillBlock(block: Float32Array, values: ArrayLike<number>): void {
     SHORTS.set(values, (block.byteOffset - FIRST) / 2 + BLOCK);
     simd.widenShorts(block.byteOffset, values.length);
   } else block.set(values);
+}
+
+/** The same as `inBlocks`, into a new map. */
+export function mapInBlocks(inputs: readonly Numbers[], loop: (count: number) => void): Float32Array {
+  const output = new Float32Array(inputs[0].length);
+  inBlocks(inputs, loop, output);
+  return output;
 }
 
 /** The same as `inBlocks` for a loop that leaves a byte for each value. */

@@ -40,6 +40,8 @@ interface MapLoops {
     gain: number,
     offset: number,
   ): void;
+  /** From RGB to brightness, as `greyOf` has it. */
+  greyPixels(rgb: number, to: number, pixels: number): void;
   /** Lists as int32, and counts, the cells whose step to the one `across` on is at least `least` and the largest within `reach`. */
   listSteepest(
     map: number,

@@ -2,9 +2,10 @@
 import type { Size } from "../../core/depth-map.ts";
 import { mapsIn } from "../../formats/depth-file.ts";
 import { findDepthPicture, isGrey, isSmooth, isSmoothVideo } from "../../formats/depth-picture.ts";
-import { imagesIn, isColourImage, readRgb } from "../../formats/layout.ts";
+import { imagesIn, isColourImage } from "../../formats/layout.ts";
 import { checkPixels } from "../../formats/limits.ts";
 import { openFile } from "../../formats/open-file.ts";
+import { previewRgb } from "../../formats/photo.ts";
 import type { Source } from "../../formats/source.ts";
 import type { Recording, StoredArray } from "../../formats/stored-array.ts";
 import { isFloat } from "../../formats/values.ts";
@@ -137,7 +138,7 @@ async function lookAt(source: Source): Promise<Appearance> {
   const chosen = images.find(isColourImage) ?? images[0];
   // A camera wrote it, and a camera's photos are the slowest to decode.
   if (chosen.array.exif?.millimetres) return "photo";
-  const image = await readRgb(source, chosen, chosen.array.recording?.typical);
+  const image = await previewRgb(source, chosen);
   const picture = await findDepthPicture(image);
   if (picture) return picture.photo ? "photo and depth" : "depth picture";
   if (!isGrey(image)) return "photo";
