@@ -19,7 +19,11 @@ export function foldLinears(dense: Dense): FilterWeights {
   const [kernel, biases] = [spareFloats(inputs * outputs), new Float32Array(outputs)];
   const { gain = new Float32Array(inputs).fill(1), offset = new Float32Array(inputs) } = before ?? {};
   inWorkspace(({ loops, place, zeros, floatsAt }) => {
-    const stored = linears.map(({ weight }) => place(weight.bytes));
+    const stored = linears.map(({ weight }) => {
+      const address = zeros((weight.size * weight.bytesEach) / 4);
+      weight.copyTo(loops.memory.buffer, address);
+      return address;
+    });
     const [gains, offsets] = [gain, offset].map(place);
     const row = 4 * (outputs + OVERRUN + 1);
     const matrix = zeros(((inputs + OVERRUN) * row) / 4);

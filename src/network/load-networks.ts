@@ -24,7 +24,7 @@ const CARRIED_PREFIX = "first_release.";
 export async function loadNetworks(kernels: Kernels, files: ModelFiles): Promise<Networks> {
   const manifest = readManifest(manifestSchema, files.manifest);
   if (!files.encoder) throw new InputError("model.safetensors: these weights need the photo encoder.");
-  const weights = await readWeights(files.weights, manifest);
+  const weights = await readWeights(files, manifest);
   const encoder = createPhotoEncoder(
     kernels,
     manifest.photoEncoder,

@@ -1,7 +1,7 @@
 // The photo encoder, DINOv2.
 import * as tf from "@tensorflow/tfjs-core";
 import { LRUCache } from "lru-cache";
-import { z } from "zod";
+import * as z from "zod/mini";
 import type { Photo } from "../core/depth-map.ts";
 import { resizePhoto } from "../core/resample.ts";
 import { inWorkspace } from "../core/simd/workspace.ts";
@@ -11,7 +11,7 @@ import type { HostMaps } from "./kernels/pass.ts";
 import type { Weights } from "./safetensors.ts";
 import { createLayer, readLayer } from "./transformer-layer.ts";
 
-const positive = z.int().positive();
+const positive = z.int().check(z.positive());
 
 export const photoEncoderSchema = z
   .object({
@@ -20,10 +20,12 @@ export const photoEncoderSchema = z
     heads: positive,
     patch: positive,
     /** The layers whose outputs are returned, counted from 1. */
-    taps: z.array(positive).nonempty(),
+    taps: z.array(positive).check(z.minLength(1)),
   })
-  .refine(({ width, heads }) => width % heads === 0, "the heads must divide the width")
-  .refine(({ layers, taps }) => Math.max(...taps) <= layers, "a tap lies past the last layer");
+  .check(
+    z.refine(({ width, heads }) => width % heads === 0, "the heads must divide the width"),
+    z.refine(({ layers, taps }) => Math.max(...taps) <= layers, "a tap lies past the last layer"),
+  );
 
 export type PhotoEncoderConfig = z.infer<typeof photoEncoderSchema>;
 
@@ -144,8 +146,9 @@ function resizePositions(table: Float32Array, width: number, { rows, columns }: 
     /** Mixes `side` maps of so many values into `count` of them. */
     const resize = (from: number, to: number, count: number, values: number) => {
       for (let target = 0; target < count; target++) {
-        const weights = place(cubicWeights(target, side, count));
-        loops.mixMaps(from, to + 4 * target * values, weights, side, values, Number.NEGATIVE_INFINITY);
+        const { first, weights } = cubicTaps(target, side, count);
+        const [source, result] = [from + 4 * first * values, to + 4 * target * values];
+        loops.mixMaps(source, result, place(weights), weights.length - 1, values, Number.NEGATIVE_INFINITY);
       }
     };
     const [lower, result] = [zeros(rows * side * width), zeros(rows * columns * width)];
@@ -156,14 +159,16 @@ function resizePositions(table: Float32Array, width: number, { rows, columns }: 
   });
 }
 
-/** One for each source, and then a bias of 0. */
-function cubicWeights(target: number, from: number, to: number): Float32Array {
+/** A weight for each of the sources from the `first` on that count, and then a bias of 0. */
+function cubicTaps(target: number, from: number, to: number): { first: number; weights: Float32Array } {
   const centre = ((target + 0.5) * from) / to - 0.5;
-  const weights = new Float32Array(from + 1);
-  for (let index = Math.floor(centre) - 1; index <= Math.floor(centre) + 2; index++) {
+  const [low, high] = [Math.floor(centre) - 1, Math.floor(centre) + 2];
+  const [first, last] = [Math.max(low, 0), Math.min(high, from - 1)];
+  const weights = new Float32Array(last - first + 2);
+  for (let index = low; index <= high; index++) {
     const d = Math.abs(index - centre);
     const weight = d <= 1 ? ((CUBIC_A + 2) * d - (CUBIC_A + 3)) * d * d + 1 : CUBIC_A * (((d - 5) * d + 8) * d - 4);
-    weights[Math.min(Math.max(index, 0), from - 1)] += weight;
+    weights[Math.min(Math.max(index, first), last) - first] += weight;
   }
-  return weights;
+  return { first, weights };
 }

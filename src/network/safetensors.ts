@@ -1,5 +1,5 @@
 // Reads weights from a safetensors file.
-import { z } from "zod";
+import { copyBytes, type FileBytes } from "../core/file-bytes.ts";
 import { InputError } from "../core/input-error.ts";
 import { inBlocks, simd } from "../core/simd/simd.ts";
 import { spareFloats } from "../core/spare-floats.ts";
@@ -17,11 +17,12 @@ export interface Weights {
 }
 
 const LENGTH_BYTES = 8;
-const count = z.int().nonnegative();
-const tensorsSchema = z.record(
-  z.string(),
-  z.object({ dtype: z.string(), shape: z.array(count), data_offsets: z.tuple([count, count]) }),
-);
+
+interface Entry {
+  readonly dtype: string;
+  readonly shape: number[];
+  readonly data_offsets: [number, number];
+}
 
 const DECODERS = new Map([
   // The copy also aligns the data, which the format does not promise.
@@ -29,7 +30,7 @@ const DECODERS = new Map([
   ["F16", { bytes: 2, decode: (data: Uint8Array) => widenHalves(data, spareFloats(data.length / 2)) }],
 ]);
 
-export function readSafetensors(bytes: Uint8Array, fileName: string): Weights {
+export function readSafetensors(bytes: FileBytes, fileName: string): Weights {
   const fault = (cause: string) => new InputError(`${fileName}: ${cause}`);
   const { tensors, dataStart } = readHeader(bytes, fault);
   const entry = (name: string) => {
@@ -44,16 +45,19 @@ export function readSafetensors(bytes: Uint8Array, fileName: string): Weights {
     }
     const decoder = DECODERS.get(dtype);
     if (!decoder) throw fault(`tensor "${name}" is ${dtype}, and only F32 and F16 are read.`);
-    if (offsets[1] - offsets[0] !== shape.reduce((size, side) => size * side, decoder.bytes)) {
+    const size = shape.reduce((product, side) => product * side, 1);
+    if (offsets[1] - offsets[0] !== size * decoder.bytes) {
       throw fault(`the length of tensor "${name}" does not fit its shape, so the file is damaged.`);
     }
-    const data = bytes.subarray(dataStart + offsets[0], dataStart + offsets[1]);
+    const [start, end] = offsets.map((offset) => dataStart + offset);
+    const copyTo: StoredTensor["copyTo"] = (memory, address) =>
+      copyBytes(bytes, start, new Uint8Array(memory, address, end - start));
     const read = () => {
-      const values = decoder.decode(data);
+      const values = decoder.decode(bytes.subarray(start, end));
       if (!areFinite(values)) throw fault(`tensor "${name}" holds NaN or Infinity.`);
       return values;
     };
-    return { bytes: data, bytesEach: decoder.bytes, read };
+    return { size, copyTo, bytesEach: decoder.bytes, read };
   };
   return {
     names: [...tensors.keys()],
@@ -63,11 +67,12 @@ export function readSafetensors(bytes: Uint8Array, fileName: string): Weights {
   };
 }
 
-function readHeader(bytes: Uint8Array, fault: (cause: string) => InputError) {
+function readHeader(bytes: FileBytes, fault: (cause: string) => InputError) {
   const cut = (needed: number) => fault(`the file is cut short: it has ${bytes.length} of at least ${needed} bytes.`);
   if (bytes.length <= LENGTH_BYTES) throw cut(LENGTH_BYTES + 2);
-  if (bytes[LENGTH_BYTES] !== "{".charCodeAt(0)) throw fault("this is not a safetensors file.");
-  const dataStart = LENGTH_BYTES + Number(new DataView(bytes.buffer, bytes.byteOffset).getBigUint64(0, true));
+  const start = bytes.subarray(0, LENGTH_BYTES + 1);
+  if (start[LENGTH_BYTES] !== "{".charCodeAt(0)) throw fault("this is not a safetensors file.");
+  const dataStart = LENGTH_BYTES + Number(new DataView(start.buffer, start.byteOffset).getBigUint64(0, true));
   if (dataStart > bytes.length) throw cut(dataStart);
   const tensors = parseTensors(new TextDecoder().decode(bytes.subarray(LENGTH_BYTES, dataStart)));
   if (!tensors) throw fault("its safetensors header is damaged.");
@@ -79,11 +84,18 @@ function readHeader(bytes: Uint8Array, fault: (cause: string) => InputError) {
 
 function parseTensors(header: string) {
   try {
-    const { __metadata__, ...tensors } = JSON.parse(header);
-    return new Map(Object.entries(tensorsSchema.parse(tensors)));
+    const { __metadata__, ...tensors } = JSON.parse(header) as Record<string, Entry>;
+    return Object.values(tensors).every(isEntry) ? new Map(Object.entries(tensors)) : undefined;
   } catch {
     return undefined;
   }
+}
+
+const areCounts = (list: unknown) => Array.isArray(list) && list.every((n) => Number.isSafeInteger(n) && n >= 0);
+
+/** A schema would take 30 ms of each start, for the hundreds of tensors. */
+function isEntry({ dtype, shape, data_offsets: offsets }: Entry): boolean {
+  return typeof dtype === "string" && areCounts(shape) && areCounts(offsets) && offsets.length === 2;
 }
 
 function areFinite(values: Float32Array): boolean {

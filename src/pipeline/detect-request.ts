@@ -39,6 +39,10 @@ export interface DetectionJob extends Omit<ModelPlan, "align" | "sensor"> {
   readonly others: readonly OtherModel[];
 }
 
+export function restsOnOnePhoto({ frame, partners, points = [], others }: DetectionJob): boolean {
+  return !frame.sensor && !frame.sparse && partners.photos.length + points.length + others.length === 0;
+}
+
 /** Pass the detector's abilities where it may be another than the default. */
 export function detectionJob(
   set: Photos,

@@ -69,9 +69,14 @@ export function trueErrorAt(depth: Depth, truth: Truth, unit: ErrorUnit, point: 
   return unit === "metres" ? error : (100 * error) / prediction;
 }
 
-export function predictedErrorAt({ depth, centre }: DrawnField, unit: ErrorUnit, point: Place): number {
+export function predictedErrorAt(
+  { depth, centre }: DrawnField,
+  unit: ErrorUnit,
+  point: Place,
+  read = bilinear,
+): number {
   const at = pixelCentre(centre, pixelAt(centre, point));
-  const prediction = depthAt(depth, at);
+  const prediction = depthAt(depth, at, read);
   return prediction > 0 ? -Math.expm1(nearest(centre, at)) * (unit === "metres" ? prediction : 100) : Number.NaN;
 }
 

@@ -64,8 +64,13 @@ export class Viewer {
 
   /** The picture is asked for at its turn, so a waiting pane draws its newest state. The caller owns the bitmap. */
   draw(picture: () => Picture): Promise<ImageBitmap> {
-    for (const resolve of this.#awaiting.splice(0)) resolve();
+    this.startRound();
     return this.#enqueue(picture);
+  }
+
+  /** A sketch counts as a picture too. */
+  startRound(): void {
+    for (const resolve of this.#awaiting.splice(0)) resolve();
   }
 
   #enqueue(picture: () => Picture): Promise<ImageBitmap> {

@@ -1,7 +1,7 @@
 // The blocks that panels are built from.
 import { X } from "lucide-react";
-import type { ReactNode } from "react";
-import { useView } from "../state/view.ts";
+import { type ReactNode, useEffect, useState } from "react";
+import { type RunningJob, useView } from "../state/view.ts";
 import { IconButton } from "./buttons.tsx";
 
 /** A titled part of the side panel. */
@@ -45,13 +45,26 @@ export function TableHead({ headings }: { headings: readonly string[] }) {
 }
 
 /** The title, progress and Cancel button of each running job, or of those of one kind. */
-export function JobProgress({ kind }: { kind?: string }) {
+export function JobProgress({ kind, patient }: { kind?: string; patient?: boolean }) {
   const jobs = [...useView((view) => view.jobs)].filter(([, job]) => (kind ?? job.kind) === job.kind);
-  return jobs.map(([id, { title, share, cancel }]) => (
-    <div key={id} className="row">
+  return jobs.map(([id, job]) => <JobRow key={id} job={job} patient={patient} />);
+}
+
+/** Work that is over in a moment never shows, and costs no painting. */
+const PATIENCE_MS = 250;
+
+function JobRow({ job: { title, share, cancel }, patient }: { job: RunningJob; patient?: boolean }) {
+  const [isDue, setDue] = useState(!patient);
+  useEffect(() => {
+    const timer = setTimeout(() => setDue(true), PATIENCE_MS);
+    return () => clearTimeout(timer);
+  }, []);
+  if (!isDue) return null;
+  return (
+    <div className="row">
       <span className="grow truncate muted">{title}</span>
       <progress aria-label={title} value={share} />
       <IconButton label={`Cancel: ${title}`} icon={X} onClick={cancel} />
     </div>
-  ));
+  );
 }

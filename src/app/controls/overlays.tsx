@@ -1,18 +1,27 @@
 // Popovers and dialogs, on the browser's own.
 import { X } from "lucide-react";
-import { type ReactNode, useId } from "react";
+import { type ReactNode, useId, useState } from "react";
 import { Button, IconButton } from "./buttons.tsx";
 
+interface PopoverProps {
+  readonly trigger: ReactNode;
+  readonly label?: string;
+  /** Its text describes another element, so it is there before it has been opened. */
+  readonly describes?: boolean;
+  readonly children: ReactNode;
+}
+
 /** A button that opens a small panel. The browser closes it on Escape or on a click outside. */
-export function Popover({ trigger, label, children }: { trigger: ReactNode; label?: string; children: ReactNode }) {
+export function Popover({ trigger, label, describes = false, children }: PopoverProps) {
   const id = useId();
+  const [isFilled, setFilled] = useState(describes);
   return (
     <>
       <Button look="quiet" popoverTarget={id} aria-label={label}>
         {trigger}
       </Button>
-      <div id={id} popover="auto" className="popover">
-        <div className="stack">{children}</div>
+      <div id={id} popover="auto" className="popover" onBeforeToggle={() => setFilled(true)}>
+        {isFilled && <div className="stack">{children}</div>}
       </div>
     </>
   );

@@ -3,6 +3,7 @@ import type { FrameSet } from "../../dataset/frame.ts";
 import type { RoleAnswer } from "../../dataset/intake.ts";
 import { type MapOptions, optionsFor, pairingKey } from "../../dataset/options.ts";
 import { withModel } from "../../pipeline/plan.ts";
+import { HAS_FEW_CORES } from "../panes/first-verdict.ts";
 import { NO_FILTER } from "../sets/order.ts";
 import { type JobContext, runJob } from "../state/results.ts";
 import { type SavedSet, savedSettings, wasChangedLater } from "../state/saved-settings.ts";
@@ -58,7 +59,7 @@ function enqueue(title: string, change: (job: JobContext) => Promise<void>): Pro
 }
 
 export function openFiles(files: Iterable<PageFile> | AsyncIterable<PageFile>, options: OpenOptions = {}) {
-  viewer.warm();
+  if (!HAS_FEW_CORES) viewer.warm();
   return enqueue("Opening files", async ({ signal }) => {
     let batch: PageFile[] = [];
     let count = 0;

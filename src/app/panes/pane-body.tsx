@@ -18,7 +18,7 @@ interface PaneBodyProps {
   readonly title: string;
   readonly content: Content;
   readonly image: Size;
-  readonly waits: boolean;
+  readonly sketches: boolean;
 }
 
 export function PaneBody(props: PaneBodyProps) {
@@ -52,7 +52,7 @@ function Waiting({ work }: { work?: string }) {
   );
 }
 
-function Pictures({ pane, title, content, image, waits, size }: PaneBodyProps & { size: Size }) {
+function Pictures({ pane, title, content, image, sketches, size }: PaneBodyProps & { size: Size }) {
   const viewport = useView((state) => (content.cloud ? undefined : state.viewport));
   const orbit = useView((state) => content.cloud && state.orbit);
   const wipe = useView((state) => (content.sides.length > 1 ? state.wipe : 1));
@@ -74,7 +74,7 @@ function Pictures({ pane, title, content, image, waits, size }: PaneBodyProps & 
             label={label ? `${title}: ${label}` : title}
             picture={{ paint, size, pixelRatio: devicePixelRatio, ...where }}
             style={size}
-            waits={waits}
+            sketches={sketches}
           />
           {placement && <PixelValues paint={paint} placement={placement} size={size} />}
         </div>

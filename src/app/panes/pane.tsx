@@ -22,10 +22,10 @@ interface PaneProps {
   readonly pane: number;
   readonly layer: LayerId;
   readonly shown: Shown;
-  readonly waits: boolean;
+  readonly sketches: boolean;
 }
 
-export function Pane({ pane, layer, shown, waits }: PaneProps) {
+export function Pane({ pane, layer, shown, sketches }: PaneProps) {
   const enlarged = useView((state) => state.enlarged === pane);
   const content = shown.contents[layer];
   if (!content) return null;
@@ -62,7 +62,7 @@ export function Pane({ pane, layer, shown, waits }: PaneProps) {
           title={LAYER_TITLES[layer]}
           content={content}
           image={shown.look.maps.size}
-          waits={waits}
+          sketches={sketches}
         />
         {content.usesLens && <SpaceControls shown={shown} content={content} />}
       </div>

@@ -40,9 +40,13 @@ export function Panes() {
     <div className="panes">
       <Toolbar look={shown.look} />
       <div className="pane-grid" aria-busy={shown.isBehind}>
-        {(alone.length > 0 ? alone : all).map(({ layer, pane }) => (
-          <Pane key={pane} pane={pane} layer={layer} shown={shown} waits={masksFirst && layer !== "masks"} />
-        ))}
+        {(alone.length > 0 ? alone : all).map(({ layer, pane }) =>
+          masksFirst && layer !== "masks" ? (
+            <div key={pane} className="pane" aria-busy />
+          ) : (
+            <Pane key={pane} pane={pane} layer={layer} shown={shown} sketches={masksFirst} />
+          ),
+        )}
       </div>
       {tool !== "pan" && <Measurement tool={tool} look={shown.look} />}
       {hasTimeline && <div className="timeline-place">{isPictured && <Timeline />}</div>}

@@ -1,6 +1,7 @@
 // A canvas that the viewer keeps up to date.
 import { type CSSProperties, useEffect, useRef, useState } from "react";
 import { type Picture, samePicture } from "../../viewer/paint.ts";
+import { sketchOf } from "../../viewer/sketch.ts";
 import { errorText } from "../state/view.ts";
 import { viewer } from "../workers/clients.ts";
 
@@ -8,14 +9,19 @@ interface PictureCanvasProps {
   readonly label: string;
   readonly picture: Picture;
   readonly style?: CSSProperties;
-  /** Nothing is drawn until this is false. */
-  readonly waits?: boolean;
+  /** While this holds the viewer is not asked, and a sketch stands in. */
+  readonly sketches?: boolean;
+}
+
+function show(canvas: HTMLCanvasElement, bitmap: ImageBitmap): void {
+  Object.assign(canvas, { width: bitmap.width, height: bitmap.height });
+  canvas.getContext("bitmaprenderer")?.transferFromImageBitmap(bitmap);
 }
 
 /** Draws when the picture differs from the one on show. It is `aria-busy` until it has caught up. */
-export function PictureCanvas({ label, picture, style, waits }: PictureCanvasProps) {
+export function PictureCanvas({ label, picture, style, sketches }: PictureCanvasProps) {
   const canvas = useRef<HTMLCanvasElement>(null);
-  const job = useRef<{ wanted: Picture; drawn?: Picture; running: boolean }>({
+  const job = useRef<{ wanted: Picture; drawn?: Picture; sketched?: Picture; running: boolean }>({
     wanted: picture,
     running: false,
   }).current;
@@ -23,19 +29,26 @@ export function PictureCanvas({ label, picture, style, waits }: PictureCanvasPro
 
   const catchUp = async () => {
     const element = canvas.current;
-    if (!element || job.running) return;
-    if (waits) return void Object.assign(element, { ariaBusy: "true" });
+    if (!element) return;
+    const sketch = sketches && !samePicture(job.sketched, picture) && sketchOf(picture);
+    if (sketch) {
+      job.sketched = picture;
+      show(element, sketch);
+      viewer.startRound();
+    }
+    const markBusy = () => Object.assign(element, { ariaBusy: String(!samePicture(job.sketched, job.wanted)) });
+    if (sketches || job.running) return void markBusy();
     job.running = true;
     while (canvas.current && !samePicture(job.drawn, job.wanted)) {
-      element.ariaBusy = "true";
+      markBusy();
       try {
         const bitmap = await viewer.draw(() => {
           if (!canvas.current) throw new Error("The pane was closed before its turn.");
           job.drawn = job.wanted;
           return job.wanted;
         });
-        Object.assign(element, { width: bitmap.width, height: bitmap.height });
-        element.getContext("bitmaprenderer")?.transferFromImageBitmap(bitmap);
+        job.sketched = undefined;
+        show(element, bitmap);
         setFailure(undefined);
       } catch (error) {
         setFailure(errorText(error));

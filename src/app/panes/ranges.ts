@@ -4,7 +4,7 @@ import type { Plane } from "../../core/depth-map.ts";
 import { IDENTITY } from "../../core/fit/calibration.ts";
 import type { Place } from "../../core/places.ts";
 import { quantiles } from "../../core/quantiles.ts";
-import type { Depth, DrawnField, ErrorUnit } from "../../viewer/paint.ts";
+import { type Depth, type DrawnField, type ErrorUnit, samePicture } from "../../viewer/paint.ts";
 import { depthAt, nearest, pixelCentre, predictedErrorAt, trueErrorAt } from "../../viewer/sample.ts";
 import { reachOf, spreadIndices } from "../../viewer/sparse.ts";
 import { asStored, type FrameMaps } from "./frame-maps.ts";
@@ -32,7 +32,16 @@ function samplePoints(plane: Plane): readonly Place[] {
   return points;
 }
 
-const sampleDepth = (depth: Depth) => samplePoints(depth.values).map((point) => depthAt(depth, point, nearest));
+const sampled = new WeakMap<Float32Array, { depth: Depth; values: readonly number[] }>();
+
+/** Several layers ask for the same, each time that anything changes. */
+function sampleDepth(depth: Depth): readonly number[] {
+  const kept = sampled.get(depth.values.data);
+  if (kept && samePicture(kept.depth, depth)) return kept.values;
+  const values = samplePoints(depth.values).map((point) => depthAt(depth, point, nearest));
+  sampled.set(depth.values.data, { depth, values });
+  return values;
+}
 
 const likeliestDepths = (field: DrawnField) =>
   samplePoints(field.depth.values).map((at) => depthAt(field.depth, at) - predictedErrorAt(field, "metres", at));
@@ -86,7 +95,7 @@ export function autoRanges({ frame, truth, models, model, verdict }: FrameMaps):
     }
     const field = verdict?.original;
     if (!field) return [];
-    return samplePoints(field.depth.values).map((at) => predictedErrorAt(field, unit, at));
+    return samplePoints(field.depth.values).map((at) => predictedErrorAt(field, unit, at, nearest));
   };
   return {
     depth: roundRange([...depths, ...goal]),

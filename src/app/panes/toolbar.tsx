@@ -69,7 +69,7 @@ export function Toolbar({ look }: { look: Look }) {
         {locked ? <Lock /> : <LockOpen />}
         <span className="optional">Lock ranges</span>
       </Button>
-      <Popover trigger={<Keyboard />} label="Keys">
+      <Popover trigger={<Keyboard />} label="Keys" describes>
         <dl id={KEYS_HELP_ID} className="keys">
           {KEYS.map(([keys, effect]) => (
             <div key={keys}>

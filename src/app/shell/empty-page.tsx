@@ -12,7 +12,7 @@ export function EmptyPage({ isOpening }: { isOpening: boolean }) {
     return (
       <main className="empty-page">
         <div className="empty-page-content running-jobs">
-          <JobProgress kind="open" />
+          <JobProgress kind="open" patient />
         </div>
       </main>
     );

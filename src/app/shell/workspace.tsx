@@ -50,7 +50,7 @@ export function Workspace() {
           <CursorReadout />
         </div>
         <div className="row running-jobs">
-          <JobProgress />
+          <JobProgress patient />
         </div>
       </footer>
     </>

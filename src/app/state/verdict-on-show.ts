@@ -2,6 +2,7 @@
 import { useMemo } from "react";
 import { quantiles } from "../../core/quantiles.ts";
 import { optionsFor } from "../../dataset/options.ts";
+import { detectionJob, restsOnOnePhoto } from "../../pipeline/detect-request.ts";
 import { entryOf, judgesShapeOnly, modelPlan, onShapeAlone, type Plan, thresholdFor } from "../../pipeline/plan.ts";
 import { LIMITS } from "../../verdict/abilities.ts";
 import { isWiderThan } from "../../verdict/scale.ts";
@@ -72,7 +73,13 @@ export function useVerdictOnShow(read: FrameOnShow) {
   const judging = useMemo(() => (onShape ? onShapeAlone(plan, model) : plan), [plan, model, onShape]);
   const isDecided = !mayChoose || align !== undefined || opening.data !== undefined;
   const secondWork = onShape ? workFor(judging) : undefined;
-  const second = useResult(secondWork, { start: start && isDecided && first.data !== undefined });
+  // One photo's verdict on the shape costs less than the wait for this choice, so it is asked for in case.
+  const mayFollow = start && !isDecided && !onShape && (first.isRunning || first.data !== undefined);
+  const guesses = mayFollow && frame && restsOnOnePhoto(detectionJob(files.set, frame, model, plan, abilities));
+  const guess = guesses ? workFor(onShapeAlone(plan, model)) : undefined;
+  const second = useResult(guess ? { ...guess, title: undefined, quiet: true } : secondWork, {
+    start: guess !== undefined || (start && isDecided && first.data !== undefined),
+  });
 
   const settled = isDecided ? (onShape ? second : first).data : undefined;
   const isHalted = start && !settled && !first.isRunning && !second.isRunning && !opening.isRunning;

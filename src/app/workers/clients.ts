@@ -1,8 +1,6 @@
 // The page's workers. All but the one that draws are called through the pipeline's one client.
-import { connectInference } from "../../pipeline/inference/connection.ts";
 import { Pool, webThread } from "../../pipeline/workers/pool.ts";
 import { Viewer } from "../../viewer/viewer.ts";
-import { useView } from "../state/view.ts";
 import type { PageTasks } from "./tasks.worker.ts";
 
 /** Copying thousands of files in one message would stall the page. */
@@ -43,11 +41,4 @@ export const setWorkers = setPool.tasks;
 const forced = new URLSearchParams(location.search).get("renderer");
 export const viewer = new Viewer(forced === "webgpu" || forced === "webgl2" ? forced : undefined);
 
-export const network = connectInference(
-  new Worker(new URL("./inference.worker.ts", import.meta.url), { type: "module" }),
-  {
-    baseUrl: document.baseURI,
-    backend: new URLSearchParams(location.search).get("backend"),
-    onStatus: (status) => useView.setState({ network: status }),
-  },
-);
+export { network } from "./network.ts";

@@ -1,12 +1,12 @@
 // What manifest.json holds for the default detector, in both formats.
-import { z } from "zod";
+import * as z from "zod/mini";
 import { commonManifestSchema } from "../model-files.ts";
 import { photoEncoderSchema } from "../photo-encoder.ts";
 
-const count = z.int().positive();
-const spread = z.number().positive();
+const count = z.int().check(z.positive());
+const spread = z.number().check(z.positive());
 /** Something goes from 0 at the first value to 1 at the second. */
-const ramp = z.tuple([z.number(), z.number()]).refine(([from, to]) => from < to, "it must rise");
+const ramp = z.tuple([z.number(), z.number()]).check(z.refine(([from, to]) => from < to, "it must rise"));
 
 /** How far one photo is believed. models/dedn/trust.py chooses these, and gives their reasons. Spreads are in log depth. */
 const trustSchema = z.object({
@@ -22,7 +22,7 @@ const trustSchema = z.object({
   opinionSpread: z.object({ usual: spread, strange: spread, unfamiliar: spread }),
   /** Of a map's own scale: a current model's, a dated one's over its shape's error, and that of a map that is quite off. */
   mapSpread: z.object({ current: spread, dated: spread, off: spread }),
-  offShare: z.number().gt(0).lt(1),
+  offShare: z.number().check(z.gt(0), z.lt(1)),
   /** Each factor of e by which a map's edges are wider than `usual`, in half cells, adds `weight` to its log odds of being weak. */
   edges: z.object({ usual: spread, weight: z.number() }),
   /** The same for its distance from the second opinion, within limits. The judge's own log odds count by `judgeWeight`. */
@@ -51,19 +51,19 @@ const trustSchema = z.object({
   follow: z.number(),
 });
 
-const backboneSchema = commonManifestSchema.extend({
+const backboneSchema = z.extend(commonManifestSchema, {
   /** About how many patches the photo encoder sees. */
-  tokens: count.min(4).max(4096),
+  tokens: count.check(z.gte(4), z.lte(4096)),
   heads: count,
   photoEncoder: photoEncoderSchema,
 });
 
-const firstSchema = backboneSchema.extend({ formatVersion: z.literal(1) });
-const currentSchema = backboneSchema.extend({
+const firstSchema = z.extend(backboneSchema, { formatVersion: z.literal(1) });
+const currentSchema = z.extend(backboneSchema, {
   formatVersion: z.literal(2),
   trust: trustSchema,
   /** Weights that these carry along, so that the fits which were made with them keep their meaning. */
-  firstRelease: firstSchema.optional(),
+  firstRelease: z.optional(firstSchema),
 });
 
 export const manifestSchema = z.discriminatedUnion("formatVersion", [firstSchema, currentSchema]);

@@ -40,7 +40,10 @@ export interface Filter {
 
 /** A tensor as its file holds it. */
 export interface StoredTensor {
-  readonly bytes: Uint8Array;
+  /** How many values it has. */
+  readonly size: number;
+  /** Copies its bytes to there. */
+  copyTo(memory: ArrayBufferLike, address: number): void;
   /** Of a value: 2 for halves, and 4 for float32. */
   readonly bytesEach: number;
   /** A copy. It throws for values that are not finite. */
@@ -106,7 +109,7 @@ export function filteredShape(
 export function sizesOf({ linears }: Dense): { inputs: number; outputs: number } {
   const [{ weight, bias }] = linears;
   const outputs = linears.reduce((sum, linear) => sum + linear.bias.length, 0);
-  return { inputs: weight.bytes.length / weight.bytesEach / bias.length, outputs };
+  return { inputs: weight.size / bias.length, outputs };
 }
 
 export function roundUp(value: number, step: number): number {

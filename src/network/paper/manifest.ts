@@ -1,21 +1,23 @@
 // The manifest of the paper's configuration.
-import { z } from "zod";
+import * as z from "zod/mini";
 import { type CommonManifest, commonManifestSchema } from "../model-files.ts";
 
-export const paperManifestSchema = commonManifestSchema
-  .extend({
+export const paperManifestSchema = z
+  .extend(commonManifestSchema, {
     architecture: z.literal("paper"),
     /** The side of the square that the network sees. */
-    size: z.int().positive().max(1024),
+    size: z.int().check(z.positive(), z.lte(1024)),
     /** The t that it was trained for, in metres. */
-    threshold: z.number().positive(),
+    threshold: z.number().check(z.positive()),
     /** How far one iteration of DECN moves a flagged pixel, in metres. */
-    step: z.number().positive(),
+    step: z.number().check(z.positive()),
   })
-  .refine((manifest) => manifest.size % 2 ** (stagesOf(manifest).length + 1) === 0, {
-    error: "It must halve evenly at each level of the encoders.",
-    path: ["size"],
-  });
+  .check(
+    z.refine((manifest) => manifest.size % 2 ** (stagesOf(manifest).length + 1) === 0, {
+      error: "It must halve evenly at each level of the encoders.",
+      path: ["size"],
+    }),
+  );
 
 export type PaperManifest = z.infer<typeof paperManifestSchema>;
 

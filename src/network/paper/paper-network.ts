@@ -37,7 +37,7 @@ export interface PaperNetwork extends Pick<PaperManifest, "threshold" | "step"> 
 
 export async function loadPaperNetwork(kernels: Kernels, files: ModelFiles): Promise<PaperNetwork> {
   const manifest = readManifest(paperManifestSchema, files.manifest);
-  const weights = await readWeights(files.weights, manifest);
+  const weights = await readWeights(files, manifest);
   for (const name of ["decoder.output", "fused_decoder.output"]) {
     if (manifest.layers[name]?.shape[3] !== CLASSES) {
       throw new InputError(`manifest.json: the layer ${name} must give ${CLASSES} classes.`);

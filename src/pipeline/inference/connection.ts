@@ -1,42 +1,7 @@
-// Both ends of the line between the page and the worker that holds the network.
-import type { Endpoint } from "comlink";
-import type { HelperData } from "../../network/kernels/wasm/engine.ts";
-import { NETWORK_TASKS, type NetworkContext } from "../network-tasks.ts";
+// The page's end of the line to the worker that holds the network.
 import { type Client, Pool, webThread } from "../workers/pool.ts";
-import { serveTasks } from "../workers/serve.ts";
-import { InferenceSession, type InferenceStatus, type SessionParts } from "./session.ts";
-
-export interface InferenceSettings {
-  /** The absolute URL under which `weights/` and `encoder/` lie. */
-  readonly baseUrl: string;
-  /** Forces a backend, as the user typed its name. */
-  readonly backend?: string | null;
-}
-
-type OnStatus = SessionParts["onStatus"];
-
-export function serveInference(
-  partsFor: (settings: InferenceSettings) => Omit<SessionParts, "onStatus">,
-  endpoint?: Endpoint,
-) {
-  let session: InferenceSession;
-  const tasks = {
-    ...NETWORK_TASKS,
-    open(_: NetworkContext, settings: InferenceSettings, onStatus: OnStatus) {
-      session = new InferenceSession({ ...partsFor(settings), onStatus });
-    },
-    /** Loads the network again, as after the user has supplied the encoder. */
-    reload: () => session.reload(),
-  };
-  serveTasks<NetworkContext>(tasks, { withDetector: (signal, job) => session.use(signal, job) }, { endpoint });
-  return tasks;
-}
-
-type InferenceTasks = ReturnType<typeof serveInference>;
-
-export interface HelperRequest {
-  readonly helper?: HelperData;
-}
+import type { HelperRequest, InferenceSettings, InferenceTasks } from "./serve.ts";
+import type { InferenceStatus } from "./session.ts";
 
 /** The page starts the network's threads, since in Firefox `new Worker` within a worker now and then never returns. */
 function startHelper({ helper }: HelperRequest): void {

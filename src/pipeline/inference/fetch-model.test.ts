@@ -29,7 +29,10 @@ describe("fetchModel", () => {
     const onProgress = vi.fn();
     const files = await fetchModel(BASE, onProgress);
     expect(files.manifest).toEqual({ formatVersion: 1 });
-    expect([weights.equals(files.weights), files.encoder && encoder.equals(files.encoder)]).toEqual([true, true]);
+    expect([
+      weights.equals(files.weights),
+      files.encoder && encoder.equals(files.encoder.subarray(0, files.encoder.length)),
+    ]).toEqual([true, true]);
     const total = weights.length + encoder.length;
     expect(onProgress).toHaveBeenLastCalledWith(total, total);
   });

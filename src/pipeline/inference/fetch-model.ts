@@ -1,10 +1,11 @@
 // Brings the network's files into the browser, and keeps their parts for the next visit.
+import { copyBytes, joinedBytes } from "../../core/file-bytes.ts";
 import { InputError } from "../../core/input-error.ts";
 import { sha256Hex } from "../../formats/sha256.ts";
 import { needsPhotoEncoder } from "../../network/architecture.ts";
 import type { ModelFiles } from "../../network/model-files.ts";
 import { PARTS_LIST, type Part, parsePartsList, partName, sizeOf } from "./model-parts.ts";
-import { openPartCache } from "./part-cache.ts";
+import { openPartCache, type PartCache } from "./part-cache.ts";
 
 export class MissingEncoder extends InputError {
   constructor() {
@@ -25,19 +26,43 @@ export async function fetchModel(
     const path = `${folder}/${PARTS_LIST}`;
     return { folder, parts: parsePartsList(await text(path, absent), path) };
   };
+  // All three are asked for at once, though a model that holds its own encoder has no use for the last.
+  const encoderList = listOf("encoder", new MissingEncoder());
+  const weightsList = listOf("weights");
+  for (const list of [encoderList, weightsList]) list.catch(() => {});
   const manifest = parseManifest(await text("weights/manifest.json"));
-  const lists = await Promise.all([
-    listOf("weights"),
-    ...(needsPhotoEncoder(manifest) ? [listOf("encoder", new MissingEncoder())] : []),
-  ]);
+  const lists = await Promise.all([weightsList, ...(needsPhotoEncoder(manifest) ? [encoderList] : [])]);
   const total = sizeOf(lists.flatMap(({ parts }) => parts));
   let loaded = 0;
   const count = (bytes: number) => {
     loaded += bytes;
     onProgress(loaded, total);
   };
-  const [weights, encoder] = await Promise.all(lists.map(({ folder, parts }) => join(folder, parts, baseUrl, count)));
-  return { manifest, weights, encoder };
+  const caches: PartCache[] = [];
+  // In one order, or two tabs could each hold what the other waits for.
+  for (const { folder, parts } of lists) caches.push(await openPartCache(new URL(`${folder}/`, baseUrl), parts));
+  const close = () => {
+    for (const cache of caches) cache.close();
+  };
+  const fetching = lists.map(({ folder, parts }, i) =>
+    parts.map(async (part) => {
+      const kept = await caches[i].open(part);
+      if (kept) count(part.bytes);
+      return kept ?? download(`${folder}/${partName(part)}`, part, { baseUrl, cache: caches[i], count });
+    }),
+  );
+  try {
+    const [own, encoder] = await Promise.all(fetching.map(async (parts) => joinedBytes(await Promise.all(parts))));
+    const [first, ...more] = lists[0].parts;
+    // The trained weights are few, and some are read long after the files are closed.
+    const weights = new Uint8Array(own.length);
+    copyBytes(own, 0, weights);
+    return { manifest, weights, encoder, weightsSha256: more.length === 0 ? first?.sha256 : undefined, close };
+  } catch (error) {
+    // The other parts still arrive, and are kept for the next try.
+    void Promise.allSettled(fetching.flat()).then(close);
+    throw error;
+  }
 }
 
 export function parseManifest(text: string): unknown {
@@ -48,22 +73,17 @@ export function parseManifest(text: string): unknown {
   }
 }
 
-async function join(folder: string, parts: readonly Part[], baseUrl: string, count: (bytes: number) => void) {
-  const cache = await openPartCache(new URL(`${folder}/`, baseUrl), parts);
-  const { file, lacking } = await cache.read();
-  count(file.length - sizeOf(lacking.map(({ part }) => part)));
-  await Promise.all(
-    lacking.map(async ({ part, place }) => {
-      const path = `${folder}/${partName(part)}`;
-      const bytes = await readCounting(await request(path, baseUrl, "no-store"), count);
-      if ((await sha256Hex(bytes)) !== part.sha256) {
-        throw new InputError(`${path}: what arrived has the wrong SHA-256, so the server's copy is damaged.`);
-      }
-      place.set(bytes);
-      await cache.write(part, bytes);
-    }),
-  );
-  return file;
+async function download(
+  path: string,
+  part: Part,
+  { baseUrl, cache, count }: { baseUrl: string; cache: PartCache; count(bytes: number): void },
+): Promise<Uint8Array> {
+  const bytes = await readCounting(await request(path, baseUrl, "no-store"), count);
+  if ((await sha256Hex(bytes)) !== part.sha256) {
+    throw new InputError(`${path}: what arrived has the wrong SHA-256, so the server's copy is damaged.`);
+  }
+  await cache.write(part, bytes);
+  return bytes;
 }
 
 async function request(path: string, baseUrl: string, cache: RequestCache, absent?: Error): Promise<Response> {

@@ -1,8 +1,9 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { InputError } from "../../core/input-error.ts";
 import type { CorrectionStep, Detection, Detector, DetectRequest } from "../../verdict/types.ts";
-import { connectInference, serveInference } from "./connection.ts";
+import { connectInference } from "./connection.ts";
 import { MissingEncoder } from "./fetch-model.ts";
+import { serveInference } from "./serve.ts";
 import type { InferenceStatus, SessionParts } from "./session.ts";
 
 const request = (name: string) => ({ view: { name } }) as DetectRequest;

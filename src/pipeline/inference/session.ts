@@ -99,13 +99,14 @@ export class InferenceSession {
     this.#live?.backend.stop();
     this.#live = undefined;
     let backend: Backend | undefined;
+    let files: ModelFiles | undefined;
     try {
       const fetching = fetchModel(reportProgress(onStatus));
       const starting = startBackend(this.#losses >= MOST_LOSSES ? "its device was lost again and again" : undefined);
       // They overlap. Both end before either's fault is told, so that a backend that started is stopped.
       const [, started] = await Promise.allSettled([fetching, starting]);
       if (started.status === "fulfilled") backend = started.value;
-      const files = await fetching;
+      files = await fetching;
       backend = await starting;
       const live = { backend, detector: await createDetector(backend.kernels, files), lost: false };
       backend.lost?.then(() => {
@@ -120,6 +121,8 @@ export class InferenceSession {
       backend?.stop();
       this.#failure = error instanceof Error ? error.message : String(error);
       onStatus({ state: error instanceof MissingEncoder ? "no-encoder" : "failed", message: this.#failure });
+    } finally {
+      files?.close?.();
     }
   }
 }

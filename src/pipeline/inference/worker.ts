@@ -1,7 +1,7 @@
 // The body of the browser's worker that holds the network.
 import type { Threads } from "../../network/kernels/wasm/engine.ts";
-import { type HelperRequest, serveInference } from "./connection.ts";
 import { fetchModel } from "./fetch-model.ts";
+import { type HelperRequest, serveInference } from "./serve.ts";
 
 const threads: Threads = {
   // Only an isolated page may share memory among workers, and a browser may withhold that even there.
@@ -14,6 +14,8 @@ const networkCode = () => import("./network-code.ts");
 
 /** Only the bundler knows the URL of tfjs's SIMD binary. */
 export function exposeInference(wasmUrl: string): void {
+  // The page is busy with its own start, and asks for the network only later. A failure is told then.
+  networkCode().catch(() => {});
   serveInference(({ baseUrl, backend }) => ({
     fetchModel: (onProgress) => fetchModel(baseUrl, onProgress),
     async startBackend(avoidWebGpu) {

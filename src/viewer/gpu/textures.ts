@@ -1,5 +1,6 @@
 // Maps, photos and colour tables as textures.
 import { DataTexture, FloatType, LinearFilter, LinearMipmapLinearFilter, RedFormat, type Texture } from "three/webgpu";
+import { withAlpha } from "../../core/alpha.ts";
 import type { Photo, Plane } from "../../core/depth-map.ts";
 import { COLOUR_STEPS, type ColourMap, colourTable } from "../../export/colour-maps.ts";
 import type { Handle } from "../messages.ts";
@@ -56,13 +57,7 @@ function ready<T extends Texture>(texture: T): T {
 }
 
 function photoTexture({ width, height, rgb }: Photo): DataTexture {
-  const rgba = new Uint8Array(width * height * 4).fill(255);
-  for (let from = 0, to = 0; from < rgb.length; to++) {
-    rgba[to++] = rgb[from++];
-    rgba[to++] = rgb[from++];
-    rgba[to++] = rgb[from++];
-  }
-  const texture = new DataTexture(rgba, width, height);
+  const texture = new DataTexture(withAlpha(rgb), width, height);
   texture.generateMipmaps = true;
   texture.minFilter = LinearMipmapLinearFilter;
   texture.magFilter = LinearFilter;

@@ -28,13 +28,18 @@ export class Heap {
   readonly memory = sharedMemory();
   /** In order of address. */
   readonly #blocks: { start: number; end: number }[] = [];
+  /** So many of the first blocks have no gap before them. Most are weights, which stay. */
+  #packed = 0;
 
   /** Takes the first gap that fits. It holds whatever was there before. */
   allocate(floats: number): number {
     const bytes = roundUp(Math.max(floats, 1) * 4, CACHE_LINE);
-    let start = HEAP_AT;
-    let index = 0;
-    while (index < this.#blocks.length && this.#blocks[index].start - start < bytes) start = this.#blocks[index++].end;
+    let index = this.#packed;
+    let start = this.#blocks[index - 1]?.end ?? HEAP_AT;
+    while (index < this.#blocks.length && this.#blocks[index].start - start < bytes) {
+      if (index === this.#packed && this.#blocks[index].start === start) this.#packed++;
+      start = this.#blocks[index++].end;
+    }
     const lacking = start + bytes - this.memory.buffer.byteLength;
     if (lacking > 0) this.#grow(Math.ceil(lacking / PAGE));
     this.#blocks.splice(index, 0, { start, end: start + bytes });
@@ -50,6 +55,7 @@ export class Heap {
     const index = this.#blocks.findLastIndex(({ start }) => start === address);
     if (index < 0) throw new Error("This memory is not in use.");
     this.#blocks.splice(index, 1);
+    this.#packed = Math.min(this.#packed, index);
   }
 
   /** Lends blocks of these lengths for one call. */

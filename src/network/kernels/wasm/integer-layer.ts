@@ -73,10 +73,17 @@ function round({ heap, run, threads }: Engine, dense: Dense): RoundedWeights {
   const panels = heap.allocate(panelCount * panelFloats);
   let to = panels;
   for (const { weight, bias, after } of dense.linears) {
-    const lengths = [weight.bytes.length / 4, inputs, inputs, bias.length, bias.length, threads * 4 * inputs];
+    const lengths = [
+      (weight.size * weight.bytesEach) / 4,
+      inputs,
+      inputs,
+      bias.length,
+      bias.length,
+      threads * 4 * inputs,
+    ];
     heap.borrow(lengths, ([stored, ...blocks]) => {
       const [gains, offsets, scales, biases] = blocks;
-      new Uint8Array(stored.buffer, stored.byteOffset).set(weight.bytes);
+      weight.copyTo(stored.buffer, stored.byteOffset);
       gains.fill(1).set(dense.before?.gain ?? []);
       offsets.fill(0).set(dense.before?.offset ?? []);
       scales.fill(1).set(after ?? []);

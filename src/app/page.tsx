@@ -1,4 +1,4 @@
-// The page's entry.
+// Draws the page, and opens the server's files.
 import "./styles/base.css";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { StrictMode } from "react";
@@ -11,7 +11,8 @@ import { App } from "./shell/app.tsx";
 import { isStaticSite, keepOffline } from "./shell/offline.ts";
 import { results } from "./state/results.ts";
 import { keepSettings } from "./state/saved-settings.ts";
-import { showError } from "./state/view.ts";
+import { showError, useView } from "./state/view.ts";
+import { followNetwork } from "./workers/network.ts";
 
 // too-old.js takes it away in a browser that lacks something.
 const root = document.getElementById("root");
@@ -22,6 +23,7 @@ async function openServedFiles(): Promise<void> {
 }
 
 if (root) {
+  followNetwork((network) => useView.setState({ network }));
   keepSettings();
   placePopovers();
   const opening = isStaticSite ? undefined : openServedFiles().catch(showError);
