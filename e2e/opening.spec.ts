@@ -98,6 +98,7 @@ test("a dropped folder is read to its end, without its litter, in natural order"
   const names = Array.from({ length: 120 }, (_, i) => String(i + 1));
   const folder = await writeFolder(info, [...litter, ...names.flatMap((name) => frameFiles(name).slice(0, 2))]);
   await page.goto("/");
+  await page.getByRole("main").waitFor();
   // Only the browser's own drag and drop gives folders.
   const browser = await page.context().newCDPSession(page);
   for (const type of ["dragEnter", "dragOver", "drop"] as const) {

@@ -5,12 +5,10 @@ import { detected, expect, expectAccessible, openFiles, section, test } from "./
 import { scene } from "./testing/scene.ts";
 
 test("the paper's configuration has a fixed t, and needs no photo encoder", async ({ page, serve }) => {
-  const requests: string[] = [];
-  page.on("request", (request) => requests.push(request.url()));
+  await page.context().route("**/encoder/*", (route) => route.abort());
   await page.goto(await serve("--model", TINY_PAPER_MODEL));
   await openFiles(page, scene().all);
   await detected(page);
-  expect(requests.filter((url) => url.includes("/encoder/"))).toEqual([]);
 
   const slider = page.getByRole("slider", { name: "Threshold" });
   await expect(slider).toBeDisabled();

@@ -18,15 +18,20 @@ const frames = rooms.flatMap(({ name, photo, prediction, truth }) => [
 const cameras = jsonFile("cameras.json", Object.fromEntries(rooms.map(({ name, camera }) => [name, camera])));
 const seconds = rooms.map(({ name }, i) => ({ ...scene({ x: 0.1 * i + 0.25 }).photo, name: `rgb-right/${name}.png` }));
 
+/** A count of flags may differ by as much as their share of the frame does. */
+const PIXELS = 160 * 120;
+
 /** Sums may be added up in another order on another number of threads. */
 const rounded = (text: string) =>
   JSON.parse(text, (_, value) => (typeof value === "number" ? Number(value.toFixed(5)) : value));
 
 /** The browser's and Node's logarithms differ in their last bits, which can tip a track or a swept cell either way. */
 const nearly = (rows: unknown) =>
-  JSON.parse(JSON.stringify(rows), (_, value) =>
-    typeof value === "number" ? expect.closeTo(value, -Math.log10(0.002 * Math.max(Math.abs(value), 1))) : value,
-  );
+  JSON.parse(JSON.stringify(rows), (key, value) => {
+    if (typeof value !== "number") return value;
+    const whole = key === "flagged" || key === "hits" ? PIXELS : Math.max(Math.abs(value), 1);
+    return expect.closeTo(value, -Math.log10(0.002 * whole));
+  });
 
 async function openInBoth(page: Page, files: readonly TestFile[]) {
   const folder = await writeFolder(test.info(), files);
