@@ -46,8 +46,8 @@ function afresh(side: Side<string>): Side<string> {
   };
 }
 
-async function inTurns(work: string, base: Side<string>, side: Side<string>) {
-  const [baseline, measured] = await takeTurns([base, side], ROUNDS);
+async function inTurns(work: string, base: Side<string>, side: Side<string>, rounds = ROUNDS) {
+  const [baseline, measured] = await takeTurns([base, side], rounds);
   return { work, measured, against: base.label, baseline };
 }
 
@@ -59,7 +59,8 @@ function largeDetection(withTruth: boolean, frames = 1): Growth {
       const sets = [VGA, PHONE].map((size) => sizedSet(data, size, frames));
       const [small, large] = sets.map((set) => afresh(detect(set, ...(withTruth ? ["--truth", set.truth] : []))));
       const work = `\`detect\` on ${formatCount(frames, "frame")} of ${large.label}${withTruth ? ", with truth" : ""}`;
-      return inTurns(work, small, large);
+      // The system's time for writing so much varies severalfold from run to run.
+      return inTurns(work, small, large, { ...ROUNDS, least: ROUNDS.most });
     },
   };
 }

@@ -1,6 +1,7 @@
 // SHA-256 in Node, where it need not be awaited: of bytes, of a file, and of plain data.
 import { type BinaryToTextEncoding, createHash } from "node:crypto";
 import { open } from "node:fs/promises";
+import { crc32 } from "node:zlib";
 import type { Content } from "../formats/bytes.ts";
 
 const PART_BYTES = 2 ** 20;
@@ -31,9 +32,14 @@ async function hashInParts(path: string): Promise<string> {
   }
 }
 
-/** Of plain data and all of its arrays. */
+/** Of plain data and all of its arrays. It tells a change, but is not proof against one that is made to deceive. */
 export function hashData(value: unknown): string {
-  const withoutArrays = (_: string, part: unknown) =>
-    ArrayBuffer.isView(part) ? sha256(new Uint8Array(part.buffer, part.byteOffset, part.byteLength)) : part;
-  return sha256(JSON.stringify(value, withoutArrays));
+  return sha256(JSON.stringify(value, (_, part) => (ArrayBuffer.isView(part) ? checksumsOf(part) : part)));
+}
+
+/** Its length, and the CRC-32 of each part, which takes a quarter of SHA-256's time. */
+function checksumsOf({ buffer, byteOffset, byteLength }: ArrayBufferView): number[] {
+  const [bytes, sums] = [new Uint8Array(buffer, byteOffset, byteLength), [byteLength]];
+  for (let at = 0; at < byteLength; at += PART_BYTES) sums.push(crc32(bytes.subarray(at, at + PART_BYTES)));
+  return sums;
 }
