@@ -1,4 +1,5 @@
 // Runs the JPEG and WebP decoders.
+import { LRUCache } from "lru-cache";
 import { codecs } from "#codecs";
 import { readAll } from "./bytes.ts";
 import { damaged } from "./file-error.ts";
@@ -13,10 +14,12 @@ interface Instance {
 }
 
 /** An instance never gives memory back, so one that has decoded more than this many bytes at once is let go. */
-const KEEP_UP_TO = 2 ** 23;
+const KEEP_UP_TO = 2 ** 26;
+/** A smaller one serves a set's next photo, since fresh memory is slow to touch. */
+const KEPT_MS = 5000;
 
 const compiled: Partial<Record<Codec, WebAssembly.Module>> = {};
-const idle = new Map<Codec, Instance>();
+const idle = new LRUCache<Codec, Instance>({ max: 2, ttl: KEPT_MS, ttlAutopurge: true });
 
 /** RGBA from libjpeg or libwebp, with the library's warnings. */
 export async function decodeWithWasm(codec: Codec, source: Source): Promise<{ rgba: Uint8Array; warnings: string[] }> {
