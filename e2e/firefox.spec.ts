@@ -74,3 +74,24 @@ for (const renderer of ["webgl2", "webgpu"]) {
     expect([await page.$$(".pane-message"), faults]).toEqual([[], []]);
   });
 }
+
+test("Firefox keeps the shipped model, and return visits detect the sample with it", async ({ serve }) => {
+  const url = await serve();
+  firefox = await startFirefox({});
+  const page = await firefox.browser.newPage();
+  async function visit() {
+    await page.goto(`${url}?backend=wasm`);
+    await page.locator('::-p-xpath(//main//button[starts-with(normalize-space(), "Sample")])').click();
+    await textOf(page, "[aria-busy=false] .found").toMatch(/\w/);
+    return page.evaluate(async () => {
+      const kept: Record<string, number> = {};
+      for await (const folder of (await navigator.storage.getDirectory()).values()) {
+        for await (const part of folder.values()) kept[part.name] = (await part.getFile()).lastModified;
+      }
+      return kept;
+    });
+  }
+  const written = await visit();
+  expect(Object.keys(written).length).toBeGreaterThan(2);
+  for (let again = 0; again < 3; again++) expect(await visit()).toEqual(written);
+});
