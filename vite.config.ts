@@ -3,6 +3,7 @@ import { defineConfig, type Plugin } from "vite";
 import { leanTfjs } from "./scripts/page/lean-tfjs.ts";
 import { licenceNotices } from "./scripts/page/licence-notices.ts";
 import { preloadPage } from "./scripts/page/preload-page.ts";
+import { thinEntry } from "./scripts/page/thin-entry.ts";
 import { wholeLibrary } from "./scripts/page/whole-library.ts";
 import { ISOLATION_HEADERS } from "./src/node/page-headers.ts";
 import { OFFLINE_WORKER } from "./src/pipeline/site-contents.ts";
@@ -53,7 +54,7 @@ export default defineConfig({
   server: { headers: ISOLATION_HEADERS },
   worker: {
     format: "es",
-    plugins: () => [leanTfjs, libheif.link, licences.collect],
+    plugins: () => [leanTfjs, thinEntry(), libheif.link, licences.collect],
     rolldownOptions: { checks, output: { ...output, entryFileNames } },
   },
   build: {

@@ -1,0 +1,28 @@
+// WebKit runs a worker's entry again when a lazy chunk imports it, and the second copy then answers with none of the
+// first one's state. So what such chunks share with an entry goes into a chunk of its own.
+import type { Plugin } from "vite";
+
+/** The others have nothing lazy that shares their code, and a service worker must be one file. */
+const SPLIT = /(tasks|inference)\.worker\.ts$/;
+
+export function thinEntry(): Plugin {
+  let entry = "";
+  return {
+    name: "thin-entry",
+    options({ input }) {
+      entry = String(input);
+    },
+    outputOptions(options) {
+      const name = SPLIT.exec(entry)?.[1];
+      const test = (id: string) => !SPLIT.test(id);
+      return name ? { ...options, codeSplitting: { groups: [{ name, test, tags: ["$initial"] }] } } : null;
+    },
+    generateBundle(_, bundle) {
+      const chunks = Object.values(bundle).filter((file) => file.type === "chunk");
+      const imported = new Set(chunks.flatMap(({ imports, dynamicImports }) => [...imports, ...dynamicImports]));
+      if (chunks.some(({ isEntry, fileName }) => isEntry && imported.has(fileName))) {
+        this.error(`A chunk imports ${entry}. Add that worker to thin-entry.ts.`);
+      }
+    },
+  };
+}
