@@ -3,10 +3,10 @@ import type { Page } from "puppeteer-core";
 import { CORRECT, TOO_FAR, TOO_NEAR } from "../src/export/colour-maps.ts";
 import { hasFirefox, startFirefox } from "./testing/firefox.ts";
 import { expect, test, writeFolder } from "./testing/page.ts";
-import { BOX, PAINTING } from "./testing/pictures.ts";
+import { BOX, coloursAt, nearColours, PAINTING } from "./testing/pictures.ts";
 import { ABS_REL, scene } from "./testing/scene.ts";
 
-test.skip(!hasFirefox && !process.env.NEEDS_FIREFOX, "It needs Debian's firefox-esr, xvfb and chromium.");
+test.skip(!hasFirefox && !process.env.NEEDS_BROWSERS, "It needs Debian's firefox-esr, xvfb and chromium.");
 
 let firefox: Awaited<ReturnType<typeof startFirefox>> | undefined;
 
@@ -21,26 +21,8 @@ async function press(page: Page, label: string): Promise<void> {
 
 /** Of the box and the painting, in the pane of true classes. */
 function classColours(page: Page) {
-  const read = (canvases: Element[], places: (typeof BOX)[]) =>
-    (canvases as HTMLCanvasElement[]).flatMap((canvas) => {
-      const { width, height } = canvas;
-      const context = new OffscreenCanvas(width, height).getContext("2d") as OffscreenCanvasRenderingContext2D;
-      context.drawImage(canvas, 0, 0);
-      const drawn = Math.min(width, (height * 4) / 3);
-      return places.map(({ u, v }) => {
-        const { data } = context.getImageData(
-          width / 2 + (u - 0.5) * drawn,
-          height / 2 + (v - 0.5) * drawn * 0.75,
-          1,
-          1,
-        );
-        return [...data.subarray(0, 3)];
-      });
-    });
-  return expect.poll(() => page.$$eval('canvas[aria-label="True classes"]', read, [BOX, PAINTING]));
+  return expect.poll(() => page.$$eval('canvas[aria-label="True classes"]', coloursAt, [BOX, PAINTING]));
 }
-
-const near = (...colours: (readonly number[])[]) => colours.map((rgb) => rgb.map((value) => expect.closeTo(value, -1)));
 
 for (const renderer of ["webgl2", "webgpu"]) {
   test(`Firefox opens files, detects, draws on ${renderer}, and corrects`, async ({ tinyServer }, info) => {
@@ -59,10 +41,10 @@ for (const renderer of ["webgl2", "webgpu"]) {
     const layers = await page.$$(".pane select");
     const values = await layers.at(-1)?.$$eval("option", (all) => all.map(({ text, value }) => [text, value]));
     await layers.at(-1)?.select(Object.fromEntries(values ?? [])["True classes"]);
-    await classColours(page).toEqual(near(TOO_NEAR, TOO_FAR));
+    await classColours(page).toEqual(nearColours(TOO_NEAR, TOO_FAR));
     await page.focus(".threshold input[type=range]");
     await page.keyboard.press("End");
-    await classColours(page).toEqual(near(CORRECT, CORRECT));
+    await classColours(page).toEqual(nearColours(CORRECT, CORRECT));
     await page.keyboard.press("Home");
 
     await page.locator('::-p-xpath(//*[@role="tab"][normalize-space()="Correct"])').click();

@@ -1,28 +1,24 @@
 // Starts a stock Firefox on a screen of its own. Playwright drives only its own build, and a headless one has no WebGL.
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { existsSync } from "node:fs";
 import puppeteer from "puppeteer-core";
+import { startScreen, XVFB } from "./screen.ts";
 
 const FIREFOX = process.env.FIREFOX_PATH ?? "/usr/bin/firefox-esr";
 /** A software driver that comes with Debian's Chromium. */
 const VULKAN_DRIVER = process.env.VK_ICD_FILENAMES ?? "/usr/lib/chromium/vk_swiftshader_icd.json";
 
-export const hasFirefox = [FIREFOX, VULKAN_DRIVER, "/usr/bin/Xvfb"].every((path) => existsSync(path));
+export const hasFirefox = [FIREFOX, VULKAN_DRIVER, XVFB].every((path) => existsSync(path));
 
 export async function startFirefox(preferences: Record<string, unknown> = {}) {
-  const screen = spawn("Xvfb", ["-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp"], {
-    stdio: ["ignore", "pipe", "ignore"],
-  });
+  const screen = await startScreen();
   try {
-    const [display] = await once(screen.stdout, "data");
     const browser = await puppeteer.launch({
       browser: "firefox",
       executablePath: FIREFOX,
       headless: false,
       timeout: 120_000,
       defaultViewport: { width: 1280, height: 800 },
-      env: { ...process.env, DISPLAY: `:${Number(display)}`, WAYLAND_DISPLAY: "", VK_ICD_FILENAMES: VULKAN_DRIVER },
+      env: { ...screen.env, VK_ICD_FILENAMES: VULKAN_DRIVER },
       extraPrefsFirefox: {
         "webgl.force-enabled": true,
         "dom.webgpu.enabled": true,
@@ -32,9 +28,9 @@ export async function startFirefox(preferences: Record<string, unknown> = {}) {
         ...preferences,
       },
     });
-    return { browser, stop: () => browser.close().finally(() => screen.kill()) };
+    return { browser, stop: () => browser.close().finally(screen.stop) };
   } catch (error) {
-    screen.kill();
+    screen.stop();
     throw error;
   }
 }

@@ -77,3 +77,21 @@ export function colourOn(map: ColourMap, [min, max]: readonly [number, number], 
 export function readout(page: Page): Locator {
   return page.getByRole("status", { name: "Under the cursor" });
 }
+
+/** Runs in the page, for browsers that Playwright does not drive. The pictures are 4:3. */
+export function coloursAt(canvases: Element[], places: (typeof BOX)[]): number[][] {
+  return (canvases as HTMLCanvasElement[]).flatMap((canvas) => {
+    const { width, height } = canvas;
+    const context = new OffscreenCanvas(width, height).getContext("2d") as OffscreenCanvasRenderingContext2D;
+    context.drawImage(canvas, 0, 0);
+    const drawn = Math.min(width, (height * 4) / 3);
+    return places.map(({ u, v }) => {
+      const { data } = context.getImageData(width / 2 + (u - 0.5) * drawn, height / 2 + (v - 0.5) * drawn * 0.75, 1, 1);
+      return [...data.subarray(0, 3)];
+    });
+  });
+}
+
+export function nearColours(...colours: (readonly number[])[]) {
+  return colours.map((rgb) => rgb.map((value) => expect.closeTo(value, -1)));
+}

@@ -45,7 +45,8 @@ export class Painter {
   static async start(force: RendererName | undefined, onFault: (fault: Fault) => void): Promise<Painter> {
     const canvas = new OffscreenCanvas(1, 1);
     const device = force === "webgl2" ? undefined : await requestDevice(force === "webgpu").catch(() => undefined);
-    const context = device ? undefined : canvas.getContext("webgl2", { antialias: false });
+    // Unless the buffer is preserved, WebKitGTK hands over the picture before the last.
+    const context = device ? undefined : canvas.getContext("webgl2", { antialias: false, preserveDrawingBuffer: true });
     if (context === null) throw new Error("This browser offers no WebGL 2, or has it turned off.");
     const renderer = new WebGPURenderer({ canvas, device, context, forceWebGL: !device, alpha: true });
     renderer.onDeviceLost = () => onFault("lost");
