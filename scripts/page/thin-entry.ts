@@ -5,6 +5,9 @@ import type { Plugin } from "vite";
 /** The others have nothing lazy that shares their code, and a service worker must be one file. */
 const SPLIT = /(tasks|inference)\.worker\.ts$/;
 
+/** What the first verdict waits for comes in one request. */
+const FIRST_NEEDED: Record<string, RegExp> = { tasks: /(sha256\.ts|mozjpeg_dec\.js)$/, inference: /network-code\.ts$/ };
+
 export function thinEntry(): Plugin {
   let entry = "";
   return {
@@ -14,8 +17,12 @@ export function thinEntry(): Plugin {
     },
     outputOptions(options) {
       const name = SPLIT.exec(entry)?.[1];
-      const test = (id: string) => !SPLIT.test(id);
-      return name ? { ...options, codeSplitting: { groups: [{ name, test, tags: ["$initial"] }] } } : null;
+      if (!name) return null;
+      const groups = [
+        { name, test: (id: string) => !SPLIT.test(id), tags: ["$initial" as const], priority: 1 },
+        { name: `${name}-first`, test: FIRST_NEEDED[name] },
+      ];
+      return { ...options, codeSplitting: { groups } };
     },
     generateBundle(_, bundle) {
       const chunks = Object.values(bundle).filter((file) => file.type === "chunk");
