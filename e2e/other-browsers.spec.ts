@@ -5,10 +5,12 @@ import { scene } from "./testing/scene.ts";
 
 test.use({ pictures: false });
 
+/** As the worker's first import, since a module's imports run before its own text. */
 async function beforeInferenceWorker(page: Page, script: string): Promise<void> {
+  await page.route("**/acted-out.js", (route) => route.fulfill({ contentType: "text/javascript", body: script }));
   await page.route("**/inference.worker*", async (route) => {
     const response = await route.fetch();
-    await route.fulfill({ response, body: `${script};\n${await response.text()}` });
+    await route.fulfill({ response, body: `import "./acted-out.js";\n${await response.text()}` });
   });
 }
 
