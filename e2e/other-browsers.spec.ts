@@ -1,18 +1,9 @@
 // What other browsers lack or do otherwise, acted out in Chromium, and parts of the page that fail to load.
-import type { Page } from "@playwright/test";
+import { beforeWorker } from "./testing/before-worker.ts";
 import { detected, expect, openFiles, test } from "./testing/page.ts";
 import { scene } from "./testing/scene.ts";
 
 test.use({ pictures: false });
-
-/** As the worker's first import, since a module's imports run before its own text. */
-async function beforeInferenceWorker(page: Page, script: string): Promise<void> {
-  await page.route("**/acted-out.js", (route) => route.fulfill({ contentType: "text/javascript", body: script }));
-  await page.route("**/inference.worker*", async (route) => {
-    const response = await route.fetch();
-    await route.fulfill({ response, body: `import "./acted-out.js";\n${await response.text()}` });
-  });
-}
 
 test("an old browser is told which ones work", async ({ page }) => {
   await page.addInitScript("delete HTMLElement.prototype.popover");
@@ -22,8 +13,9 @@ test("an old browser is told which ones work", async ({ page }) => {
 });
 
 test("it detects with no SharedArrayBuffer, and with little room for shared memory", async ({ page }) => {
-  await beforeInferenceWorker(
+  await beforeWorker(
     page,
+    "inference",
     `delete self.SharedArrayBuffer;
     const post = postMessage;
     self.postMessage = (message, ...rest) => post(message.helper ? () => "cannot be cloned" : message, ...rest);
@@ -40,8 +32,9 @@ test("it detects with no SharedArrayBuffer, and with little room for shared memo
 });
 
 test("the network's threads are started by the page, since Firefox can hang on a worker's worker", async ({ page }) => {
-  await beforeInferenceWorker(
+  await beforeWorker(
     page,
+    "inference",
     'delete self.Worker; Object.defineProperty(navigator, "hardwareConcurrency", { value: 3 })',
   );
   await page.goto("/");

@@ -1,5 +1,7 @@
 // The panes on WebGPU.
+
 import { TOO_NEAR } from "../src/export/colour-maps.ts";
+import { beforeWorker } from "./testing/before-worker.ts";
 import { expectDrawsRight } from "./testing/draws-right.ts";
 import { expect, openFiles, test } from "./testing/page.ts";
 import { BOX, chooseLayer, drawn, expectColour, picture, WALL } from "./testing/pictures.ts";
@@ -34,10 +36,7 @@ for (const [fault, script] of Object.entries({
     GPUDevice.prototype.createShaderModule = function () { return createShaderModule.call(this, { code: "" }) }`,
 })) {
   test(`where WebGPU ${fault}, WebGL 2 draws`, async ({ page }) => {
-    await page.route("**/render.worker*", async (route) => {
-      const response = await route.fetch();
-      await route.fulfill({ response, body: `{${script}};\n${await response.text()}` });
-    });
+    await beforeWorker(page, "render", script);
     await page.goto("/?renderer=webgpu&backend=wasm");
     await openFiles(page, scene().all);
     await chooseLayer(page, 4, "True classes");
